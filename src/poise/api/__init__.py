@@ -1,0 +1,1 @@
+"""The public functions, the `Run`, and the registry of learners."""

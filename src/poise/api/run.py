@@ -1,0 +1,155 @@
+"""A run: the tables of some seeds, with all that is needed to judge, save and resume them."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+from poise.api.setup import Setup
+from poise.compiled import Floats, Integers
+from poise.engine import runfile
+from poise.engine.curves import Curve
+from poise.errors import PoiseError, whole_number
+from poise.evaluation.policy import Greedy, as_function
+from poise.files import PathLike, claim_name, output_path
+from poise.learners.values import values_in
+from poise.tasks.registry import stored_task
+from poise.tasks.task import Task
+
+MAX_SEEDS = 100_000
+MAX_SEED = 2**62
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped the learning. `run` can be saved and resumed."""
+
+    def __init__(self, run: "Run") -> None:
+        self.run = run
+
+
+class Run:
+    """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
+
+    def __init__(self, setup: Setup, seeds: int = 1, seed: int = 0) -> None:
+        first = whole_number("seed", seed, 0, MAX_SEED)
+        self.seeds = range(first, first + whole_number("seeds", seeds, 1, MAX_SEEDS))
+        self.setup = setup
+        self.training = setup.training(self.seeds)
+        self.changes: list[dict[str, Any]] = []  # settings that were in force before a resume
+
+    @property
+    def task(self) -> Task:
+        return self.setup.task
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        setup = self.setup
+        names = {"task": self.task.name, "algo": setup.algo, "preset": setup.preset}
+        return names | {"seeds": len(self.seeds), "seed": self.seeds[0]} | setup.settings
+
+    @property
+    def q(self) -> Floats:
+        """Seeds x entries x actions."""
+        return self.training.memory.arrays["q"]
+
+    @property
+    def steps(self) -> Integers:
+        return self.training.memory.arrays["steps"]
+
+    @property
+    def episodes(self) -> Integers:
+        return self.training.memory.arrays["episodes"]
+
+    @property
+    def seconds(self) -> float:
+        """The wall time of learning, without compiling or scoring."""
+        return self.training.seconds
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.training.done().all())
+
+    def curve(self, index: int = 0) -> Curve:
+        row = self.row(index)
+        return self.training.curves.curve(row, int(self.episodes[row]))
+
+    def greedy(self, index: int = 0) -> Greedy:
+        return Greedy(self.setup.table, values_in(self.q), self.row(index))
+
+    def policy(self, index: int = 0) -> Callable[[Any], Any]:
+        """A function from a state to the greedy action, as the task takes it."""
+        return as_function(self.greedy(index), self.task, self.setup.actions)
+
+    def row(self, index: int) -> int:
+        return whole_number("a seed's place in the run", index, 0, len(self.seeds) - 1)
+
+    def learn(self, jobs: int | None = None, on_poll: Callable[[], None] = lambda: None) -> "Run":
+        """Spend what is left of the budget."""
+        try:
+            self.training.run(jobs, on_poll)
+        except KeyboardInterrupt:
+            raise Interrupted(self) from None
+        return self
+
+    def changed(self, settings: Mapping[str, Any]) -> "Run":
+        """A copy that will go on under other settings, such as a larger budget."""
+        setup = self.setup.changed(settings)
+        if (setup.layout, setup.actions) != (self.setup.layout, self.setup.actions):
+            raise PoiseError("a run cannot change its table or its actions: train a new one")
+        if "initial_value" in settings:
+            raise PoiseError("initial_value does not apply to a run that has begun")
+        for unit in {"steps", "episodes"} & settings.keys():
+            if (spent := getattr(self, unit).max()) > (getattr(setup.budget, unit) or spent):
+                raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")
+        run = Run(setup, len(self.seeds), self.seeds[0])
+        memory = run.training.memory
+        try:
+            memory.restore(self.training.memory.arrays)
+        except PoiseError:
+            raise PoiseError("a run cannot change its traces or begin to count visits") from None
+        run.training.seconds, run.changes = self.seconds, list(self.changes)
+        if before := {k: v for k, v in self.settings.items() if run.settings.get(k) != v}:
+            run.changes.append({"until_step": int(self.steps.max()), "settings": before})
+            memory.arrays["quiet"][:] = 0
+        return run
+
+    def save(self, path: PathLike | None = None) -> Path:
+        """Write the run file. Without a path it gets a new name in the current folder."""
+        if path is None:
+            stem = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.algo}")
+            path = claim_name(stem.strip("-")[-80:], ".npz")
+        path = output_path(path, ".npz")
+        header = {
+            "task": self.task.source(),
+            "settings": self.settings,
+            "seconds": self.seconds,
+            "changes": self.changes,
+        }
+        runfile.write(path, header, self.training.memory.arrays)
+        return path
+
+    def __repr__(self) -> str:
+        return (
+            f"<Run of {self.setup.algo} on {self.task.name}: {len(self.seeds)} seed(s), "
+            f"{self.steps.sum():,} steps>"
+        )
+
+
+def load(path: PathLike) -> Run:
+    """Open a run file."""
+    header, arrays = runfile.read(path)
+    try:
+        settings = dict(header["settings"])
+        _, algo, preset, seeds, seed = map(settings.pop, ("task", "algo", "preset", "seeds", "seed"))
+        run = Run(Setup.resolve(stored_task(header["task"]), algo, preset, {}, settings), seeds, seed)
+        run.training.memory.restore(arrays)
+        run.training.seconds, run.changes = float(header["seconds"]), list(header["changes"])
+    except PoiseError as error:
+        raise PoiseError(f"{path} is damaged: {error}") from None
+    except (KeyError, TypeError, ValueError, AttributeError):
+        raise PoiseError(f"{path} is damaged: its header is incomplete") from None
+    return run
+
+
+def as_run(run: "Run | PathLike") -> Run:
+    return run if isinstance(run, Run) else load(run)

@@ -1,0 +1,69 @@
+"""`train` and `resume`."""
+
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+from poise.api.run import Run, as_run
+from poise.api.setup import Setup
+from poise.errors import PoiseError
+from poise.files import PathLike, output_path, read_text
+from poise.tasks.registry import open_task
+
+
+def prepare(
+    task: Any,
+    *,
+    algo: str = "q-learning",
+    preset: str = "default",
+    seeds: int = 1,
+    seed: int = 0,
+    config: PathLike | None = None,
+    **settings: Any,
+) -> Run:
+    """A run that has not begun, for `learn`, `episodes` or `updates` to drive."""
+    setup = Setup.from_preset(open_task(task), algo, preset, gather(config, settings))
+    run = Run(setup, seeds, seed)
+    setup.task.check()
+    return run
+
+
+def train(task: Any, *, jobs: int | None = None, out: PathLike | None = None, **options: Any) -> Run:
+    """Learn a task: a name, a map's path or a task object.
+
+    The options are `algo`, `preset`, `seeds`, `seed`, `steps` or `episodes`, `config`, and
+    any setting of the task or the learner.
+    """
+    return _learn(prepare(task, **options), jobs, out)
+
+
+def resume(
+    run: Run | PathLike, *, jobs: int | None = None, config: PathLike | None = None, **settings: Any
+) -> Run:
+    """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
+    out = None if isinstance(run, Run) else run
+    return _learn(as_run(run).changed(gather(config, settings)), jobs, out)
+
+
+def gather(config: PathLike | None, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings of a TOML file, overridden by those given directly."""
+    direct = {name: value for name, value in settings.items() if value is not None}
+    if config is None:
+        return direct
+    try:
+        stored = tomllib.loads(read_text(config))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise PoiseError(f"{config} is not valid TOML: {error}") from None
+    if direct.keys() & (budget := {"steps", "episodes"}):
+        stored = {name: stored[name] for name in stored if name not in budget}
+    return stored | direct
+
+
+def _learn(run: Run, jobs: int | None, out: PathLike | None) -> Run:
+    if out is None:
+        return run.learn(jobs)
+    path = output_path(out, ".npz")
+    try:
+        return run.learn(jobs)
+    finally:
+        run.save(path)

@@ -1,0 +1,28 @@
+"""A block: a NumPy record with a row for each quantity and a column, or lane, for each seed.
+
+Its rows lie at fixed distances, which lets LLVM prove that a loop over lanes can vectorise.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from poise.compiled.memory import Memory
+from poise.compiled.parts import inline
+
+Block: TypeAlias = Any
+CACHE_LINE = 64
+
+
+def new_block(memory: Memory, capacity: int) -> Block:
+    fields = [(name, kind, (*shape, capacity)) for name, (kind, shape) in memory.fields.items()]
+    layout = np.dtype([*fields, ("width", int)], align=True)
+    room = np.zeros(layout.itemsize + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][: layout.itemsize].view(layout)[0]
+
+
+@inline
+def lanes(block: Block) -> range:
+    """The lanes in use. Keep inner loops in helpers: LLVM peels a lane off a nested loop."""
+    capacity = len(block.row)  # known when compiling, so a block of one has no loops at all
+    return range(1 if capacity == 1 else min(block.width, capacity))

@@ -1,0 +1,88 @@
+"""Kernels: the entry points into compiled code, cached on disk and safe against stale caches."""
+
+import hashlib
+import logging
+import marshal
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from inspect import isfunction
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core.caching import FunctionCache
+from numba.core.dispatcher import Dispatcher
+
+from poise.compiled.parts import OPTIONS
+
+log = logging.getLogger("poise")
+_compiling = threading.Lock()
+
+
+class Kernel:
+    """A function of parts, compiled once for each combination of their classes."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+        self._compiled: dict[tuple[Any, ...], Callable[..., Any]] = {}
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.compiled_for(*arguments)(*arguments)
+
+    def compiled_for(self, *arguments: Any) -> Callable[..., Any]:
+        """The machine code for arguments of exactly these types. It does not check them again."""
+        signature = tuple(numba.typeof(argument) for argument in arguments)
+        with _compiling:
+            if signature not in self._compiled:
+                self._compiled[signature] = self._dispatcher(signature).compile(signature)
+        return self._compiled[signature]
+
+    def _dispatcher(self, signature: tuple[Any, ...]) -> Dispatcher:
+        # Numba notices an edit only in the kernel's own file, and tells named tuples apart
+        # only by name. A digest in the function's name gives every variant its own cache.
+        digest = hashlib.sha256(_package_digest() + b"".join(map(_describe, signature)))
+        variant = FunctionType(self.function.__code__, self.function.__globals__)
+        variant.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:20]}"
+        dispatcher: Dispatcher = numba.njit(nogil=True, **OPTIONS)(variant)
+        with suppress(RuntimeError):  # there is no folder to write to
+            dispatcher._cache = _ForgivingCache(variant)
+        return dispatcher
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged or unwritable cache costs a recompile and nothing else."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            loaded = super().load_overload(sig, target_context)
+        except Exception:
+            loaded = None
+            with suppress(OSError):
+                self.flush()
+        if loaded is None:
+            log.info("Compiling for this kind of run; later runs start at once.")
+        return loaded
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(sig, data)
+
+
+@cache
+def _package_digest() -> bytes:
+    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+
+
+def _describe(kind: Any) -> bytes:
+    """A type, with the code of any parts in it that come from outside the package."""
+    text = str(kind).encode()
+    cls = getattr(kind, "instance_class", None)
+    if cls is not None:
+        text += cls.__module__.encode()
+        if not cls.__module__.startswith("poise."):
+            text += b"".join(marshal.dumps(f.__code__) for f in vars(cls).values() if isfunction(f))
+    return text + b"".join(map(_describe, getattr(kind, "types", ())))

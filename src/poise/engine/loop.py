@@ -1,0 +1,122 @@
+"""The learning loop. A block of seeds moves through it in step, one seed to a lane."""
+
+from typing import Any, NamedTuple, Protocol
+
+from numba.cpython.unsafe.numbers import trailing_zeros
+
+from poise.compiled import Block, lanes, Kernel, column, inline, part, set_column
+from poise.compiled.random import MOVE, START, draw
+from poise.engine.curves import Curves
+from poise.tables.table import Table
+from poise.tasks.dynamics import Dynamics, Moment
+
+
+class Agent(Protocol):
+    def act(self, block: Block) -> None:
+        """Set each lane's `action`, given its `entries` and `weights`."""
+
+    def learn(self, block: Block) -> None:
+        """Learn from `signal` and `ended`. The entries and weights are now the next state's."""
+
+
+@part
+class Limits(NamedTuple):
+    """When an episode is cut off, and when a seed is done. The methods take numbers or arrays."""
+
+    episode_steps: int
+    steps: int
+    episodes: int
+    patience: int  # steps in a row that change no value
+
+    def spent(self, steps: Any, episodes: Any) -> Any:
+        """The share of the budget. One of the two limits is out of reach, and adds nothing."""
+        return steps * (1 / self.steps) + episodes * (1 / self.episodes)
+
+    def reached(self, steps: Any, episodes: Any, age: Any, quiet: Any) -> Any:
+        settled = (quiet >= self.patience) & (age == 0)
+        return (steps >= self.steps) | (episodes >= self.episodes) | settled
+
+
+@Kernel
+def advance(
+    dynamics: Dynamics,
+    table: Table,
+    agent: Agent,
+    limits: Limits,
+    curves: Curves,
+    block: Block,
+    ticks: int,
+    one_episode: bool,
+) -> None:
+    """Take so many steps in every lane, or fewer if a seed is done first."""
+    waiting = (1 << block.width) - 1  # a bit for each lane that must look at its state afresh
+    for _ in range(ticks):
+        begin_episodes(dynamics, table, limits, block, waiting)
+        agent.act(block)
+        waiting = move(dynamics, table, limits, block)
+        agent.learn(block)
+        if waiting and (end_episodes(limits, curves, block, waiting) or one_episode):
+            break
+
+
+@inline
+def begin_episodes(
+    dynamics: Dynamics, table: Table, limits: Limits, block: Block, waiting: int
+) -> None:
+    while waiting:
+        lane, waiting = lowest_lane(block, waiting)
+        if block.age[lane] == 0:
+            set_column(block.state, lane, dynamics.start(moment(block, lane, START)))
+            block.gain[lane] = 0.0
+        observe(table, limits, block, lane)
+
+
+@inline
+def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
+    """Step every lane, and return a bit for each whose episode is over."""
+    over = 0
+    for lane in lanes(block):
+        state = column(block.state, lane)
+        outcome = dynamics.step(state, block.action[lane], moment(block, lane, MOVE))
+        set_column(block.state, lane, outcome.state)
+        block.signal[lane], block.ended[lane] = outcome.signal, outcome.ended
+        block.gain[lane] += outcome.reward
+        block.age[lane] += 1
+        block.steps[lane] += 1
+        over |= (block.ended[lane] | (block.age[lane] >= limits.episode_steps)) << lane
+    for lane in lanes(block):
+        observe(table, limits, block, lane)
+    return over
+
+
+@inline
+def end_episodes(limits: Limits, curves: Curves, block: Block, over: int) -> bool:
+    """Record the episodes that are over, and say whether any seed is done."""
+    done = False
+    while over:
+        lane, over = lowest_lane(block, over)
+        episode, length = block.episodes[lane], block.age[lane]
+        curves.record(block.row[lane], episode, block.gain[lane], length, block.ended[lane])
+        block.episodes[lane], block.age[lane], block.length[lane] = episode + 1, 0, length
+        done |= limits.reached(block.steps[lane], episode + 1, 0, block.quiet[lane])
+    return done
+
+
+@inline
+def lowest_lane(block: Block, bits: int) -> tuple[int, int]:
+    """The lane of the lowest bit, and the other bits."""
+    return (0, 0) if len(block.row) == 1 else (trailing_zeros(bits), bits & (bits - 1))
+
+
+@inline
+def observe(table: Table, limits: Limits, block: Block, lane: int) -> None:
+    entries, weights = table.locate(column(block.state, lane))
+    set_column(block.entries, lane, entries)
+    set_column(block.weights, lane, weights)
+    block.progress[lane] = limits.spent(block.steps[lane], block.episodes[lane])
+
+
+@inline
+def moment(block: Block, lane: int, purpose: int) -> Moment:
+    luck = draw(block.key[lane], block.steps[lane], purpose)
+    return Moment(luck, block.row[lane], block.episodes[lane])

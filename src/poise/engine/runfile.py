@@ -1,0 +1,44 @@
+"""The run file: one .npz with a JSON header and plain arrays. See docs/run-file.md."""
+
+import json
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from poise.compiled.memory import MAX_BYTES
+from poise.errors import PoiseError
+from poise.files import MAX_TEXT_BYTES, PathLike, replacing
+
+FORMAT = 1
+HEADER = "poise"
+
+
+def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+    text = np.bytes_(json.dumps({"format": FORMAT, **header}))
+    with replacing(path) as file:
+        np.savez(file, allow_pickle=False, **{HEADER: text}, **arrays)
+
+
+def read(path: PathLike) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+    try:
+        with open(path, "rb") as file:
+            with zipfile.ZipFile(file) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+            if size > MAX_BYTES + 2 * MAX_TEXT_BYTES:
+                raise PoiseError(f"{path} unpacks to more than {MAX_BYTES // 2**30} GiB")
+            file.seek(0)
+            arrays = dict(np.load(file, allow_pickle=False))
+        header = json.loads(arrays.pop(HEADER).item())
+        if header["format"] != FORMAT:
+            raise PoiseError(f"{path} has format {header['format']!r}, and this Poise reads {FORMAT}")
+    except PoiseError:
+        raise
+    except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
+        raise PoiseError(f"cannot read {path}: {error.strerror}") from None
+    except Exception:  # zipfile, zlib, NumPy and json each fail in several ways of their own
+        raise PoiseError(f"{path} is not a Poise run file, or it is damaged") from None
+    return header, arrays

@@ -1,0 +1,124 @@
+"""Drives the loop: deals seeds into blocks, and runs them on all cores in short chunks.
+
+Between chunks, everything is back in the per-seed memory. That is why a run can be stopped,
+saved and resumed anywhere, and why it does not matter how its seeds were dealt.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from math import ceil
+
+import numpy as np
+
+from poise.compiled import Block, Floats, Integers, Memory
+from poise.compiled.block import new_block
+from poise.compiled.random import split
+from poise.engine.curves import new_curves
+from poise.engine.loop import Agent, Limits, advance
+from poise.engine.workers import abandonable, cores, share_out
+from poise.tables.table import Table
+from poise.tasks.dynamics import Dynamics
+
+LANES = 32
+CHUNK = 0.03  # seconds
+
+
+def declare(memory: Memory, axes: int, states: int, corners: int) -> None:
+    """The loop's own fields. A state is a few floats, or one number below `states`."""
+    for counter in ("steps", "episodes", "age", "quiet"):
+        memory.carried(counter, int)
+    memory.carried("gain", float)
+    if states:
+        memory.carried("state", int, 1, below=states)
+    else:
+        memory.carried("state", float, axes)
+    memory.scratch("row key action ended length", int)
+    memory.scratch("signal progress", float)
+    memory.scratch("entries", int, corners)
+    memory.scratch("weights", float, corners)
+
+
+class Training:
+    def __init__(
+        self,
+        dynamics: Dynamics,
+        table: Table,
+        agent: Agent,
+        limits: Limits,
+        memory: Memory,
+        seeds: range,
+    ) -> None:
+        self.memory, self.limits, self.curves = memory, limits, new_curves(memory)
+        self.seconds = 0.0
+        self._parts = dynamics, table, agent, limits, self.curves
+        self._keys = np.array([split(0, seed) for seed in seeds], np.uint64).view(np.int64)
+        self._carried = {name: memory.arrays[name] for name in memory.fields.keys() & memory.arrays}
+
+    def done(self, rows: Integers | slice = slice(None)) -> np.ndarray:
+        counters = (self._carried[name][rows] for name in ("steps", "episodes", "age", "quiet"))
+        return np.asarray(self.limits.reached(*counters))
+
+    def spent(self) -> Floats:
+        """The share of each seed's budget."""
+        spent = self.limits.spent(self._carried["steps"], self._carried["episodes"])
+        return np.where(self.done(), 1.0, spent)
+
+    def run(self, jobs: int | None, on_poll: Callable[[], None]) -> None:
+        rows, workers = np.flatnonzero(~self.done()), cores(jobs)
+        if not len(rows):
+            return
+        groups = np.array_split(rows, min(len(rows), workers * ceil(len(rows) / LANES / workers)))
+        capacity = 1 if self.memory.seeds == 1 else LANES
+        kernel = self._kernel(new_block(self.memory, capacity))
+
+        def work(rows: Integers, stop: threading.Event) -> None:
+            block, ticks = new_block(self.memory, capacity), 16
+            while len(rows := rows[~self.done(rows)]) and not stop.is_set():
+                began = time.perf_counter()
+                taken = self._chunk(kernel, block, rows, ticks)
+                elapsed = time.perf_counter() - began
+                if taken == ticks:
+                    ticks = ceil(ticks * CHUNK / max(elapsed, CHUNK / 8))
+
+        began = time.perf_counter()
+        try:
+            share_out(work, groups, jobs, on_poll)
+        finally:
+            self.seconds += time.perf_counter() - began
+
+    def stepwise(self, row: int, whole_episodes: bool) -> Iterator[Block]:
+        """Train one seed, and show its block after every step or every episode."""
+        block, rows = new_block(self.memory, 1), np.array([row])
+        kernel = self._kernel(block)
+        while not self.done(rows)[0]:
+            began = time.perf_counter()
+            self._chunk(kernel, block, rows, 10_000 if whole_episodes else 1, one_episode=True)
+            self.seconds += time.perf_counter() - began
+            if not whole_episodes or block["age"][0] == 0:
+                yield block
+
+    def _kernel(self, block: Block) -> Callable[..., None]:
+        return abandonable(lambda: advance.compiled_for(*self._parts, block, 0, False))
+
+    def _chunk(
+        self,
+        kernel: Callable[..., None],
+        block: Block,
+        rows: Integers,
+        ticks: int,
+        one_episode: bool = False,
+    ) -> int:
+        """Load the seeds into lanes, step them, store them back, and return the steps taken."""
+        block["width"] = width = len(rows)
+        block["row"][:width], block["key"][:width] = rows, self._keys[rows]
+        for name, array in self._carried.items():
+            block[name][..., :width] = array[rows].T
+        before = int(block["steps"][0])
+        ticks = min(ticks, self.limits.steps - int(block["steps"][:width].max()))
+        try:
+            kernel(*self._parts, block, ticks, one_episode)
+        finally:  # a Ctrl-C during the call arrives as it returns, with the table already changed
+            for name, array in self._carried.items():
+                array[rows] = block[name][..., :width].T
+        return int(block["steps"][0]) - before

@@ -1,0 +1,61 @@
+"""Work on threads, while the calling thread shows progress and answers Ctrl-C."""
+
+import os
+import threading
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from typing import TypeVar
+
+from poise.errors import whole_number
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+POLL = 0.1  # seconds; on Windows, a wait without a time-out does not hear Ctrl-C
+MAX_JOBS = 1024
+
+
+def cores(jobs: int | None = None) -> int:
+    if jobs is not None:
+        return whole_number("jobs", jobs, 1, MAX_JOBS)
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def share_out(
+    work: Callable[[Item, threading.Event], Result],
+    items: Iterable[Item],
+    jobs: int | None = None,
+    on_poll: Callable[[], None] = lambda: None,
+) -> list[Result]:
+    """Work on each item. After an interrupt or an error, the event asks the others to stop."""
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(cores(jobs))
+    try:
+        futures = pending = [pool.submit(work, item, stop) for item in items]
+        while pending:
+            done, waiting = wait(pending, POLL, FIRST_EXCEPTION)
+            for future in done:
+                future.result()
+            pending = list(waiting)
+            on_poll()
+        return [future.result() for future in futures]
+    finally:
+        stop.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def abandonable(work: Callable[[], Result]) -> Result:
+    """Run work that cannot be asked to stop, such as the compiler, so that Ctrl-C leaves it."""
+    future: Future[Result] = Future()
+
+    def attempt() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    while not wait([future], POLL).done:
+        pass
+    return future.result()

@@ -1,0 +1,1 @@
+"""Update rules, exploration and schedules, and the agents that are put together from them."""

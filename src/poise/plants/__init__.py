@@ -1,0 +1,1 @@
+"""Equations of motion, and the integrators that step them."""

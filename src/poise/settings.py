@@ -1,0 +1,96 @@
+"""Named settings, each with its unit, its limits and the condition under which it applies."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from poise.errors import PoiseError
+
+
+@dataclass(frozen=True)
+class Note:
+    about: str
+    unit: str
+    aid: bool  # at any value but its neutral default, it is a help that the textbook method lacks
+    needs: str  # applies only when "name" is on, "not name" is off, or "name=one|other" holds
+
+
+def setting(
+    default: Any, about: str, unit: str = "", *, aid: bool = False, needs: str = "", **limits: Any
+) -> Any:
+    field = Field(default, **limits)
+    field.metadata.append(Note(about, unit, aid, needs))
+    return field
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    @classmethod
+    def pick(cls, values: Mapping[str, Any]) -> Self:
+        """Check those of the values that belong here, and pass over the others."""
+        own = {name: _plain(value) for name, value in values.items() if name in cls.model_fields}
+        for name, value in own.items():
+            if isinstance(value, bool) and cls.model_fields[name].annotation is not bool:
+                raise PoiseError(f"{name} cannot be {shown(value)}: it is not a switch")
+        try:
+            return cls(**own)
+        except ValidationError as invalid:
+            raise PoiseError(_explain(invalid, own)) from None
+
+    @classmethod
+    def notes(cls) -> Iterator[tuple[str, Note]]:
+        for name, field in cls.model_fields.items():
+            yield name, next(item for item in field.metadata if isinstance(item, Note))
+
+    def applies(self, note: Note) -> bool:
+        return all(self._holds(condition) for condition in note.needs.split(" and ") if condition)
+
+    def _holds(self, condition: str) -> bool:
+        name, _, allowed = condition.removeprefix("not ").partition("=")
+        holds = getattr(self, name) in allowed.split("|") if allowed else bool(getattr(self, name))
+        return holds != condition.startswith("not ")
+
+    def in_force(self) -> dict[str, Any]:
+        """The settings that apply, as JSON holds them."""
+        values = self.model_dump(mode="json")
+        applying = (name for name, note in self.notes() if self.applies(note))
+        return {name: values[name] for name in applying if values[name] is not None}
+
+    def aids(self) -> dict[str, Any]:
+        values, fields = self.in_force(), type(self).model_fields
+        return {
+            name: values[name]
+            for name, note in self.notes()
+            if note.aid and name in values and getattr(self, name) != fields[name].default
+        }
+
+
+def shown(value: Any) -> str:
+    """A value as `--set` takes it."""
+    if isinstance(value, list | tuple):
+        nested = (f"[{shown(v)}]" if isinstance(v, list | tuple) else shown(v) for v in value)
+        return ",".join(nested)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return f"{value:.7g}" if isinstance(value, float) else str(value)
+
+
+def _plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's."""
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _explain(invalid: ValidationError, values: Mapping[str, Any]) -> str:
+    first, *_ = errors = invalid.errors()
+    if not first["loc"]:
+        return first["msg"].removeprefix("Value error, ")
+    name = str(first["loc"][0])
+    wants = (error["msg"].removeprefix("Input should ") for error in errors if name in error["loc"])
+    wanted = " or ".join(dict.fromkeys(wants)).replace("a valid tuple", "a list")
+    verb = "it should " if first["msg"].startswith("Input should") else ""
+    return f"{name} cannot be {shown(values[name])[:60] or 'empty'}: {verb}{wanted}"

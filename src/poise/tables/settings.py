@@ -1,0 +1,64 @@
+"""The settings that choose a table for a continuous state."""
+
+from itertools import pairwise
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from poise.errors import PoiseError
+from poise.settings import Settings, setting
+from poise.tables.cells import EvenCells, cells_between
+from poise.tables.grid import Grid
+from poise.tables.table import Table
+
+Size = Annotated[int, Field(ge=1, le=10**6)]
+
+
+class TableSettings(Settings):
+    table: Literal["cells", "grid"] = setting(
+        "cells", "plain cells, or a grid of nodes with interpolation", aid=True
+    )
+    edges: tuple[tuple[float, ...], ...] | None = setting(
+        None, "the borders between cells on each axis", "SI, radians", needs="table=cells"
+    )
+    bins: tuple[Size, ...] = setting((), "cells or nodes on each axis", needs="not edges")
+    ranges: tuple[float | tuple[float, float], ...] = setting(
+        (), "each axis's half-width, or its [low, high]", "SI, radians", needs="not edges"
+    )
+    crowded: bool = setting(
+        False, "space nodes quadratically, closest in the middle", aid=True, needs="table=grid"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _a_grid_has_no_edges(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return values | {"edges": None} if values.get("table") == "grid" else values
+
+    def build(self, axes: tuple[str, ...]) -> Table:
+        if self.edges:
+            self._check_one_each("edges", axes)
+            if any(low >= high for axis in self.edges for low, high in pairwise(axis)):
+                raise PoiseError("edges must rise along each axis")
+            return cells_between(self.edges)
+        self._check_one_each("bins", axes)
+        self._check_one_each("ranges", axes)
+        low, high = zip(*self._spans(), strict=True)
+        if not all(1e-100 < b - a < 1e100 for a, b in self._spans()):
+            raise PoiseError("each of the ranges must be a positive half-width, or [low, high]")
+        if self.table == "cells":
+            return EvenCells(low, high, self.bins)
+        if min(self.bins) < 2:
+            raise PoiseError("bins must be 2 or more on each axis of a grid")
+        return Grid(low, high, self.bins, self.crowded)
+
+    def symmetric(self) -> bool:
+        axes = self.edges or self._spans()
+        return all(np.allclose(axis, np.negative(axis)[::-1], atol=0) for axis in axes)
+
+    def _spans(self) -> list[tuple[float, float]]:
+        return [span if isinstance(span, tuple) else (-span, span) for span in self.ranges]
+
+    def _check_one_each(self, name: str, axes: tuple[str, ...]) -> None:
+        if len(getattr(self, name)) != len(axes):
+            raise PoiseError(f"{name} needs {len(axes)} items, one each for {', '.join(axes)}")

@@ -1,0 +1,1 @@
+"""Mazes and balancing problems. Each declares its settings, presets, trials and shapes."""

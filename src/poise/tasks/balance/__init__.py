@@ -1,0 +1,1 @@
+"""Balancing a plant: what all rigs share, and a file for each."""

@@ -1,0 +1,80 @@
+"""The dynamics of keeping a plant inside its limits, and the shaped reward that teaches it."""
+
+from math import sqrt
+from typing import NamedTuple
+
+from poise.compiled import Vector, inline, part, pick, put
+from poise.compiled.random import split, uniform
+from poise.plants.integrators import Motion
+from poise.tasks.dynamics import Moment, Outcome
+
+
+@inline
+def fallen(state: Vector, limits: Vector) -> bool:
+    inside = True
+    for axis in range(0, len(state), 2):  # velocities have no limit
+        inside &= abs(state[axis]) <= limits[axis]
+    return not inside
+
+
+@part
+class Unshaped(NamedTuple):
+    def pay(self, state: Vector, drive: float, outcome: Outcome) -> float:
+        return outcome.reward
+
+
+@part
+class Shaped(NamedTuple):
+    """A fall pays -1, and any other step a small cost. A potential (Ng, Harada and Russell,
+    1999) brings the news forward without changing which policy is best."""
+
+    per_position: float  # one over each limit
+    per_angle: float
+    per_drive: float
+    position_cost: float
+    angle_cost: float
+    drive_cost: float
+    potential: float
+    position_lookahead: float
+    angle_lookahead: float
+    discount: float
+
+    def pay(self, state: Vector, drive: float, outcome: Outcome) -> float:
+        after = outcome.state
+        cost = (
+            self.position_cost * sqrt(abs(after[0]) * self.per_position)
+            + self.angle_cost * self.per_angle * abs(after[2])
+            + self.drive_cost * self.per_drive * abs(drive)
+        )
+        payment = self.discount * self.promise(after) - cost
+        return (-1.0 if outcome.ended else payment) - self.promise(state)
+
+    def promise(self, state: Vector) -> float:
+        position = state[0] + self.position_lookahead * state[1]
+        angle = state[2] + self.angle_lookahead * state[3]
+        return -self.potential * (abs(position) * self.per_position + abs(angle) * self.per_angle)
+
+
+@part
+class Balancing(NamedTuple):
+    motion: Motion
+    drives: Vector  # each action's force or voltage
+    limits: Vector
+    spread: Vector  # starts are uniform within plus or minus this
+    step_reward: float
+    fall_reward: float
+    shaping: Shaped | Unshaped
+
+    def start(self, now: Moment) -> Vector:
+        state = self.spread
+        for axis in range(len(state)):
+            state = put(state, axis, state[axis] * (2 * uniform(split(now.luck, axis)) - 1))
+        return state
+
+    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
+        drive = pick(self.drives, action)
+        after = self.motion.advance(state, drive)
+        fell = fallen(after, self.limits)
+        reward = self.fall_reward if fell else self.step_reward
+        signal = self.shaping.pay(state, drive, Outcome(after, reward, reward, fell))
+        return Outcome(after, reward, signal, fell)

@@ -1,0 +1,1 @@
+"""Mazes: their maps, moves, presets and pictures."""

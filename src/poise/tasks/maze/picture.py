@@ -1,0 +1,68 @@
+"""A maze with a path and a policy on it, as text or as shapes."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from poise.compiled import Floats, Integers
+from poise.drawing import shapes
+from poise.tasks.maze.layout import FLOOR, GOAL, MOVES, TRAP, WALL, Layout
+
+UNDECIDED = len(MOVES)
+PALETTE = (shapes.PAPER, shapes.INK, shapes.GOLD, shapes.RED, shapes.PALE)
+MOST_ARROWS = 2500
+
+
+def arrows_of(q: Floats) -> Integers:
+    """Each state's greedy action, or UNDECIDED where all are worth the same."""
+    return np.where(q.max(axis=1) == q.min(axis=1), UNDECIDED, q.argmax(axis=1))
+
+
+class Picture(NamedTuple):
+    layout: Layout
+    trail: Sequence[int] = ()  # the states visited; the traps among them are gone
+    agent: int | None = None
+    arrows: Integers | None = None
+
+    def text(self, plain: bool = False, spacing: int = 2) -> str:
+        cells, wall = self.layout.cells.ravel(), "#" if plain else "█"
+        symbols = np.array([" ", wall, "o", "x"])[cells]
+        walked = np.isin(np.arange(len(cells)), self.trail)
+        if self.arrows is None:
+            symbols[walked & (cells == FLOOR)] = "*"
+            symbols[walked & (cells == TRAP)] = "X"
+        else:
+            shown = self._bare(walked)
+            symbols[shown] = np.array(list("^v<>." if plain else "↑↓←→·"))[self.arrows[shown]]
+        if self.agent is not None:
+            symbols[self.agent] = "A"
+        rows = symbols.reshape(self.layout.cells.shape).tolist()
+        return "\n".join(
+            "".join(s * spacing if s == wall else s.ljust(spacing) for s in row) for row in rows
+        )
+
+    def scene(self) -> shapes.Scene:
+        rows, columns = self.layout.cells.shape
+        shades = self.layout.cells.flatten()
+        walked = np.isin(np.arange(len(shades)), self.trail)
+        shades[walked & (shades != GOAL) & (shades != WALL)] = len(PALETTE) - 1
+        parts: list[shapes.Shape] = [shapes.Tiles(shades.reshape(rows, columns), PALETTE)]
+        if self.arrows is not None and len(shades) <= MOST_ARROWS:
+            for state in np.flatnonzero(self._bare(walked) & (self.arrows != UNDECIDED)):
+                (x, y), (down, right) = self._centre(state), list(MOVES.values())[self.arrows[state]]
+                tail, tip = (x - right / 4, y + down / 4), (x + right / 4, y - down / 4)
+                parts += shapes.arrow(tail, tip, 0.2, 0.05, shapes.GREY)
+        if self.agent is not None:
+            radius = max(0.32, max(rows, columns) / 150)
+            parts.append(shapes.Disc(self._centre(self.agent), radius, shapes.BLUE))
+        return shapes.Scene((0, -rows), (columns, 0), parts)
+
+    def _bare(self, walked: np.ndarray) -> np.ndarray:
+        """The cells that have room for an arrow."""
+        cells = self.layout.cells.ravel()
+        return np.asarray(((cells == FLOOR) | (cells == TRAP) & walked) & (self.layout.distances >= 0))
+
+    def _centre(self, state: int) -> shapes.Point:
+        row, column = self.layout.place(state)
+        return column + 0.5, -row - 0.5

@@ -1,0 +1,101 @@
+"""What every task declares."""
+
+import copy
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from poise.compiled import Memory, Vector
+from poise.errors import PoiseError, unknown
+from poise.settings import Settings, setting
+from poise.tasks.dynamics import Dynamics
+
+PRESETS = ("default", "textbook")
+MAX_EPISODE = 10**9
+
+
+class TaskSettings(Settings):
+    max_steps: int | None = setting(
+        None, "an episode's limit; unless set, the task's own", "steps", ge=1, le=MAX_EPISODE
+    )
+
+
+class Task(ABC):
+    name: str
+    # Two groups of settings: those that define the problem, and those that help a learner.
+    Own: ClassVar[type[TaskSettings]] = TaskSettings
+    Coaching: ClassVar[type[Settings]] = Settings
+    axes: tuple[str, ...] = ()  # of a continuous state
+    states: int = 0  # how many, if they are numbered
+    deterministic = False  # one greedy episode tells all
+    ending_is_success = True
+
+    def __init__(self, **settings: Any) -> None:
+        for name in settings.keys() - self.Own.model_fields.keys():
+            raise unknown("setting", name, self.Own.model_fields)
+        self.settings: Any = self.Own.pick(settings)
+
+    def changed(self, settings: Mapping[str, Any]) -> Self:
+        """A copy that takes those of the settings that are the task's own."""
+        task = copy.copy(self)
+        task.settings = self.Own.pick({**self.given(), **settings})
+        return task
+
+    def given(self) -> dict[str, Any]:
+        return dict(self.settings.model_dump(exclude_unset=True))
+
+    @property
+    def max_steps(self) -> int:
+        return int(self.settings.max_steps or self.own_limit())
+
+    @property
+    def origin(self) -> Vector:
+        """Some state, as an example of their type."""
+        return (0,) if self.states else (0.0,) * len(self.axes)
+
+    @abstractmethod
+    def own_limit(self) -> int:
+        """An episode's limit where no setting gives one."""
+
+    @abstractmethod
+    def preset(self, name: str, algo: str) -> dict[str, Any]:
+        """Values for any settings. Those that the learner does not have are passed over."""
+
+    @abstractmethod
+    def actions(self, coaching: Any) -> tuple[Any, ...]:
+        """The table's actions, as the task takes them."""
+
+    @abstractmethod
+    def dynamics(self, memory: Memory, coaching: Any) -> Dynamics:
+        """The task as it is scored."""
+
+    def coached(self, memory: Memory, coaching: Any, discount: float) -> Dynamics:
+        """The task as a learner meets it, with its aids."""
+        return self.dynamics(memory, coaching)
+
+    def symmetric(self, coaching: Any) -> bool:
+        """Whether negating the state and reversing the list of actions changes nothing."""
+        return False
+
+    def check(self) -> None:  # noqa: B027 (most tasks have nothing to say)
+        """Refuse or warn, before training, if there is nothing to learn."""
+
+    def source(self) -> dict[str, Any]:
+        """What a run file needs, beside the settings, to make the task again."""
+        return {"name": self.name}
+
+    def state(self, observation: Any) -> Vector:
+        """Check a state that a user gives."""
+        try:
+            state = np.asarray(observation, float)
+        except (TypeError, ValueError):
+            state = np.empty(0)
+        if state.shape != (len(self.axes),) or not np.isfinite(state).all():
+            raise PoiseError(f"a state is {len(self.axes)} finite numbers: {', '.join(self.axes)}")
+        return tuple(state.tolist())
+
+    def __repr__(self) -> str:
+        settings = "".join(f", {name}={value!r}" for name, value in self.given().items())
+        return f"<task {self.name}{settings}>"
