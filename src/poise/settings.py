@@ -16,6 +16,10 @@ class Note:
     aid: bool  # at any value but its neutral default, it is a help that the textbook method lacks
     needs: str  # applies only when "name" is on, "not name" is off, or "name=one|other" holds
 
+    @property
+    def condition(self) -> str:
+        return self.needs.replace("|", " or ").replace("not ", "no ")
+
 
 def setting(
     default: Any, about: str, unit: str = "", *, aid: bool = False, needs: str = "", **limits: Any

@@ -36,7 +36,7 @@ class Evaluation:
 
     def as_dict(self) -> dict[str, Any]:
         run = self.run
-        runs = [
+        runs: list[dict[str, Any]] = [
             {"seed": seed, "steps": int(steps), "episodes": int(episodes), **result.as_dict()}
             for seed, steps, episodes, result in zip(
                 run.seeds, run.steps, run.episodes, self.scores, strict=True
@@ -54,14 +54,16 @@ class Evaluation:
         }
 
 
-def evaluate(run: Run | PathLike, *, config: PathLike | None = None, **settings: Any) -> Evaluation:
+def evaluate(
+    run: Run | PathLike, *, trials: bool = True, config: PathLike | None = None, **settings: Any
+) -> Evaluation:
     """Score every seed, and put a plant through its trials. Settings change the task."""
     run = as_run(run)
     task = changed_task(run, gather(config, settings))
     indices = range(len(run.seeds))
     scores = score(task, run.setup.coaching, [run.greedy(index) for index in indices])
     verdicts = []
-    if isinstance(task, BalanceTask) and task.trials():
+    if trials and isinstance(task, BalanceTask) and task.trials():
         verdicts = share_out(lambda index, _: judge(task, controller(run, index, task)), indices)
     return Evaluation(run, task, scores, verdicts)
 

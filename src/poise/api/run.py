@@ -9,6 +9,7 @@ from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
 from poise.engine import runfile
 from poise.engine.curves import Curve
+from poise.engine.workers import uninterrupted
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
 from poise.files import PathLike, claim_name, output_path
@@ -69,6 +70,11 @@ class Run:
     def finished(self) -> bool:
         return bool(self.training.done().all())
 
+    @property
+    def progress(self) -> float | None:
+        """The share of the work that is done, or None if patience will decide."""
+        return None if self.setup.budget.patience else float(self.training.spent().mean())
+
     def curve(self, index: int = 0) -> Curve:
         row = self.row(index)
         return self.training.curves.curve(row, int(self.episodes[row]))
@@ -82,6 +88,9 @@ class Run:
 
     def row(self, index: int) -> int:
         return whole_number("a seed's place in the run", index, 0, len(self.seeds) - 1)
+
+    def place_of(self, seed: int) -> int:
+        return whole_number("seed", seed, self.seeds[0], self.seeds[-1]) - self.seeds[0]
 
     def learn(self, jobs: int | None = None, on_poll: Callable[[], None] = lambda: None) -> "Run":
         """Spend what is left of the budget."""
@@ -110,7 +119,8 @@ class Run:
         run.training.seconds, run.changes = self.seconds, list(self.changes)
         if before := {k: v for k, v in self.settings.items() if run.settings.get(k) != v}:
             run.changes.append({"until_step": int(self.steps.max()), "settings": before})
-            memory.arrays["quiet"][:] = 0
+        if before and setup.budget.patience:
+            memory.arrays["quiet"][:] = 0  # what had settled may move again
         return run
 
     def save(self, path: PathLike | None = None) -> Path:
@@ -125,7 +135,8 @@ class Run:
             "seconds": self.seconds,
             "changes": self.changes,
         }
-        runfile.write(path, header, self.training.memory.arrays)
+        with uninterrupted():
+            runfile.write(path, header, self.training.memory.arrays)
         return path
 
     def __repr__(self) -> str:
@@ -140,8 +151,12 @@ def load(path: PathLike) -> Run:
     header, arrays = runfile.read(path)
     try:
         settings = dict(header["settings"])
-        _, algo, preset, seeds, seed = map(settings.pop, ("task", "algo", "preset", "seeds", "seed"))
-        run = Run(Setup.resolve(stored_task(header["task"]), algo, preset, {}, settings), seeds, seed)
+        _, algo, preset, seeds, seed = map(
+            settings.pop, ("task", "algo", "preset", "seeds", "seed")
+        )
+        run = Run(
+            Setup.resolve(stored_task(header["task"]), algo, preset, {}, settings), seeds, seed
+        )
         run.training.memory.restore(arrays)
         run.training.seconds, run.changes = float(header["seconds"]), list(header["changes"])
     except PoiseError as error:

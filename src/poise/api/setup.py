@@ -84,34 +84,47 @@ class Setup:
     def aids(self) -> dict[str, Any]:
         return {k: v for group in self.groups.values() for k, v in group.aids().items()}
 
+    @property
+    def method(self) -> dict[str, Any]:
+        """The settings that are neither aids, on or off, nor a schedule that stays constant."""
+        notes = {name: note for group in self.groups.values() for name, note in group.notes()}
+        return {k: v for k, v in self.settings.items() if not notes[k].aid and v != "constant"}
+
     @cached_property
     def table(self) -> Table:
-        table: Table = States(self.task.states) if self.task.states else self.layout.build(self.task.axes)
+        table: Table = (
+            States(self.task.states) if self.task.states else self.layout.build(self.task.axes)
+        )
         return table
 
     @property
     def actions(self) -> tuple[Any, ...]:
         return self.task.actions(self.coaching)
 
+    @property
+    def corners(self) -> int:
+        """How many entries share one state."""
+        return len(self.table.locate(self.task.origin)[0])
+
     def training(self, seeds: range) -> Training:
         task, memory = self.task, Memory(len(seeds))
         if self.learner.mirror and not (task.symmetric(self.coaching) and self.layout.symmetric()):
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
-        corners = len(self.table.locate(task.origin)[0])
-        sizes = Sizes(self.table.entries(), len(self.actions), corners)
+        sizes = Sizes(self.table.entries(), len(self.actions), self.corners)
         agent = self.learner.build(ALGORITHMS[self.algo].rule, memory, sizes)
-        declare(memory, len(task.axes), task.states, corners)
+        declare(memory, len(task.axes), task.states, self.corners)
         dynamics = task.coached(memory, self.coaching, self.learner.discount)
         limits = self.budget.limits(task.max_steps)
         return Training(dynamics, self.table, agent, limits, memory, seeds)
 
     def _refuse_strays(self, given: Mapping[str, Any]) -> None:
-        notes = {name: (group, note) for group in self.groups.values() for name, note in group.notes()}
+        notes = {
+            name: (group, note) for group in self.groups.values() for name, note in group.notes()
+        }
         for name in given:
             if name not in notes:
                 hint = f"{self.algo} on {self.task.name} has none such; `poise list TASK` shows all"
                 raise unknown("setting", name, notes, hint)
             group, note = notes[name]
             if not group.applies(note):
-                needs = note.needs.replace("|", " or ").replace("not ", "no ")
-                raise PoiseError(f"{name} does not apply here: it needs {needs}")
+                raise PoiseError(f"{name} does not apply here: it needs {note.condition}")

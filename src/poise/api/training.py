@@ -28,7 +28,9 @@ def prepare(
     return run
 
 
-def train(task: Any, *, jobs: int | None = None, out: PathLike | None = None, **options: Any) -> Run:
+def train(
+    task: Any, *, jobs: int | None = None, out: PathLike | None = None, **options: Any
+) -> Run:
     """Learn a task: a name, a map's path or a task object.
 
     The options are `algo`, `preset`, `seeds`, `seed`, `steps` or `episodes`, `config`, and

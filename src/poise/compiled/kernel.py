@@ -14,7 +14,6 @@ from typing import Any
 
 import numba
 from numba.core.caching import FunctionCache
-from numba.core.dispatcher import Dispatcher
 
 from poise.compiled.parts import OPTIONS
 
@@ -40,13 +39,13 @@ class Kernel:
                 self._compiled[signature] = self._dispatcher(signature).compile(signature)
         return self._compiled[signature]
 
-    def _dispatcher(self, signature: tuple[Any, ...]) -> Dispatcher:
+    def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
         digest = hashlib.sha256(_package_digest() + b"".join(map(_describe, signature)))
         variant = FunctionType(self.function.__code__, self.function.__globals__)
         variant.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:20]}"
-        dispatcher: Dispatcher = numba.njit(nogil=True, **OPTIONS)(variant)
+        dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(variant)
         with suppress(RuntimeError):  # there is no folder to write to
             dispatcher._cache = _ForgivingCache(variant)
         return dispatcher
@@ -63,12 +62,17 @@ class _ForgivingCache(FunctionCache):
             with suppress(OSError):
                 self.flush()
         if loaded is None:
-            log.info("Compiling for this kind of run; later runs start at once.")
+            _announce()
         return loaded
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):
             super().save_overload(sig, data)
+
+
+@cache
+def _announce() -> None:
+    log.info("Compiling for this kind of run, which takes a few seconds the first time only.")
 
 
 @cache

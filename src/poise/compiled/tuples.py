@@ -31,7 +31,7 @@ def _column(rows: Any, lane: Any) -> Any:
     zeros = (rows.dtype(0),) * rows.shape[0]
 
     def gather(rows: Any, lane: int) -> tuple[Any, ...]:
-        items = zeros
+        items: tuple[Any, ...] = zeros
         for index in range(len(zeros)):
             items = tuple_setitem(items, index, rows[index, lane])
         return items

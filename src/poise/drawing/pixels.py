@@ -23,9 +23,13 @@ def image(scene: Scene, width: int, smooth: int = 2) -> Image.Image:
             case Disc(centre, radius, colour):
                 pen.circle(at(centre), radius * scale, colour)
             case Box(centre, (wide, high), colour):
-                pen.rectangle([at(centre, -wide / 2, high / 2), at(centre, wide / 2, -high / 2)], colour)
+                pen.rectangle(
+                    [at(centre, -wide / 2, high / 2), at(centre, wide / 2, -high / 2)], colour
+                )
             case Tiles(shades, palette):
                 tiles = Image.fromarray(shades)
-                tiles.putpalette([level for colour in palette for level in ImageColor.getrgb(colour)])
+                tiles.putpalette(
+                    [level for colour in palette for level in ImageColor.getrgb(colour)]
+                )
                 picture.paste(tiles.convert("RGB").resize(picture.size, Image.Resampling.NEAREST))
     return picture.reduce(smooth)

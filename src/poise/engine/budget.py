@@ -17,7 +17,12 @@ class Budget(Settings):
         None, "stop early after so many steps change no value", "steps", ge=1, le=MAX_BUDGET
     )
     episode_steps: int | None = setting(
-        None, "cut training episodes here, not at max_steps", "steps", aid=True, ge=1, le=MAX_EPISODE
+        None,
+        "cut training episodes here, not at max_steps",
+        "steps",
+        aid=True,
+        ge=1,
+        le=MAX_EPISODE,
     )
 
     @model_validator(mode="after")

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, Protocol
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from poise.compiled import Block, lanes, Kernel, column, inline, part, set_column
+from poise.compiled import Block, Kernel, column, inline, lanes, part, set_column
 from poise.compiled.random import MOVE, START, draw
 from poise.engine.curves import Curves
 from poise.tables.table import Table
@@ -46,16 +46,16 @@ def advance(
     curves: Curves,
     block: Block,
     ticks: int,
-    one_episode: bool,
+    pause: int,
 ) -> None:
-    """Take so many steps in every lane, or fewer if a seed is done first."""
+    """Take so many steps in every lane, or fewer if a seed is done or has `pause` episodes."""
     waiting = (1 << block.width) - 1  # a bit for each lane that must look at its state afresh
     for _ in range(ticks):
         begin_episodes(dynamics, table, limits, block, waiting)
         agent.act(block)
         waiting = move(dynamics, table, limits, block)
         agent.learn(block)
-        if waiting and (end_episodes(limits, curves, block, waiting) or one_episode):
+        if end_episodes(limits, curves, block, waiting, pause):
             break
 
 
@@ -90,8 +90,8 @@ def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
 
 
 @inline
-def end_episodes(limits: Limits, curves: Curves, block: Block, over: int) -> bool:
-    """Record the episodes that are over, and say whether any seed is done."""
+def end_episodes(limits: Limits, curves: Curves, block: Block, over: int, pause: int) -> bool:
+    """Record the episodes that are over, and say whether to stop."""
     done = False
     while over:
         lane, over = lowest_lane(block, over)
@@ -99,6 +99,7 @@ def end_episodes(limits: Limits, curves: Curves, block: Block, over: int) -> boo
         curves.record(block.row[lane], episode, block.gain[lane], length, block.ended[lane])
         block.episodes[lane], block.age[lane], block.length[lane] = episode + 1, 0, length
         done |= limits.reached(block.steps[lane], episode + 1, 0, block.quiet[lane])
+        done |= episode + 1 >= pause
     return done
 
 

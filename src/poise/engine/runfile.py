@@ -34,7 +34,9 @@ def read(path: PathLike) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
             arrays = dict(np.load(file, allow_pickle=False))
         header = json.loads(arrays.pop(HEADER).item())
         if header["format"] != FORMAT:
-            raise PoiseError(f"{path} has format {header['format']!r}, and this Poise reads {FORMAT}")
+            raise PoiseError(
+                f"{path} has format {header['format']!r}, and this Poise reads {FORMAT}"
+            )
     except PoiseError:
         raise
     except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

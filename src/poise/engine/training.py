@@ -7,16 +7,18 @@ saved and resumed anywhere, and why it does not matter how its seeds were dealt.
 import threading
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from math import ceil
 
 import numpy as np
 
 from poise.compiled import Block, Floats, Integers, Memory
 from poise.compiled.block import new_block
+from poise.compiled.memory import MAX_COUNT
 from poise.compiled.random import split
 from poise.engine.curves import new_curves
 from poise.engine.loop import Agent, Limits, advance
-from poise.engine.workers import abandonable, cores, share_out
+from poise.engine.workers import abandonable, cores, share_out, uninterrupted
 from poise.tables.table import Table
 from poise.tasks.dynamics import Dynamics
 
@@ -70,44 +72,29 @@ class Training:
             return
         groups = np.array_split(rows, min(len(rows), workers * ceil(len(rows) / LANES / workers)))
         capacity = 1 if self.memory.seeds == 1 else LANES
-        kernel = self._kernel(new_block(self.memory, capacity))
+        kernel = self.kernel(capacity)
 
         def work(rows: Integers, stop: threading.Event) -> None:
             block, ticks = new_block(self.memory, capacity), 16
             while len(rows := rows[~self.done(rows)]) and not stop.is_set():
                 began = time.perf_counter()
-                taken = self._chunk(kernel, block, rows, ticks)
-                elapsed = time.perf_counter() - began
-                if taken == ticks:
-                    ticks = ceil(ticks * CHUNK / max(elapsed, CHUNK / 8))
+                if self.chunk(kernel, block, rows, ticks) == ticks:
+                    ticks = ceil(ticks * CHUNK / max(time.perf_counter() - began, CHUNK / 8))
 
-        began = time.perf_counter()
-        try:
+        with self.timed():
             share_out(work, groups, jobs, on_poll)
-        finally:
-            self.seconds += time.perf_counter() - began
 
-    def stepwise(self, row: int, whole_episodes: bool) -> Iterator[Block]:
-        """Train one seed, and show its block after every step or every episode."""
-        block, rows = new_block(self.memory, 1), np.array([row])
-        kernel = self._kernel(block)
-        while not self.done(rows)[0]:
-            began = time.perf_counter()
-            self._chunk(kernel, block, rows, 10_000 if whole_episodes else 1, one_episode=True)
-            self.seconds += time.perf_counter() - began
-            if not whole_episodes or block["age"][0] == 0:
-                yield block
+    def kernel(self, capacity: int) -> Callable[..., None]:
+        block = new_block(self.memory, capacity)
+        return abandonable(lambda: advance.compiled_for(*self._parts, block, 0, 0))
 
-    def _kernel(self, block: Block) -> Callable[..., None]:
-        return abandonable(lambda: advance.compiled_for(*self._parts, block, 0, False))
-
-    def _chunk(
+    def chunk(
         self,
         kernel: Callable[..., None],
         block: Block,
         rows: Integers,
         ticks: int,
-        one_episode: bool = False,
+        pause: int = MAX_COUNT,
     ) -> int:
         """Load the seeds into lanes, step them, store them back, and return the steps taken."""
         block["width"] = width = len(rows)
@@ -116,9 +103,39 @@ class Training:
             block[name][..., :width] = array[rows].T
         before = int(block["steps"][0])
         ticks = min(ticks, self.limits.steps - int(block["steps"][:width].max()))
-        try:
-            kernel(*self._parts, block, ticks, one_episode)
-        finally:  # a Ctrl-C during the call arrives as it returns, with the table already changed
-            for name, array in self._carried.items():
-                array[rows] = block[name][..., :width].T
+        kernel(*self._parts, block, ticks, pause)
+        for name, array in self._carried.items():
+            array[rows] = block[name][..., :width].T
         return int(block["steps"][0]) - before
+
+    @contextmanager
+    def timed(self) -> Iterator[None]:
+        began = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.seconds += time.perf_counter() - began
+
+
+class Stepper:
+    """Trains one seed a little at a time. Its block shows the numbers of the latest step."""
+
+    def __init__(self, training: Training, row: int) -> None:
+        self.training, self.rows = training, np.array([row])
+        self.block, self._kernel = new_block(training.memory, 1), training.kernel(1)
+
+    @property
+    def done(self) -> bool:
+        return bool(self.training.done(self.rows)[0])
+
+    def step(self) -> None:
+        self._advance(1, MAX_COUNT)
+
+    def finish(self, episodes: int) -> None:
+        """Go on until so many episodes are over in all, or the budget is."""
+        while not self.done and self.training.memory.arrays["episodes"][self.rows[0]] < episodes:
+            self._advance(10_000, episodes)
+
+    def _advance(self, ticks: int, pause: int) -> None:
+        with uninterrupted(), self.training.timed():
+            self.training.chunk(self._kernel, self.block, self.rows, ticks, pause)

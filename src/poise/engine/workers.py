@@ -1,9 +1,11 @@
 """Work on threads, while the calling thread shows progress and answers Ctrl-C."""
 
 import os
+import signal
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from typing import TypeVar
 
 from poise.errors import whole_number
@@ -41,8 +43,9 @@ def share_out(
             on_poll()
         return [future.result() for future in futures]
     finally:
-        stop.set()
-        pool.shutdown(cancel_futures=True)
+        with uninterrupted():
+            stop.set()
+            pool.shutdown(cancel_futures=True)
 
 
 def abandonable(work: Callable[[], Result]) -> Result:
@@ -59,3 +62,19 @@ def abandonable(work: Callable[[], Result]) -> Result:
     while not wait([future], POLL).done:
         pass
     return future.result()
+
+
+@contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until a short piece of work is whole."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard = []
+    usual = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if heard:
+        signal.raise_signal(signal.SIGINT)

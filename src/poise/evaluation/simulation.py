@@ -1,4 +1,4 @@
-"""A controller and a plant in closed loop. Tables and classical controllers all pass through here."""
+"""A controller and a plant in closed loop. Every kind of controller is judged here."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -26,6 +26,7 @@ class Response:
     time: Floats
     states: Floats  # one row a sample, in SI units and radians
     drives: Floats  # the controller's input from each sample to the next
+    pushes: Floats
     fell: bool
 
     def settles_to(self) -> tuple[float, float]:
@@ -71,4 +72,6 @@ def simulate(task: BalanceTask, controller: Controller, trial: Trial) -> Respons
     samples, fell = close_loop(
         motion, controller, task.limits, task.drive_limit, start, pushes, states, drives
     )
-    return Response(trial, time[:samples], states[:samples], drives[:samples], fell)
+    return Response(
+        trial, time[:samples], states[:samples], drives[:samples], pushes[:samples], fell
+    )

@@ -32,4 +32,6 @@ def judge(task: BalanceTask, controller: Controller) -> Verdict:
         position, angle = max(positions), degrees(max(angles))
     falls = tuple(response.trial.name for response in responses if response.fell)
     long_run = simulate(task, controller, task.endurance())
-    return Verdict(len(responses), falls, position, angle, len(long_run.time) - 1, not long_run.fell)
+    return Verdict(
+        len(responses), falls, position, angle, len(long_run.time) - 1, not long_run.fell
+    )

@@ -6,7 +6,7 @@ the arithmetic between them vectorises.
 
 from typing import NamedTuple
 
-from poise.compiled import Block, lanes, column, largest, part, pick
+from poise.compiled import Block, column, lanes, largest, part, pick
 from poise.compiled.random import ACT, draw
 from poise.learners.exploration import Exploration, Situation
 from poise.learners.rules import Outlook, Rule

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from poise.compiled import Block, lanes, Floats, Integers, Memory, part
+from poise.compiled import Block, Floats, Integers, Memory, lanes, part
 from poise.compiled.random import unsigned
 from poise.learners.values import Values
 

@@ -48,4 +48,4 @@ class RungeKutta(NamedTuple):
         return moved(state, total, time / 6)
 
 
-INTEGRATORS = {"rk4": RungeKutta, "euler": Euler}
+INTEGRATORS: dict[str, type[Euler | RungeKutta]] = {"rk4": RungeKutta, "euler": Euler}

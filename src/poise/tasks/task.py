@@ -9,10 +9,10 @@ import numpy as np
 
 from poise.compiled import Memory, Vector
 from poise.errors import PoiseError, unknown
-from poise.settings import Settings, setting
+from poise.settings import Settings, setting, shown
 from poise.tasks.dynamics import Dynamics
 
-PRESETS = ("default", "textbook")
+PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-up, with no aids"}
 MAX_EPISODE = 10**9
 
 
@@ -74,6 +74,12 @@ class Task(ABC):
     def coached(self, memory: Memory, coaching: Any, discount: float) -> Dynamics:
         """The task as a learner meets it, with its aids."""
         return self.dynamics(memory, coaching)
+
+    def action_names(self, coaching: Any) -> list[str]:
+        return [shown(action) for action in self.actions(coaching)]
+
+    def entry_name(self, entry: int) -> str:
+        return str(entry)
 
     def symmetric(self, coaching: Any) -> bool:
         """Whether negating the state and reversing the list of actions changes nothing."""

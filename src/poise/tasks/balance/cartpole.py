@@ -50,14 +50,19 @@ class CartPole(BalanceTask):
     axes = ("x", "velocity", "angle", "angular velocity")
 
     @property
-    def rig(self) -> CartPoleSettings:  # type: ignore[override]
+    def rig(self) -> CartPoleSettings:
         return self.settings  # type: ignore[no-any-return]
 
     @property
     def plant(self) -> Plant:
         rig = self.rig
         return CartPolePlant(
-            rig.cart_mass, rig.pole_mass, rig.friction, rig.half_length, rig.pole_inertia, rig.gravity
+            rig.cart_mass,
+            rig.pole_mass,
+            rig.friction,
+            rig.half_length,
+            rig.pole_inertia,
+            rig.gravity,
         )
 
     @property
@@ -79,15 +84,16 @@ class CartPole(BalanceTask):
         if name == "default":
             return table | recipe(self, algo, starts=(2.0, 1.0, 0.2, 1.0), lookahead=(0.7, 0.15))
         return table | {
-            "edges": [[edge * by for edge in axis] for axis, by in zip(BOXES, self.scale, strict=True)],
+            "edges": [
+                [edge * by for edge in axis] for axis, by in zip(BOXES, self.scale, strict=True)
+            ],
             "step_size": 0.5,
             "step_size_schedule": "linear",
             "steps": 1_000_000,
         }
 
     def trials(self) -> list[Trial]:
-        rig, (track, _, angle, _) = self.rig, self.scale
-        strength = rig.force_limit / 10 * min(1, (rig.cart_mass + rig.pole_mass) / 1.205)
+        track, _, angle, _ = self.scale
         return [
             *(
                 Trial(f"angle {degrees * angle:+.3g} deg", self.at_rest(0, degrees * angle))
@@ -99,13 +105,23 @@ class CartPole(BalanceTask):
             ),
             *(
                 Trial(f"push {push.size:+.3g} N", self.at_rest(0, 0.5 * angle), (push,))
-                for push in (Push(size * strength) for size in (5, -10, 12))
+                for push in map(self.push, (5, -10, 12))
             ),
             *(
                 Trial(f"pole x {times:g}", self.at_rest(0, 5 * angle), changes=self.longer(times))
                 for times in (0.5, 1.5, 2)
             ),
         ]
+
+    def show(self) -> Trial:
+        return Trial("show", self.scaled(self.at_rest(-1, 8)), (self.push(-10),), duration=10)
+
+    def push(self, newtons: float) -> Push:
+        """The push that is to this rig as so many newtons are to the standard one."""
+        rig = self.rig
+        return Push(
+            newtons * rig.force_limit / 10 * min(1, (rig.cart_mass + rig.pole_mass) / 1.205)
+        )
 
     def longer(self, times: float) -> dict[str, float]:
         """The settings of a pole with the same mass, so many times as long."""
@@ -117,7 +133,9 @@ class CartPole(BalanceTask):
         x, angle = state[0] / self.rig.track_limit, state[2]
         pivot, tip = (x, 0.05), (x - 0.5 * sin(angle), 0.05 + 0.5 * cos(angle))
         parts: list[shapes.Shape] = [
-            shapes.Line(((-1.1, 0.03), (-1.1, -0.06), (1.1, -0.06), (1.1, 0.03)), 0.008, shapes.GREY),
+            shapes.Line(
+                ((-1.1, 0.03), (-1.1, -0.06), (1.1, -0.06), (1.1, 0.03)), 0.008, shapes.GREY
+            ),
             shapes.Line(((0, -0.06), (0, -0.1)), 0.008, shapes.GREY),
             shapes.Box((x, 0.0), (0.2, 0.1), shapes.BLUE),
             shapes.Line((pivot, tip), 0.022, shapes.ORANGE),

@@ -100,6 +100,10 @@ class BalanceTask(Task):
         start = self.scaled(self.at_rest(degrees=1))
         return Trial("endurance", start, duration=ENDURANCE * self.rig.sample_time)
 
+    @abstractmethod
+    def show(self) -> Trial:
+        """The trial that animations play."""
+
     def drives(self, coaching: BalanceCoaching) -> Vector:
         return tuple(level * self.drive_limit for level in coaching.force_levels)
 
@@ -112,7 +116,9 @@ class BalanceTask(Task):
     def dynamics(self, memory: Memory, coaching: BalanceCoaching) -> Balancing:
         spread = self.scaled((self.rig.start_spread,) * len(self.axes))
         rewards = self.step_reward, self.fall_reward
-        return Balancing(self.motion, self.drives(coaching), self.limits, spread, *rewards, Unshaped())
+        return Balancing(
+            self.motion, self.drives(coaching), self.limits, spread, *rewards, Unshaped()
+        )
 
     def coached(self, memory: Memory, coaching: BalanceCoaching, discount: float) -> Balancing:
         dynamics = self.dynamics(memory, coaching)

@@ -13,7 +13,7 @@ from poise.tasks.maze.layout import GOAL, TRAP
 
 @part
 class Moves(NamedTuple):
-    destinations: NDArray[np.int32]
+    destinations: Integers
     cells: NDArray[np.uint8]
     starts: Integers
     rewards: Floats  # for arriving on each kind of cell
@@ -28,7 +28,8 @@ class Moves(NamedTuple):
 
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
         here = unsigned(state[0])
-        there = unsigned(self.destinations[here, unsigned(action)])
+        destination = self.destinations[here, unsigned(action)]
+        there = unsigned(destination)
         cell = self.cells[there]
         reward = signal = self.rewards[cell] if there != here else self.step_reward
         if cell == TRAP and there != here:
@@ -37,4 +38,4 @@ class Moves(NamedTuple):
                 reward = self.step_reward
                 signal = signal if self.lasting_traps else reward
             self.sprung[now.row, trap] = now.episode + 1
-        return Outcome((np.int64(there),), reward, signal - self.step_cost, cell == GOAL)
+        return Outcome((int(destination),), reward, signal - self.step_cost, cell == GOAL)

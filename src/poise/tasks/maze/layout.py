@@ -17,7 +17,9 @@ MAX_CELLS = 2048 * 2048
 
 def check_size(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
-        raise PoiseError(f"a map of {rows:,} x {columns:,} is past the limit of {MAX_CELLS:,} cells")
+        raise PoiseError(
+            f"a map of {rows:,} x {columns:,} is past the limit of {MAX_CELLS:,} cells"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,21 +33,23 @@ class Layout:
         if not (0 <= row < rows and 0 <= column < columns):
             raise PoiseError(f"{place} is outside the map of {rows} x {columns}")
         if self.cells[self.start] in (WALL, GOAL):
-            raise PoiseError(f"{place} is {'a wall' if self.cells[self.start] == WALL else 'a goal'}")
+            raise PoiseError(
+                f"{place} is {'a wall' if self.cells[self.start] == WALL else 'a goal'}"
+            )
         if GOAL not in self.cells:
             raise PoiseError("the map has no treasure")
 
     @property
     def start_state(self) -> int:
-        return self.start[0] * self.cells.shape[1] + self.start[1]
+        return int(np.ravel_multi_index(self.start, self.cells.shape))
 
     def place(self, state: int) -> tuple[int, int]:
-        return divmod(int(state), self.cells.shape[1])
+        return divmod(int(state), int(self.cells.shape[1]))
 
     @cached_property
-    def destinations(self) -> NDArray[np.int32]:
+    def destinations(self) -> Integers:
         """Where each move leads: states x moves. Walls and the map's edge hold the agent back."""
-        states = np.arange(self.cells.size, dtype=np.int32).reshape(self.cells.shape)
+        states = np.arange(self.cells.size).reshape(self.cells.shape)
         around = np.pad(np.where(self.cells == WALL, -1, states), 1, constant_values=-1)
         shifted = [np.roll(around, (-down, -right), (0, 1)) for down, right in MOVES.values()]
         targets = np.stack(shifted, axis=-1)[1:-1, 1:-1]

@@ -21,7 +21,7 @@ def arrows_of(q: Floats) -> Integers:
 
 class Picture(NamedTuple):
     layout: Layout
-    trail: Sequence[int] = ()  # the states visited; the traps among them are gone
+    trail: Sequence[int] | Integers = ()  # the states visited; the traps among them are gone
     agent: int | None = None
     arrows: Integers | None = None
 
@@ -42,6 +42,16 @@ class Picture(NamedTuple):
             "".join(s * spacing if s == wall else s.ljust(spacing) for s in row) for row in rows
         )
 
+    def window(self, plain: bool, rows: int, columns: int) -> str:
+        """As much of the text around the agent as fits."""
+        height, width = self.layout.cells.shape
+        spacing = 2 if 2 * width <= columns else 1
+        row, column = self.layout.place(self.agent or 0)
+        top = max(0, min(row - rows // 2, height - rows))
+        left = max(0, min(column - columns // 2, width - columns))
+        lines = self.text(plain, spacing).splitlines()[top : top + rows]
+        return "\n".join(line[left : left + columns] for line in lines)
+
     def scene(self) -> shapes.Scene:
         rows, columns = self.layout.cells.shape
         shades = self.layout.cells.flatten()
@@ -49,8 +59,11 @@ class Picture(NamedTuple):
         shades[walked & (shades != GOAL) & (shades != WALL)] = len(PALETTE) - 1
         parts: list[shapes.Shape] = [shapes.Tiles(shades.reshape(rows, columns), PALETTE)]
         if self.arrows is not None and len(shades) <= MOST_ARROWS:
-            for state in np.flatnonzero(self._bare(walked) & (self.arrows != UNDECIDED)):
-                (x, y), (down, right) = self._centre(state), list(MOVES.values())[self.arrows[state]]
+            for state in np.flatnonzero(self._bare(walked) & (self.arrows != UNDECIDED)).tolist():
+                (x, y), (down, right) = (
+                    self._centre(state),
+                    list(MOVES.values())[self.arrows[state]],
+                )
                 tail, tip = (x - right / 4, y + down / 4), (x + right / 4, y - down / 4)
                 parts += shapes.arrow(tail, tip, 0.2, 0.05, shapes.GREY)
         if self.agent is not None:
@@ -61,7 +74,9 @@ class Picture(NamedTuple):
     def _bare(self, walked: np.ndarray) -> np.ndarray:
         """The cells that have room for an arrow."""
         cells = self.layout.cells.ravel()
-        return np.asarray(((cells == FLOOR) | (cells == TRAP) & walked) & (self.layout.distances >= 0))
+        return np.asarray(
+            ((cells == FLOOR) | (cells == TRAP) & walked) & (self.layout.distances >= 0)
+        )
 
     def _centre(self, state: int) -> shapes.Point:
         row, column = self.layout.place(state)

@@ -1,7 +1,6 @@
 """The maze task."""
 
 import logging
-from collections.abc import Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -71,6 +70,12 @@ class Maze(Task):
     def actions(self, coaching: MazeCoaching) -> tuple[int, ...]:
         return tuple(range(len(MOVES)))
 
+    def action_names(self, coaching: MazeCoaching) -> list[str]:
+        return list(MOVES)
+
+    def entry_name(self, entry: int) -> str:
+        return "({},{})".format(*self.layout.place(entry))
+
     def dynamics(self, memory: Memory, coaching: MazeCoaching) -> Moves:
         cells = self.layout.cells.ravel()
         traps = cells == TRAP
@@ -95,7 +100,7 @@ class Maze(Task):
     def check(self) -> None:
         distances = self.layout.distances[self.layout.cells.ravel() == GOAL]
         if (distances < 0).all():
-            raise PoiseError(f"{self.name}: the treasure is unreachable: walls shut it off from the start")
+            raise PoiseError(f"the treasure in {self.name} is unreachable: walls shut it off")
         if (nearest := distances[distances >= 0].min()) > self.max_steps:
             log.warning(
                 f"The treasure is out of reach: it is {nearest} steps away, "
@@ -104,11 +109,13 @@ class Maze(Task):
 
     def state(self, observation: Any) -> Vector:
         rows, columns = self.layout.cells.shape
-        match observation:
+        match observation := np.asarray(observation, object).tolist():
             case Integral() if 0 <= int(observation) < self.states:
                 return (int(observation),)
-            case Sequence() if len(observation) == 2:
+            case (_, _):
                 row, column = observation
                 if row in range(rows) and column in range(columns):
                     return (int(row * columns + column),)
-        raise PoiseError(f"a state is a cell's number, 0 to {self.states - 1}, or its (row, column)")
+        raise PoiseError(
+            f"a state is a cell's number, 0 to {self.states - 1}, or its (row, column)"
+        )

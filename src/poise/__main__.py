@@ -1,0 +1,3 @@
+from poise.cli.main import main
+
+main()

@@ -1,0 +1,106 @@
+"""`watch`: an agent in motion."""
+
+from collections.abc import Iterable, Iterator
+from itertools import count
+from math import ceil
+from typing import Any
+
+from rich.console import Console
+
+from poise.api.evaluation import changed_task, controller, evaluate
+from poise.api.run import Run, as_run
+from poise.api.teaching import next_update
+from poise.api.training import gather
+from poise.engine.training import Stepper
+from poise.errors import PoiseError, whole_number
+from poise.evaluation.scores import trail
+from poise.evaluation.simulation import simulate
+from poise.files import PathLike, output_path
+from poise.reports.animation import Frame, plant_frames, play, thinned, write_gif
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.maze.picture import Picture, arrows_of
+from poise.tasks.maze.task import Maze
+
+MAZE_DELAY, PLANT_DELAY = 0.15, 0.04  # seconds a frame
+PRINTED_FRAMES = 12  # of a plant, where frames cannot replace each other
+
+
+def watch(
+    run: Run | PathLike,
+    *,
+    gif: PathLike | None = None,
+    seed: int | None = None,
+    learning: bool = False,
+    every: int | None = None,
+    delay: float | None = None,
+    config: PathLike | None = None,
+    **settings: Any,
+) -> None:
+    """Animate the best seed, or the given one, in the terminal or as a GIF.
+
+    With `learning`, a maze is learned again before your eyes: every so many episodes, or
+    by default each of the first ten and then ever fewer.
+    """
+    run, console = as_run(run), Console()
+    task = changed_task(run, gather(config, settings))
+    path = None if gif is None else output_path(gif, ".gif")
+    if delay is not None and not 0 <= delay <= 60:
+        raise PoiseError(f"delay cannot be {delay}: it is from 0 to 60 seconds")
+    if every is not None and not learning:
+        raise PoiseError("every does not apply here: it needs learning")
+    index = evaluate(run, trials=False).best if seed is None else run.place_of(seed)
+    printed = path is None and not console.is_interactive
+
+    frames: Iterable[Frame]
+    if isinstance(task, Maze):
+        pace = MAZE_DELAY
+        frames = _learning(run, index, task, every) if learning else _greedy(run, index, task)
+    elif isinstance(task, BalanceTask) and not learning:
+        stride = task.steps_in(PLANT_DELAY)
+        pace = stride * task.rig.sample_time
+        frames = plant_frames(
+            task, simulate(task, controller(run, index, task), task.show()), stride
+        )
+        frames = thinned(frames, PRINTED_FRAMES) if printed else frames
+    else:
+        raise PoiseError("only a maze can be watched while it is learned")
+
+    if path is None:
+        play(frames, delay if delay is not None else 0 if printed else pace, console)
+    else:
+        write_gif(frames, pace if delay is None else delay, path)
+
+
+def _greedy(run: Run, index: int, maze: Maze) -> Iterator[Frame]:
+    states = trail(maze, run.setup.coaching, run.greedy(index))[:, 0].astype(int)
+    arrows = arrows_of(run.q[index])
+    for step, state in enumerate(states):
+        picture = Picture(maze.layout, states[: step + 1], state, arrows)
+        yield Frame(f"seed {run.seeds[index]}, greedy: step {step}", picture)
+
+
+def _learning(trained: Run, index: int, maze: Maze, every: int | None) -> Iterator[Frame]:
+    if trained.changes:
+        raise PoiseError("this run's settings changed on the way, so it cannot be learned again")
+    run = Run(trained.setup.changed(maze.given()), seed=trained.seeds[index])
+    stepper = Stepper(run.training, 0)
+    for episode in _shown_episodes(every):
+        stepper.finish(episode - 1)
+        if stepper.done:
+            break
+        states: list[int] = []
+        while not stepper.done and run.episodes[0] < episode:
+            update = next_update(run, stepper)
+            states += [update.entry, update.next_entry]
+            caption = f"episode {episode}, step {update.step}, reward {stepper.block['gain'][0]:g}"
+            yield Frame(caption, Picture(maze.layout, states[:], states[-1], arrows_of(run.q[0])))
+    yield from _greedy(run, 0, maze)
+
+
+def _shown_episodes(every: int | None) -> Iterator[int]:
+    if every is not None:
+        yield from count(1, whole_number("every", every, 1, 10**9))
+    episode = 1
+    while True:
+        yield episode
+        episode = episode + 1 if episode < 10 else ceil(episode * 1.5)

@@ -1,0 +1,1 @@
+"""The command: a thin layer over the Python functions. Heavy imports wait until they are used."""

@@ -1,0 +1,88 @@
+"""The commands that learn."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Exit, Option
+
+import poise
+from poise.cli import options
+from poise.errors import PoiseError
+from poise.files import output_path
+
+if TYPE_CHECKING:
+    from poise.api.run import Run
+
+Log = Annotated[
+    Literal["episodes", "steps"] | None,
+    Option(help="Print each episode, or each update with its numbers."),
+]
+
+
+def train(
+    task: options.TaskName,
+    algo: options.Algo = "q-learning",
+    preset: options.Preset = "default",
+    seeds: Annotated[int, Option(help="How many independent runs.")] = 1,
+    seed: Annotated[int, Option(help="The first seed.")] = 0,
+    steps: options.Steps = None,
+    episodes: options.Episodes = None,
+    set_: options.Set = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+    out: Annotated[
+        Path | None, Option(metavar="RUN.npz", help="Where to save.  [default: a new name]")
+    ] = None,
+    log: Log = None,
+    show_q: options.ShowQ = False,
+    json: options.Json = False,
+) -> None:
+    """Learn a task, show the result and save the run."""
+    settings = options.settings(set_, steps=steps, episodes=episodes)
+    run = poise.prepare(
+        task, algo=algo, preset=preset, seeds=seeds, seed=seed, config=config, **settings
+    )
+    _learn(run, out, jobs, log, show_q, json)
+
+
+def resume(
+    path: options.RunFile,
+    steps: options.Steps = None,
+    episodes: options.Episodes = None,
+    set_: options.Set = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+    log: Log = None,
+    show_q: options.ShowQ = False,
+    json: options.Json = False,
+) -> None:
+    """Finish a run's budget, or a larger one, in the same file."""
+    from poise.api.training import gather
+
+    settings = gather(config, options.settings(set_, steps=steps, episodes=episodes))
+    _learn(poise.load(path).changed(settings), path, jobs, log, show_q, json)
+
+
+def _learn(
+    run: "Run", out: Path | None, jobs: int | None, log: str | None, show_q: bool, json: bool
+) -> None:
+    from poise.cli import console, lessons, results
+    from poise.engine.workers import cores
+
+    if json and log:
+        raise PoiseError("--log does not apply with --json, which prints nothing else")
+    output_path(out or "run.npz", ".npz")
+    workers = cores(jobs)
+    if not json:
+        results.show_setup(run)
+    try:
+        if log:
+            lessons.show_log(run, log)
+        with console.progress("learning") as report:
+            run.learn(workers, lambda: report(run.progress, f"{run.steps.sum():,} steps"))
+    except KeyboardInterrupt:
+        saved = run.save(out)
+        console.notice(f"Stopped after {run.steps.sum():,} steps. To go on: poise resume {saved}")
+        raise Exit(130) from None
+    saved = run.save(out)
+    results.show(poise.evaluate(run), json, show_q, saved)

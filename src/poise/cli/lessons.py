@@ -1,0 +1,54 @@
+"""Output for teaching: each episode, each update, and the table."""
+
+import numpy as np
+
+from poise.api.run import Run
+from poise.api.teaching import Update, episodes, updates
+from poise.cli import console
+from poise.tasks.maze.task import Maze
+
+
+def show_log(run: Run, detail: str) -> None:
+    for index, seed in enumerate(run.seeds):
+        print(f"\nseed {seed}")
+        if detail == "episodes":
+            for episode in episodes(run, index):
+                print(f"episode {episode.number}: {episode.steps} steps, reward {episode.reward:g}")
+        else:
+            names = run.task.action_names(run.setup.coaching)
+            for update in updates(run, index):
+                here, there = map(run.task.entry_name, (update.entry, update.next_entry))
+                print(
+                    f"episode {update.episode} step {update.step}: "
+                    f"{here} {names[update.action]} -> {there}   {_arithmetic(run, update)}"
+                )
+
+
+def _arithmetic(run: Run, update: Update) -> str:
+    learner, old = run.setup.learner, _number(update.value)
+    error = (
+        f"{_number(update.reward)} + {learner.discount:g} * {_number(update.next_value)} - {old}"
+    )
+    if learner.advantage:
+        error += f" - {learner.advantage:g} * {_number(update.shortfall)}"
+    if learner.trace_decay or run.setup.corners > 1:  # the error reaches many entries
+        return f"error = {error} = {update.error:.6g}, spread with step size {update.step_size:.4g}"
+    return f"Q = {old} + {update.step_size:.4g} * ({error}) = {update.new_value:.6g}"
+
+
+def _number(value: float) -> str:
+    return f"({value:.6g})" if value < 0 else f"{value + 0:.6g}"
+
+
+def show_table(run: Run, index: int) -> None:
+    task, q = run.task, run.q[index]
+    if isinstance(task, Maze):
+        entries, about = np.arange(len(q)), "a row for each cell"
+        labels, headings = [[str(e), task.entry_name(e)] for e in range(len(q))], ["state", "cell"]
+    else:
+        entries = np.flatnonzero((q != run.setup.learner.initial_value).any(axis=1))
+        about = f"the {len(entries):,} of {len(q):,} entries that have changed"
+        labels, headings = [[str(entry)] for entry in entries], ["entry"]
+    print(f"\nThe table of seed {run.seeds[index]}, with {about}:")
+    rows = ([*label, *(f"{v:.5g}" for v in q[e])] for label, e in zip(labels, entries, strict=True))
+    console.table([*headings, *task.action_names(run.setup.coaching)], rows)

@@ -1,0 +1,59 @@
+"""The entry point: the list of commands, and how the program ends."""
+
+import io
+import logging
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from poise.cli import learning, looking
+from poise.errors import PoiseError
+
+INTERRUPTED = 130
+
+app = typer.Typer(
+    help="Table-based reinforcement learning and balance control. Try: poise train maze",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (learning.train, learning.resume, looking.evaluate, looking.watch):
+    app.command()(command)
+app.command("list")(looking.list_)
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)  # looked up now: a progress bar replaces it
+
+
+def execute(arguments: list[str]) -> int:
+    """Run a command line, and return its exit status."""
+    log = logging.getLogger("poise")
+    log.handlers, log.level = [_Notices()], logging.INFO
+    try:
+        return app(arguments or ["--help"], "poise", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        message = error.format_message()
+    except PoiseError as error:
+        message = str(error)
+    except MemoryError:
+        message = "there is not enough memory: use fewer seeds or a smaller table"
+    except OSError as error:
+        message = f"{error.filename or 'output'}: {error.strerror}"
+    print("error:", *message.split(), file=sys.stderr)
+    return 2
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a name that a legacy code page cannot spell
+    status = execute(sys.argv[1:])
+    if status == INTERRUPTED:  # leave at once, even if the compiler is still at work
+        sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)

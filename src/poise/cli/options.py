@@ -1,0 +1,51 @@
+"""Options that several commands share."""
+
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from poise.errors import PoiseError
+
+TaskName = Annotated[str, Argument(metavar="TASK", help="A built-in name, a map file, or gym:ID.")]
+RunFile = Annotated[Path, Argument(metavar="RUN.npz", help="A run file.")]
+Algo = Annotated[str, Option(help="The learner; see `poise list`.")]
+Preset = Annotated[str, Option(help="default just works; textbook is the classic set-up.")]
+Steps = Annotated[int | None, Option(help="Each seed's budget in steps.")]
+Episodes = Annotated[int | None, Option(help="Each seed's budget in episodes.")]
+Jobs = Annotated[int | None, Option(help="Cores to use.  [default: all]")]
+Set = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting; see `poise list TASK`."),
+]
+Config = Annotated[Path | None, Option(metavar="FILE.toml", help="Read settings from a file.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
+ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
+
+OPTIONS = {"task", "run", "algo", "preset", "seeds", "seed", "jobs", "out", "config", "trials"}
+OPTIONS |= {"gif", "learning", "every", "delay"}
+
+
+def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
+    """The `--set` pairs, together with those options that are settings too."""
+    values = {name: value for name, value in options.items() if value is not None}
+    for assignment in assignments or ():
+        name, equals, text = (piece.strip() for piece in assignment.partition("="))
+        if not (name and equals):
+            raise PoiseError(f"--set takes KEY=VALUE, not {assignment!r}")
+        if name in OPTIONS:
+            raise PoiseError(f"{name} is not a setting: see the command's --help")
+        if name in values:
+            raise PoiseError(f"{name} is given twice")
+        values[name] = value(text)
+    return values
+
+
+def value(text: str) -> Any:
+    """A TOML value, where a list needs no brackets and a word no quotes."""
+    for toml in (text, f"[{text}]") if text else ():
+        with suppress(tomllib.TOMLDecodeError, RecursionError):
+            return tomllib.loads(f"value = {toml}")["value"]
+    return text.split(",") if "," in text else text

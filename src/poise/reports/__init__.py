@@ -1,0 +1,1 @@
+"""Animations, plots and pages."""

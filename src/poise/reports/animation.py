@@ -1,0 +1,103 @@
+"""Frames, played in the terminal or written as a GIF."""
+
+import time
+from collections.abc import Iterable
+from math import degrees
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from rich.console import Console
+from rich.live import Live
+from rich.text import Text
+
+from poise.drawing import shapes
+from poise.drawing.text import text
+from poise.evaluation.simulation import Response
+from poise.files import replacing
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.maze.picture import Picture
+
+Item = TypeVar("Item")
+MOST_FRAMES = 600
+GIF_SIZE = 640  # pixels along the longer side
+CAPTION = 30
+
+
+class Frame(NamedTuple):
+    caption: str
+    content: Picture | shapes.Scene
+
+    def scene(self) -> shapes.Scene:
+        return self.content.scene() if isinstance(self.content, Picture) else self.content
+
+    def text(self, console: Console) -> str:
+        plain, columns, rows = console.options.ascii_only, console.width - 1, console.height - 2
+        if isinstance(self.content, Picture):
+            return f"{self.caption}\n{self.content.window(plain, rows, columns)}"
+        return f"{self.caption}\n{text(self.content, min(columns, 100), plain)}"
+
+
+def plant_frames(task: BalanceTask, response: Response, stride: int) -> list[Frame]:
+    frames = []
+    for sample in sorted({*range(0, len(response.time), stride), len(response.time) - 1}):
+        state, drive = response.states[sample], response.drives[sample]
+        fell = response.fell and sample == len(response.time) - 1
+        caption = (
+            f"t {response.time[sample]:5.2f} s   x {state[0]:+5.2f} m   "
+            f"angle {degrees(state[2]):+5.1f} deg   force {drive:+5.1f} N"
+            + (
+                "   pushed"
+                if response.pushes[max(0, sample - 4 * stride) : sample + 1].any()
+                else ""
+            )
+            + ("   fallen" if fell else "")
+        )
+        frames.append(Frame(caption, task.scene(tuple(state), drive)))
+    return frames
+
+
+def thinned(items: Iterable[Item], most: int) -> list[Item]:
+    """Evenly spaced items, with the first and the last, from a stream of any length."""
+    kept: list[Item] = []
+    stride, last = 1, []
+    for number, item in enumerate(items):
+        last = [item]
+        if number % stride == 0:
+            kept.append(item)
+            if len(kept) >= most:
+                kept, stride = kept[::2], 2 * stride
+    return kept + [item for item in last if item is not kept[-1]]
+
+
+def play(frames: Iterable[Frame], delay: float, console: Console) -> None:
+    """Redraw in place on a terminal. Elsewhere, print one frame below another."""
+    with Live(console=console, auto_refresh=False) as live:
+        due = time.monotonic()
+        for frame in frames:
+            if console.is_interactive:
+                live.update(Text(frame.text(console), no_wrap=True), refresh=True)
+            else:
+                console.out(frame.text(console), end="\n\n", highlight=False)
+            due += delay
+            time.sleep(max(0.0, due - time.monotonic()))
+
+
+def write_gif(frames: Iterable[Frame], delay: float, path: Path) -> None:
+    from PIL import Image, ImageDraw, ImageOps
+
+    from poise.drawing.pixels import image
+
+    pictures = []
+    for frame in thinned(frames, MOST_FRAMES):
+        scene = frame.scene()
+        wide, high = (top - bottom for bottom, top in zip(scene.low, scene.high, strict=True))
+        picture = image(scene, max(1, round(GIF_SIZE * min(1, wide / high))))
+        margins = (0, CAPTION, GIF_SIZE - picture.width, 0)
+        picture = ImageOps.expand(picture, margins, shapes.PAPER)
+        ImageDraw.Draw(picture).text((8, 6), frame.caption, shapes.INK, font_size=16)
+        pictures.append(picture.quantize(64, Image.Quantize.FASTOCTREE))
+    durations = [max(20, 1000 * delay)] * (len(pictures) - 1) + [1500]
+    with replacing(path) as file:
+        pictures[0].save(
+            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+        )

@@ -1,0 +1,93 @@
+import math
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from poise.compiled import Kernel, Memory
+from poise.compiled.random import below, split, uniform
+from poise.compiled.trig import sin_cos
+from poise.errors import PoiseError
+
+
+@Kernel
+def sines_and_cosines(angles, out):
+    for index in range(len(angles)):
+        out[0, index], out[1, index] = sin_cos(angles[index])
+
+
+@Kernel
+def draws(key, bits, floats, dice):
+    for index in range(len(bits)):
+        bits[index] = luck = split(key, index)
+        floats[index], dice[index] = uniform(luck), below(luck, 6)
+
+
+@pytest.mark.parametrize("reach", [1e-9, 1, 10, 1e5])
+def test_sine_and_cosine_match_the_maths_library(reach):
+    angles = np.random.default_rng(0).uniform(-reach, reach, 10_000)
+    out = np.empty((2, len(angles)))
+    sines_and_cosines(angles, out)
+    expected = [list(map(math.sin, angles)), list(map(math.cos, angles))]
+    np.testing.assert_allclose(out, expected, rtol=5e-16, atol=3e-16 * (reach > 1))
+
+
+def test_the_stream_is_splitmix64_in_python_and_compiled():
+    published = [6457827717110365317, 3203168211198807973, 9817491932198370423]  # seed 1234567
+    bits, floats, dice = np.empty(60_000, np.uint64), np.empty(60_000), np.empty(60_000, int)
+    draws(1234567, bits, floats, dice)
+    assert bits[:3].tolist() == [split(1234567, index) for index in range(3)] == published
+    assert floats.mean() == pytest.approx(0.5, abs=0.005)
+    assert np.bincount(dice) == pytest.approx([10_000] * 6, abs=400)
+    assert abs(np.corrcoef(floats, dice)[0, 1]) < 0.02
+
+
+def test_memory_refuses_before_it_allocates():
+    memory = Memory(1000)
+    with pytest.raises(PoiseError, match="limit is 4 GiB"):
+        memory.floats("q", 10**12, fill=1.0)
+    assert not memory.arrays
+
+
+PROGRAM = """
+import logging
+from typing import NamedTuple
+from poise.compiled import Kernel, part
+from parts import Adder
+logging.basicConfig(level=logging.INFO)
+@Kernel
+def apply(adder):
+    return adder.result()
+print(apply(Adder(1)))
+"""
+PARTS = """
+from typing import NamedTuple
+from poise.compiled import part
+@part
+class Adder(NamedTuple):
+    number: int
+    def result(self):
+        return self.number + {}
+"""
+
+
+def test_the_cache_is_used_and_is_never_stale_or_fatal():
+    def run(added):
+        Path("parts.py").write_text(PARTS.format(added))
+        environment = os.environ | {"NUMBA_CACHE_DIR": "cache"}
+        done = subprocess.run(
+            [sys.executable, "-B", "program.py"], capture_output=True, text=True, env=environment
+        )
+        return done.stdout.strip(), "Compiling" in done.stderr
+
+    Path("program.py").write_text(PROGRAM)
+    assert run(1) == ("2", True)
+    assert run(1) == ("2", False)
+    assert run(20) == ("21", True)
+    for file in Path("cache").rglob("*.nb?"):
+        file.write_bytes(file.read_bytes()[:30])
+    assert run(20) == ("21", True)
+    assert run(20) == ("21", False)

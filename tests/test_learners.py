@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from toys import Toy
+
+import poise
+from poise.learners.settings import LearnerSettings
+
+# State 0 leads to state 1 for nothing. There, action 0 pays nothing and action 1 pays 1.
+TWO_STEPS = Toy([[[(1, 0, 0)]] * 2, [[(0, 0, 1)], [(0, 1, 1)]]])
+
+
+def choices(values, **settings):
+    """Each action pays its own value and ends, so the table never changes."""
+    task = Toy([[[(0, value, 1)] for value in values]])
+    run = poise.prepare(task, steps=40_000, epsilon_schedule="per-visit", epsilon=0, **settings)
+    run.q[:] = values
+    return run.learn().training.memory.arrays["visits"][0, 0]
+
+
+def test_ties_are_broken_fairly():
+    assert choices([0, 0, 0, 0]) == pytest.approx([10_000] * 4, abs=350)
+    assert choices([1, 0, 1, 0]) == pytest.approx([20_000, 0, 20_000, 0], abs=400)
+
+
+def test_epsilon_is_spread_over_all_actions():
+    task = Toy([[[(0, value, 1)] for value in (0, 0, 1, 0)]])
+    run = poise.train(task, steps=40_000, epsilon=0.2, step_size=1, step_size_schedule="per-visit")
+    visits = run.training.memory.arrays["visits"][0, 0]
+    assert visits == pytest.approx([2000, 2000, 34_000, 2000], abs=250)
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa"])
+def test_a_time_limit_is_not_an_ending(algo):
+    loop = Toy([[[(0, 1, 0)]] * 2])
+    run = poise.train(loop, algo=algo, discount=0.9, max_steps=1, steps=100_000)
+    assert run.episodes[0] == 100_000
+    assert run.q[0, 0] == pytest.approx([10, 10])
+
+
+def first_episodes(algo, epsilon=1):
+    """The tables of those seeds that took action 1 in state 1, after one episode."""
+    settings = {"step_size": 0.1, "discount": 0.9, "trace_decay": 0.8, "epsilon": epsilon}
+    run = poise.prepare(TWO_STEPS, algo=algo, seeds=20, episodes=1, **settings)
+    run.q[:, 1] = (0, -1) if epsilon else (-2, -1)
+    run.learn()
+    tables = run.q[run.q[:, 1, 1] != -1]
+    assert len(tables) > 3
+    assert tables[:, 1, 1] == pytest.approx(-0.8)
+    return tables
+
+
+def test_watkins_cuts_the_trace_at_an_exploring_action():
+    assert not first_episodes("q-learning")[:, 0].any()
+
+
+@pytest.mark.parametrize(("algo", "epsilon"), [("sarsa", 1), ("q-learning", 0)])
+def test_an_uncut_trace_carries_the_error_back(algo, epsilon):
+    own_error, traced = 0.1 * 0.9 * -1, 0.144
+    assert first_episodes(algo, epsilon)[:, 0].sum(axis=1) == pytest.approx(own_error + traced)
+
+
+def test_no_trace_outlives_an_episode():
+    task = Toy([[[(0, 1, 1)]] * 2])
+    traced, plain = (poise.train(task, algo="sarsa", steps=50, trace_decay=d) for d in (0.9, 0))
+    assert np.array_equal(traced.q, plain.q)
+
+
+def test_a_step_size_of_one_over_visits_gives_the_sample_mean():
+    coin = Toy([[[(0, 0, 1), (0, 1, 1)]]])
+    run = poise.train(coin, episodes=900, step_size=1, step_size_schedule="per-visit")
+    rewards = run.curve().returns
+    assert set(rewards) == {0, 1}
+    assert run.q[0, 0, 0] == pytest.approx(rewards.mean(), abs=1e-14)
+
+
+@pytest.mark.parametrize(
+    ("shape", "values"),
+    [
+        ("constant", [0.8, 0.8, 0.8]),
+        ("linear", [0.8, 0.5, 0.2]),
+        ("quadratic", [0.8, 0.35, 0.2]),
+        ("exponential", [0.8, 0.4, 0.2]),
+        ("per-visit", [0.2, 0.2, 0.2]),
+    ],
+)
+def test_schedules(shape, values):
+    settings = LearnerSettings(epsilon=0.8, epsilon_schedule=shape, epsilon_end=0.2)
+    schedule = settings.schedule("epsilon")
+    assert [schedule.at(progress, 4) for progress in (0, 0.5, 1)] == pytest.approx(values)
+
+
+@pytest.mark.parametrize("budget", [{"steps": 8}, {"episodes": 4}])
+def test_a_schedule_follows_the_budget(budget):
+    run = poise.prepare(TWO_STEPS, step_size=1, step_size_schedule="linear", **budget)
+    sizes = [update.step_size for update in poise.updates(run)]
+    assert sizes[::2] == pytest.approx([1, 0.75, 0.5, 0.25])
+
+
+@pytest.mark.parametrize(("algo", "worth"), [("q-learning", 1), ("sarsa", 0.75)])
+def test_sarsa_values_its_exploration_and_q_learning_does_not(algo, worth):
+    settings = {"epsilon": 0.5, "discount": 1, "step_size": 1, "step_size_schedule": "per-visit"}
+    run = poise.train(TWO_STEPS, algo=algo, steps=200_000, **settings)
+    assert run.q[0, 0] == pytest.approx([worth] * 2, abs=0.02)
+
+
+def test_advantage_learning_widens_the_gap_and_keeps_the_best_value():
+    run = poise.train(TWO_STEPS, advantage=0.5, epsilon=1, steps=20_000)
+    assert run.q[0, 1] == pytest.approx([1 - 1 / (1 - 0.5), 1])
+
+
+def test_a_mirrored_table_is_symmetric(balanced):
+    assert np.array_equal(balanced.q, balanced.q[:, ::-1, ::-1])
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa"])
+def test_the_engine_makes_the_updates_of_a_plain_loop(algo):
+    run = poise.prepare("maze", algo=algo, preset="textbook")
+    steps, q = list(poise.updates(run)), np.zeros((45, 4))
+    for step, following in zip(steps, [*steps[1:], None], strict=True):
+        future = 0 if step.ended else q[step.next_entry].max()
+        if algo == "sarsa" and not step.ended:
+            future = step.next_value if step.last else q[step.next_entry, following.action]
+        place = step.entry, step.action
+        q[place] = 0.9 * q[place] + 0.1 * (100 * (step.next_entry == 24) + 0.9 * future)
+    assert q.max() > 99
+    np.testing.assert_allclose(run.q[0], q, atol=1e-10)

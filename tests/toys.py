@@ -1,0 +1,43 @@
+"""Tiny tasks whose right answers can be worked out by hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from poise.compiled import part
+from poise.compiled.random import below
+from poise.tasks.dynamics import Outcome
+from poise.tasks.task import Task
+
+
+@part
+class Lookup(NamedTuple):
+    outcomes: np.ndarray  # states x actions x equally likely x (next state, reward, ended)
+
+    def start(self, now):
+        return (0,)
+
+    def step(self, state, action, now):
+        outcome = self.outcomes[state[0], action, below(now.luck, self.outcomes.shape[2])]
+        return Outcome((np.int64(outcome[0]),), outcome[1], outcome[1], outcome[2] > 0)
+
+
+class Toy(Task):
+    name = "toy"
+
+    def __init__(self, outcomes):
+        super().__init__()
+        self.outcomes = np.array(outcomes, float)
+        self.states = len(self.outcomes)
+
+    def own_limit(self):
+        return 100
+
+    def preset(self, name, algo):
+        return {"steps": 1000}
+
+    def actions(self, coaching):
+        return tuple(range(self.outcomes.shape[1]))
+
+    def dynamics(self, memory, coaching):
+        return Lookup(self.outcomes)
