@@ -5,7 +5,7 @@ BIN = .venv/bin
 
 demo: .venv/installed
 	$(BIN)/poise train maze --seeds 100 --out out/maze.npz
-	$(BIN)/poise train cartpole --seeds 8 --out out/cartpole.npz
+	$(BIN)/poise study pendulum --out out/pendulum
 
 test: .venv/installed
 	$(BIN)/pytest

@@ -34,7 +34,7 @@ def start(bits):
 
 
 def move(state, action):
-    x, velocity, angle, spin = state
+    _, velocity, angle, spin = state
     square = angle * angle
     sin = angle * (1 - square * (1 / 6 - square * (1 / 120)))
     cos = 1 - square * (1 / 2 - square * (1 / 24 - square * (1 / 720)))

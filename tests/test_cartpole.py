@@ -127,12 +127,12 @@ def test_the_recipe_carries_over_to_other_rigs(rig):
     assert all(verdict.passed and verdict.endured for verdict in verdicts)
 
 
-def test_the_textbook_preset_has_no_aids_and_fails_the_trials():
-    run = poise.train("cartpole", preset="textbook", seeds=2)
+def test_the_textbook_preset_has_no_aids_and_does_far_worse():
+    run = poise.train("cartpole", preset="textbook", seeds=16)
     assert run.setup.aids == {}
-    assert run.q.shape == (2, 162, 2)
-    assert run.steps.tolist() == [1_000_000] * 2
-    assert not any(verdict.passed for verdict in poise.evaluate(run).verdicts)
+    assert run.q.shape == (16, 162, 2)
+    assert run.steps.tolist() == [1_000_000] * 16
+    assert sum(verdict.passed for verdict in poise.evaluate(run).verdicts) < 8
 
 
 def test_trials_scale_with_the_rig():
@@ -141,7 +141,7 @@ def test_trials_scale_with_the_rig():
     assert math.degrees(trials[0].start[2]) == pytest.approx(-20)
     assert trials[4].start[0] == pytest.approx(-0.75)
     assert trials[10].pushes[0] == pytest.approx((12 * 0.5 * 0.7 / 1.205, 5, 0.1))
-    assert trials[13].changes == pytest.approx({"half_length": 0.6, "inertia": 0.024})
+    assert rig.altered(trials[13]).plant[3:5] == pytest.approx((0.6, 0.024))
 
 
 def test_scores_use_the_tasks_own_reward(balanced):

@@ -3,7 +3,7 @@ import pytest
 from toys import Toy
 
 import poise
-from poise.learners.settings import LearnerSettings
+from poise.learners.settings import ValueSettings
 
 # State 0 leads to state 1 for nothing. There, action 0 pays nothing and action 1 pays 1.
 TWO_STEPS = Toy([[[(1, 0, 0)]] * 2, [[(0, 0, 1)], [(0, 1, 1)]]])
@@ -84,7 +84,7 @@ def test_a_step_size_of_one_over_visits_gives_the_sample_mean():
     ],
 )
 def test_schedules(shape, values):
-    settings = LearnerSettings(epsilon=0.8, epsilon_schedule=shape, epsilon_end=0.2)
+    settings = ValueSettings(epsilon=0.8, epsilon_schedule=shape, epsilon_end=0.2)
     schedule = settings.schedule("epsilon")
     assert [schedule.at(progress, 4) for progress in (0, 0.5, 1)] == pytest.approx(values)
 

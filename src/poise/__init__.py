@@ -7,16 +7,16 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from poise.api.public import *  # noqa: F403
+    from poise.public import *  # noqa: F403
 
 
 def __getattr__(name: str) -> Any:
     if name == "__all__" or not name.startswith("_"):
-        public = import_module("poise.api.public")
+        public = import_module("poise.public")
         if name == "__all__" or name in public.__all__:
             return getattr(public, name)
     raise AttributeError(f"module 'poise' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:
-    return list(import_module("poise.api.public").__all__)
+    return list(import_module("poise.public").__all__)

@@ -3,7 +3,8 @@
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -33,14 +34,15 @@ def output_path(path: PathLike, *suffixes: str) -> Path:
         raise PoiseError(f"cannot write {path}: the name must end in {' or '.join(suffixes)}")
     if path.is_dir():
         raise PoiseError(f"cannot write {path}: it is a folder")
-    with _draft(path):
+    existing = next(folder for folder in path.resolve().parents if folder.exists())
+    with _draft(path, existing):
         return path
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete and on the disk."""
-    with _draft(path) as (draft, file):
+    with _draft(path, path.resolve().parent) as (draft, file):
         yield file
         file.flush()
         os.fsync(file.fileno())
@@ -48,24 +50,30 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.replace(path.resolve())
 
 
+def write_bytes(path: Path, content: bytes) -> None:
+    with replacing(path) as file:
+        file.write(content)
+
+
+def unused_name(stem: str, suffix: str = "") -> Path:
+    """The first of stem-1, stem-2, ... that does not exist."""
+    paths = (Path(f"{stem}-{number}{suffix}") for number in count(1))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
 def claim_name(stem: str, suffix: str) -> Path:
-    """Create the first of stem-1, stem-2, ... that nobody has, even in another process."""
-    number = 1
+    """Create an unused name, so that not even another process can take it."""
     while True:
-        path = Path(f"{stem}-{number}{suffix}")
-        try:
-            path.touch(exist_ok=False)
-        except FileExistsError:
-            number += 1
-        else:
+        with suppress(FileExistsError):
+            (path := unused_name(stem, suffix)).touch(exist_ok=False)
             return path
 
 
 @contextmanager
-def _draft(path: Path) -> Iterator[tuple[Path, BinaryIO]]:
-    draft = path.resolve().with_name(f".poise-{uuid.uuid4().hex}.part")
+def _draft(path: Path, folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
+    draft = folder / f".poise-{uuid.uuid4().hex}.part"
     try:
-        draft.parent.mkdir(parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("xb") as file:
                 yield draft, file

@@ -1,12 +1,12 @@
 """Named settings, each with its unit, its limits and the condition under which it applies."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from poise.errors import PoiseError
+from poise.errors import PoiseError, unknown
 
 
 @dataclass(frozen=True)
@@ -70,6 +70,13 @@ class Settings(BaseModel):
             for name, note in self.notes()
             if note.aid and name in values and getattr(self, name) != fields[name].default
         }
+
+
+def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "setting") -> None:
+    known = [name for group in groups for name in group.model_fields]
+    for name in names:
+        if name not in known:
+            raise unknown(kind, name, known)
 
 
 def shown(value: Any) -> str:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from poise.api.registry import ALGORITHMS
 from poise.api.setup import Setup
 from poise.api.training import gather
+from poise.control.controllers import CONTROLLERS
 from poise.files import PathLike
 from poise.tasks.registry import TASKS, open_task
 from poise.tasks.task import PRESETS
@@ -24,6 +25,7 @@ def catalogue() -> dict[str, dict[str, str]]:
     return {
         "tasks": {name: about for name, (_, about) in TASKS.items()},
         "learners": {name: algorithm.about for name, algorithm in ALGORITHMS.items()},
+        "controllers": {name: about for name, (_, about) in CONTROLLERS.items()},
         "presets": dict(PRESETS),
     }
 

@@ -5,10 +5,12 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
 from poise.engine import runfile
-from poise.engine.curves import Curve
+from poise.engine.curves import SINGLE, Curve
 from poise.engine.workers import uninterrupted
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
@@ -19,6 +21,11 @@ from poise.tasks.task import Task
 
 MAX_SEEDS = 100_000
 MAX_SEED = 2**62
+
+
+def seed_range(seeds: int, seed: int) -> range:
+    first = whole_number("seed", seed, 0, MAX_SEED)
+    return range(first, first + whole_number("seeds", seeds, 1, MAX_SEEDS))
 
 
 class Interrupted(KeyboardInterrupt):
@@ -32,8 +39,7 @@ class Run:
     """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
 
     def __init__(self, setup: Setup, seeds: int = 1, seed: int = 0) -> None:
-        first = whole_number("seed", seed, 0, MAX_SEED)
-        self.seeds = range(first, first + whole_number("seeds", seeds, 1, MAX_SEEDS))
+        self.seeds = seed_range(seeds, seed)
         self.setup = setup
         self.training = setup.training(self.seeds)
         self.changes: list[dict[str, Any]] = []  # settings that were in force before a resume
@@ -73,11 +79,16 @@ class Run:
     @property
     def progress(self) -> float | None:
         """The share of the work that is done, or None if patience will decide."""
-        return None if self.setup.budget.patience else float(self.training.spent().mean())
+        return None if "patience" in self.settings else float(self.training.spent().mean())
 
     def curve(self, index: int = 0) -> Curve:
         row = self.row(index)
         return self.training.curves.curve(row, int(self.episodes[row]))
+
+    def first_unbroken(self, index: int = 0) -> int | None:
+        """The first training episode to last to its limit, if it is among the first 1,000."""
+        unbroken = np.flatnonzero(self.curve(index).ended[:SINGLE] == 0)
+        return int(unbroken[0]) + 1 if len(unbroken) else None
 
     def greedy(self, index: int = 0) -> Greedy:
         return Greedy(self.setup.table, values_in(self.q), self.row(index))
@@ -92,10 +103,17 @@ class Run:
     def place_of(self, seed: int) -> int:
         return whole_number("seed", seed, self.seeds[0], self.seeds[-1]) - self.seeds[0]
 
-    def learn(self, jobs: int | None = None, on_poll: Callable[[], None] = lambda: None) -> "Run":
-        """Spend what is left of the budget."""
+    def learn(
+        self,
+        jobs: int | None = None,
+        on_poll: Callable[[], None] = lambda: None,
+        until: float = 1.0,
+    ) -> "Run":
+        """Spend the budget, or pause at the share `until` of it."""
+        if not 0 < until <= 1:
+            raise PoiseError(f"until cannot be {until}: it is a share of the budget")
         try:
-            self.training.run(jobs, on_poll)
+            self.training.run(jobs, on_poll, until)
         except KeyboardInterrupt:
             raise Interrupted(self) from None
         return self
@@ -108,7 +126,7 @@ class Run:
         if "initial_value" in settings:
             raise PoiseError("initial_value does not apply to a run that has begun")
         for unit in {"steps", "episodes"} & settings.keys():
-            if (spent := getattr(self, unit).max()) > (getattr(setup.budget, unit) or spent):
+            if (spent := getattr(self, unit).max()) > setup.settings[unit]:
                 raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")
         run = Run(setup, len(self.seeds), self.seeds[0])
         memory = run.training.memory
@@ -119,7 +137,7 @@ class Run:
         run.training.seconds, run.changes = self.seconds, list(self.changes)
         if before := {k: v for k, v in self.settings.items() if run.settings.get(k) != v}:
             run.changes.append({"until_step": int(self.steps.max()), "settings": before})
-        if before and setup.budget.patience:
+        if before and "patience" in run.settings:
             memory.arrays["quiet"][:] = 0  # what had settled may move again
         return run
 

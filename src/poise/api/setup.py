@@ -7,10 +7,10 @@ from typing import Any
 
 from poise.api.registry import ALGORITHMS
 from poise.compiled import Memory
-from poise.engine.budget import Budget
+from poise.engine.budget import limits
 from poise.engine.training import Training, declare
 from poise.errors import PoiseError, unknown
-from poise.learners.settings import LearnerSettings, Sizes
+from poise.learners.settings import Blueprint
 from poise.settings import Settings
 from poise.tables.settings import TableSettings
 from poise.tables.table import States, Table
@@ -32,8 +32,8 @@ class Setup:
     preset: str
     coaching: Any
     layout: Any  # of the table
-    learner: LearnerSettings
-    budget: Budget
+    learner: Any
+    budget: Settings
 
     @classmethod
     def from_preset(cls, task: Task, algo: str, preset: str, given: Mapping[str, Any]) -> "Setup":
@@ -57,8 +57,8 @@ class Setup:
             preset,
             task.Coaching.pick(values),
             (Settings if task.states else TableSettings).pick(values),
-            LearnerSettings.pick(values),
-            Budget.pick(values),
+            ALGORITHMS[algo].settings.pick(values),
+            ALGORITHMS[algo].budget.pick(values),
         )
         setup._refuse_strays(given)
         return setup
@@ -107,15 +107,16 @@ class Setup:
         return len(self.table.locate(self.task.origin)[0])
 
     def training(self, seeds: range) -> Training:
-        task, memory = self.task, Memory(len(seeds))
-        if self.learner.mirror and not (task.symmetric(self.coaching) and self.layout.symmetric()):
+        task, memory, algorithm = self.task, Memory(len(seeds)), ALGORITHMS[self.algo]
+        mirrored = self.settings.get("mirror")
+        if mirrored and not (task.symmetric(self.coaching) and self.layout.symmetric()):
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
-        sizes = Sizes(self.table.entries(), len(self.actions), self.corners)
-        agent = self.learner.build(ALGORITHMS[self.algo].rule, memory, sizes)
+        sizes = self.table.entries(), len(self.actions), self.corners, len(task.axes)
+        agent = algorithm.agent(self.learner, Blueprint(memory, *sizes, task.drives(self.coaching)))
         declare(memory, len(task.axes), task.states, self.corners)
         dynamics = task.coached(memory, self.coaching, self.learner.discount)
-        limits = self.budget.limits(task.max_steps)
-        return Training(dynamics, self.table, agent, limits, memory, seeds)
+        budget = limits(self.budget, task.max_steps)
+        return algorithm.training(dynamics, self.table, agent, self.learner, budget, memory, seeds)
 
     def _refuse_strays(self, given: Mapping[str, Any]) -> None:
         notes = {
@@ -125,6 +126,8 @@ class Setup:
             if name not in notes:
                 hint = f"{self.algo} on {self.task.name} has none such; `poise list TASK` shows all"
                 raise unknown("setting", name, notes, hint)
+            if name in ALGORITHMS[self.algo].ignores:
+                raise PoiseError(f"{name} does not apply to {self.algo}")
             group, note = notes[name]
             if not group.applies(note):
                 raise PoiseError(f"{name} does not apply here: it needs {note.condition}")

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from poise.api.run import Run
 from poise.engine.training import Stepper
+from poise.errors import PoiseError
+from poise.learners.temporal_difference import TemporalDifference
 
 
 class Episode(NamedTuple):
@@ -33,7 +35,7 @@ class Update(NamedTuple):
 
 def episodes(run: Run, index: int = 0) -> Iterator[Episode]:
     """Train one seed of a prepared run, and yield each episode as it ends."""
-    stepper = Stepper(run.training, run.row(index))
+    stepper = run.training.stepper(run.row(index))
     while not stepper.done:
         stepper.finish(int(run.episodes[index]) + 1)
         block = stepper.block
@@ -47,12 +49,14 @@ _EPISODE = "episodes", "length", "gain", "ended"
 
 def updates(run: Run, index: int = 0) -> Iterator[Update]:
     """Train one seed of a prepared run, and yield each update with its numbers."""
-    stepper = Stepper(run.training, run.row(index))
+    stepper = run.training.stepper(run.row(index))
     while not stepper.done:
         yield next_update(run, stepper)
 
 
 def next_update(run: Run, stepper: Stepper) -> Update:
+    if not isinstance(run.training.agent, TemporalDifference):
+        raise PoiseError(f"{run.setup.algo} has no single update to show: use q-learning or sarsa")
     stepper.step()
     lane = {name: stepper.block[name][..., 0] for name in run.training.memory.fields}
     entry, action = divmod(int(lane["slots"][lane["shares"].argmax()]), run.q.shape[2])

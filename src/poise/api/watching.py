@@ -7,16 +7,15 @@ from typing import Any
 
 from rich.console import Console
 
-from poise.api.evaluation import changed_task, controller, evaluate
+from poise.api.evaluation import bench, changed_task, evaluate_run
 from poise.api.run import Run, as_run
 from poise.api.teaching import next_update
 from poise.api.training import gather
-from poise.engine.training import Stepper
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.scores import trail
-from poise.evaluation.simulation import simulate
-from poise.files import PathLike, output_path
-from poise.reports.animation import Frame, plant_frames, play, thinned, write_gif
+from poise.files import PathLike, output_path, write_bytes
+from poise.reports import animation
+from poise.reports.animation import Frame, plant_frames, play, thinned
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.maze.picture import Picture, arrows_of
 from poise.tasks.maze.task import Maze
@@ -48,7 +47,7 @@ def watch(
         raise PoiseError(f"delay cannot be {delay}: it is from 0 to 60 seconds")
     if every is not None and not learning:
         raise PoiseError("every does not apply here: it needs learning")
-    index = evaluate(run, trials=False).best if seed is None else run.place_of(seed)
+    index = evaluate_run(run, {}, None).best if seed is None else run.place_of(seed)
     printed = path is None and not console.is_interactive
 
     frames: Iterable[Frame]
@@ -58,9 +57,7 @@ def watch(
     elif isinstance(task, BalanceTask) and not learning:
         stride = task.steps_in(PLANT_DELAY)
         pace = stride * task.rig.sample_time
-        frames = plant_frames(
-            task, simulate(task, controller(run, index, task), task.show()), stride
-        )
+        frames = plant_frames(task, bench(run, index, task).run(task.show()), stride)
         frames = thinned(frames, PRINTED_FRAMES) if printed else frames
     else:
         raise PoiseError("only a maze can be watched while it is learned")
@@ -68,7 +65,7 @@ def watch(
     if path is None:
         play(frames, delay if delay is not None else 0 if printed else pace, console)
     else:
-        write_gif(frames, pace if delay is None else delay, path)
+        write_bytes(path, animation.gif(frames, pace if delay is None else delay))
 
 
 def _greedy(run: Run, index: int, maze: Maze) -> Iterator[Frame]:
@@ -83,7 +80,7 @@ def _learning(trained: Run, index: int, maze: Maze, every: int | None) -> Iterat
     if trained.changes:
         raise PoiseError("this run's settings changed on the way, so it cannot be learned again")
     run = Run(trained.setup.changed(maze.given()), seed=trained.seeds[index])
-    stepper = Stepper(run.training, 0)
+    stepper = run.training.stepper(0)
     for episode in _shown_episodes(every):
         stepper.finish(episode - 1)
         if stepper.done:

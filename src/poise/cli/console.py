@@ -6,9 +6,12 @@ import textwrap
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from math import isnan
 from typing import Any
 
 from rich.console import Console
+
+from poise.settings import shown
 
 QUIET = 5.0  # seconds between lines of progress, where a bar cannot be redrawn
 Report = Callable[[float | None, str], None]
@@ -29,6 +32,14 @@ def notice(message: str) -> None:
 
 def show_json(data: dict[str, Any]) -> None:
     print(json.dumps(data))
+
+
+def pairs(settings: dict[str, Any]) -> str:
+    return "  ".join(f"{name}={shown(value)}" for name, value in settings.items())
+
+
+def number(value: float | None, form: str) -> str:
+    return "-" if value is None or isnan(value) else format(value, form)
 
 
 def labelled(label: str, text: str, indent: int = 9) -> None:

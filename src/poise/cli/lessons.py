@@ -46,7 +46,7 @@ def show_table(run: Run, index: int) -> None:
         entries, about = np.arange(len(q)), "a row for each cell"
         labels, headings = [[str(e), task.entry_name(e)] for e in range(len(q))], ["state", "cell"]
     else:
-        entries = np.flatnonzero((q != run.setup.learner.initial_value).any(axis=1))
+        entries = np.flatnonzero((q != run.settings.get("initial_value", 0)).any(axis=1))
         about = f"the {len(entries):,} of {len(q):,} entries that have changed"
         labels, headings = [[str(entry)] for entry in entries], ["entry"]
     print(f"\nThe table of seed {run.seeds[index]}, with {about}:")

@@ -1,7 +1,7 @@
 """The commands that look at runs and tasks."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -9,20 +9,84 @@ import poise
 from poise.cli import options
 
 
+def _trial_option(metavar: str, about: str, *names: str) -> Any:
+    return Option(*names, metavar=metavar, help=f"Plants: {about}")
+
+
 def evaluate(
-    path: options.RunFile,
+    subject: Annotated[str, Argument(metavar="RUN.npz|lqr|pid", help="A run, or a controller.")],
+    task: Annotated[
+        str | None, Option(help="The plant for lqr or pid.  [default: cartpole]")
+    ] = None,
+    angle: Annotated[float | None, _trial_option("DEG", "start at this lean.")] = None,
+    position: Annotated[float | None, _trial_option("M", "start here.")] = None,
+    start: Annotated[str | None, _trial_option("X,V,ANGLE,SPIN", "start so, in m and deg.")] = None,
+    push: Annotated[
+        list[str] | None, _trial_option("N[,TIME[,LENGTH]]", "push; by default at 5 s for 0.1 s.")
+    ] = None,
+    duration: Annotated[float | None, _trial_option("S", "how long a trial lasts.")] = None,
+    change: Annotated[
+        list[str] | None, _trial_option("KEY=VALUE", "change the plant, but not the controller.")
+    ] = None,
+    noise: Annotated[
+        str | None, _trial_option("X,V,ANGLE,SPIN", "the sensors' noise, in m and deg.")
+    ] = None,
+    delay: Annotated[float | None, _trial_option("S", "the sensors' delay.")] = None,
     set_: options.Set = None,
     config: options.Config = None,
     show_q: options.ShowQ = False,
     json: options.Json = False,
 ) -> None:
-    """Score a run's greedy policies, and put a pendulum through its trials."""
+    """Score a run's greedy policies, and put a pendulum's controller through trials."""
     from poise.cli import results
 
-    evaluation = poise.evaluate(path, config=config, **options.settings(set_))
+    settings = options.settings(
+        set_,
+        angle=angle,
+        position=position,
+        start=options.values(start),
+        pushes=[options.values(text) for text in push] if push else None,
+        duration=duration,
+        change=options.settings(change) or None,
+        noise=options.values(noise),
+        delay=delay,
+    )
+    evaluation = poise.evaluate(subject, task=task, config=config, **settings)
+    if isinstance(evaluation, poise.Trials):
+        if show_q:
+            raise poise.PoiseError(f"--show-q does not apply here: {subject} has no table")
+        results.show_controller(subject, evaluation, json)
+        return
     if not json:
         results.show_setup(evaluation.run, evaluation.task)
     results.show(evaluation, json, show_q, every_seed=True)
+
+
+def analyze(
+    plant: Annotated[str, Argument(metavar="PLANT", help="Such as cartpole.")],
+    lqr_q: Annotated[
+        str | None,
+        Option(metavar="Q1,Q2,...", help="LQR's state weights.  [default: Bryson's rule]"),
+    ] = None,
+    lqr_r: Annotated[float | None, Option(help="LQR's input weight.  [default: 1]")] = None,
+    poles: Annotated[
+        str | None, Option(metavar="P1,P2,...", help="Place the poles, as in -2+3j,-2-3j,-8,-8.")
+    ] = None,
+    input_: Annotated[str, Option("--input", help="force, or the cart's acceleration.")] = "force",
+    set_: options.Set = None,
+    config: options.Config = None,
+    json: options.Json = False,
+) -> None:
+    """Show a plant's linear model, transfer functions, poles and LQR gains."""
+    from poise.cli import plants
+
+    try:
+        wanted = [complex(text.replace("i", "j")) for text in poles.split(",")] if poles else []
+    except ValueError:
+        raise poise.PoiseError(f"--poles takes numbers such as -2+3j, not {poles!r}") from None
+    settings = options.settings(set_, lqr_q=options.values(lqr_q), lqr_r=lqr_r)
+    analysis = poise.analyze(plant, input=input_, poles=wanted, config=config, **settings)
+    plants.show_analysis(analysis, json)
 
 
 def watch(

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from poise.cli import learning, looking
+from poise.cli import learning, looking, reporting
 from poise.errors import PoiseError
 
 INTERRUPTED = 130
@@ -20,8 +20,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (learning.train, learning.resume, looking.evaluate, looking.watch):
-    app.command()(command)
+app.command()(learning.train)
+app.command()(learning.resume)
+app.command()(looking.evaluate)
+app.command()(looking.watch)
+app.command()(looking.analyze)
+app.command()(reporting.report)
+app.command()(reporting.study)
 app.command("list")(looking.list_)
 
 

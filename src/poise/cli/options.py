@@ -25,7 +25,7 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing
 ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
 
 OPTIONS = {"task", "run", "algo", "preset", "seeds", "seed", "jobs", "out", "config", "trials"}
-OPTIONS |= {"gif", "learning", "every", "delay"}
+OPTIONS |= {"gif", "learning", "every", "delay", "input", "poles", "plant", "name", "progress"}
 
 
 def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
@@ -49,3 +49,9 @@ def value(text: str) -> Any:
         with suppress(tomllib.TOMLDecodeError, RecursionError):
             return tomllib.loads(f"value = {toml}")["value"]
     return text.split(",") if "," in text else text
+
+
+def values(text: str | None) -> list[Any] | None:
+    """A list, even of one."""
+    parsed = None if text is None else value(text)
+    return parsed if parsed is None or isinstance(parsed, list) else [parsed]

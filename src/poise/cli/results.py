@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from poise.api.evaluation import Evaluation
+from poise.api.evaluation import Evaluation, Trials
 from poise.api.run import Run
-from poise.cli import console, lessons
-from poise.evaluation.trials import Verdict
-from poise.settings import shown
+from poise.cli import console, lessons, plants
 from poise.tasks.maze.layout import TRAP
 from poise.tasks.maze.picture import Picture, arrows_of
 from poise.tasks.maze.task import Maze
@@ -24,9 +22,11 @@ def show_setup(run: Run, task: Task | None = None) -> None:
     which = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {seeds[0]} to {seeds[-1]}"
     print(f"{setup.algo} on {setup.task.name}, {setup.preset} preset, {which}")
     own = (task or setup.task).settings.in_force()
-    console.labelled("Task:", _pairs(own))
-    console.labelled("Learner:", _pairs({k: v for k, v in setup.method.items() if k not in own}))
-    console.labelled("Aids:", _pairs(setup.aids) or "none")
+    console.labelled("Task:", console.pairs(own))
+    console.labelled(
+        "Learner:", console.pairs({k: v for k, v in setup.method.items() if k not in own})
+    )
+    console.labelled("Aids:", console.pairs(setup.aids) or "none")
 
 
 def show(
@@ -48,16 +48,12 @@ def show(
     _show_scores(evaluation, every_seed or len(run.seeds) <= FEW)
     if isinstance(evaluation.task, Maze):
         _show_maze(evaluation, evaluation.task)
-    if evaluation.verdicts:
-        _show_verdicts(evaluation.verdicts, run.seeds)
+    if evaluation.trials:
+        _show_trials(evaluation, evaluation.trials, every_seed)
     if show_q:
         lessons.show_table(run, evaluation.best)
     if saved:
         print(f"\nSaved {saved}. See it move: poise watch {saved}")
-
-
-def _pairs(settings: dict[str, Any]) -> str:
-    return "  ".join(f"{name}={shown(value)}" for name, value in settings.items())
 
 
 def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
@@ -84,10 +80,7 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
         (
             [
                 label,
-                *(
-                    "-" if np.isnan(n) else format(n, f)
-                    for n, f in zip(row, columns.values(), strict=True)
-                ),
+                *(console.number(n, f) for n, f in zip(row, columns.values(), strict=True)),
             ]
             for label, row in rows.items()
         ),
@@ -122,18 +115,26 @@ def _show_maze(evaluation: Evaluation, maze: Maze) -> None:
     print("", *panels, sep="\n")
 
 
-def _show_verdicts(verdicts: list[Verdict], seeds: range) -> None:
-    passed, endured = sum(v.passed for v in verdicts), sum(v.endured for v in verdicts)
-    print(
-        f"\n{passed} of {len(seeds)} seeds pass all {verdicts[0].trials} standard trials, "
-        f"and {endured} the endurance test."
-    )
-    if passed == len(seeds):
-        position, angle = (
-            max(getattr(v, name) for v in verdicts) for name in ("position", "angle")
-        )
-        print(f"The worst settles within {position:.3f} m and {angle:.2f} degrees.")
-    else:
-        falls = [name for verdict in verdicts for name in verdict.falls]
-        counts = (f"{name} ({falls.count(name)})" for name in dict.fromkeys(falls))
-        console.labelled("Falls:", ", ".join(counts))
+def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:
+    print()
+    if in_full:
+        print(f"Seed {evaluation.run.seeds[evaluation.best]}:")
+        plants.show_measures(trials.benches[0].task, trials.verdicts[evaluation.best])
+        print()
+    plants.show_verdicts(trials.verdicts)
+    if evaluation.lqr:
+        plants.show_verdicts([evaluation.lqr], "LQR")
+
+
+def show_controller(name: str, trials: Trials, json: bool) -> None:
+    facts = trials.as_dict()
+    if json:
+        console.show_json(facts)
+        return
+    print(f"{name} on {trials.benches[0].task.name}")
+    console.labelled("Task:", console.pairs(facts["settings"]))
+    console.labelled("Tuning:", console.pairs(facts["controller"]))
+    print()
+    plants.show_measures(trials.benches[0].task, trials.verdicts[0])
+    print()
+    plants.show_verdicts(trials.verdicts, name.upper())

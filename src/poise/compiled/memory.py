@@ -26,6 +26,7 @@ class Memory:
         self.arrays: dict[str, NDArray[Any]] = {}
         self.fields: dict[str, tuple[type, tuple[int, ...]]] = {}
         self._bounds: dict[str, int] = {}
+        self._size = 0
 
     def floats(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
         """A new array, seeds x shape."""
@@ -61,12 +62,16 @@ class Memory:
                 raise PoiseError(f"the stored '{name}' is out of range")
             array[...] = stored
 
-    def _allocate(self, name: str, shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-        needed = 8 * self.seeds * prod(shape) + sum(a.nbytes for a in self.arrays.values())
-        if needed > MAX_BYTES:
+    def reserve(self, size: int) -> None:
+        """Count so many bytes against the limit."""
+        self._size += size
+        if self._size > MAX_BYTES:
             raise PoiseError(
-                f"this run needs at least {needed / 2**30:,.1f} GiB and the limit is "
+                f"this run needs at least {self._size / 2**30:,.1f} GiB and the limit is "
                 f"{MAX_BYTES // 2**30} GiB: use fewer seeds or a smaller table"
             )
+
+    def _allocate(self, name: str, shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
+        self.reserve(8 * self.seeds * prod(shape))
         self.arrays[name] = np.zeros((self.seeds, *shape), dtype)
         return self.arrays[name]

@@ -2,7 +2,7 @@
 
 from PIL import Image, ImageColor, ImageDraw
 
-from poise.drawing.shapes import PAPER, Box, Disc, Line, Point, Scene, Tiles
+from poise.drawing.shapes import INK, PAPER, Box, Disc, Label, Line, Point, Scene, Tiles
 
 
 def image(scene: Scene, width: int, smooth: int = 2) -> Image.Image:
@@ -26,6 +26,8 @@ def image(scene: Scene, width: int, smooth: int = 2) -> Image.Image:
                 pen.rectangle(
                     [at(centre, -wide / 2, high / 2), at(centre, wide / 2, -high / 2)], colour
                 )
+            case Label(centre, text):
+                pen.text(at(centre), text, INK, anchor="mm", font_size=15 * smooth)
             case Tiles(shades, palette):
                 tiles = Image.fromarray(shades)
                 tiles.putpalette(

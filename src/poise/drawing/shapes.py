@@ -1,5 +1,6 @@
 """What a task looks like, free of any way of showing it. y points up."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -35,7 +36,12 @@ class Tiles(NamedTuple):
     palette: tuple[str, ...]
 
 
-Shape = Line | Disc | Box | Tiles
+class Label(NamedTuple):
+    centre: Point
+    text: str
+
+
+Shape = Line | Disc | Box | Tiles | Label
 
 
 class Scene(NamedTuple):
@@ -52,3 +58,22 @@ def arrow(tail: Point, tip: Point, head: float, width: float, colour: str) -> li
         Line((tail, tip), width, colour),
         Line(tuple((point.real, point.imag) for point in barbs), width, colour),
     ]
+
+
+def side_by_side(scenes: Mapping[str, Scene], columns: int = 2) -> Scene:
+    """Scenes of one size in a grid, each under its name."""
+    parts: list[Shape] = []
+    for place, (name, scene) in enumerate(scenes.items()):
+        (left, bottom), (right, top) = scene.low, scene.high
+        wide, high = right - left, 1.15 * (top - bottom)
+        across, up = place % columns * wide - left, -(place // columns + 1) * high - bottom
+        for shape in (*scene.shapes, Label(((left + right) / 2, top + 0.04 * high), name)):
+            if isinstance(shape, Line):
+                parts.append(
+                    shape._replace(points=tuple((x + across, y + up) for x, y in shape.points))
+                )
+            elif not isinstance(shape, Tiles):
+                parts.append(
+                    shape._replace(centre=(shape.centre[0] + across, shape.centre[1] + up))
+                )
+    return Scene((0, -(place // columns + 1) * high), (min(columns, len(scenes)) * wide, 0), parts)

@@ -13,9 +13,6 @@ MAX_BUDGET = 10**13
 class Budget(Settings):
     steps: int | None = setting(None, "each seed's budget in steps", ge=1, le=MAX_BUDGET)
     episodes: int | None = setting(None, "or in episodes", ge=1, le=MAX_BUDGET)
-    patience: int | None = setting(
-        None, "stop early after so many steps change no value", "steps", ge=1, le=MAX_BUDGET
-    )
     episode_steps: int | None = setting(
         None,
         "cut training episodes here, not at max_steps",
@@ -31,6 +28,18 @@ class Budget(Settings):
             raise ValueError("give either steps or episodes, not both")
         return self
 
-    def limits(self, max_steps: int) -> Limits:
-        counts = self.steps, self.episodes, self.patience
-        return Limits(self.episode_steps or max_steps, *(count or MAX_COUNT for count in counts))
+
+class PatientBudget(Budget):
+    patience: int | None = setting(
+        None, "stop early after so many steps change no value", "steps", ge=1, le=MAX_BUDGET
+    )
+
+
+class Sweeps(Settings):
+    episodes: int = setting(1000, "sweeps over the whole table", ge=1, le=MAX_BUDGET)
+
+
+def limits(budget: Settings, max_steps: int) -> Limits:
+    given = budget.in_force()
+    counts = (given.get(name, MAX_COUNT) for name in ("steps", "episodes", "patience"))
+    return Limits(given.get("episode_steps", max_steps), *counts)

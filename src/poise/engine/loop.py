@@ -4,7 +4,8 @@ from typing import Any, NamedTuple, Protocol
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from poise.compiled import Block, Kernel, column, inline, lanes, part, set_column
+from poise.compiled import Block, Kernel, column, inline, part, set_column
+from poise.compiled.block import padded_lanes
 from poise.compiled.random import MOVE, START, draw
 from poise.engine.curves import Curves
 from poise.tables.table import Table
@@ -75,7 +76,7 @@ def begin_episodes(
 def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
     """Step every lane, and return a bit for each whose episode is over."""
     over = 0
-    for lane in lanes(block):
+    for lane in padded_lanes(block):
         state = column(block.state, lane)
         outcome = dynamics.step(state, block.action[lane], moment(block, lane, MOVE))
         set_column(block.state, lane, outcome.state)
@@ -84,9 +85,9 @@ def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
         block.age[lane] += 1
         block.steps[lane] += 1
         over |= (block.ended[lane] | (block.age[lane] >= limits.episode_steps)) << lane
-    for lane in lanes(block):
+    for lane in padded_lanes(block):
         observe(table, limits, block, lane)
-    return over
+    return over & ((1 << block.width) - 1)
 
 
 @inline

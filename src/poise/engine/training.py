@@ -9,15 +9,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from math import ceil
+from typing import Any
 
 import numpy as np
 
 from poise.compiled import Block, Floats, Integers, Memory
-from poise.compiled.block import new_block
+from poise.compiled.block import VECTOR, new_block
 from poise.compiled.memory import MAX_COUNT
 from poise.compiled.random import split
 from poise.engine.curves import new_curves
-from poise.engine.loop import Agent, Limits, advance
+from poise.engine.loop import Limits, advance
 from poise.engine.workers import abandonable, cores, share_out, uninterrupted
 from poise.tables.table import Table
 from poise.tasks.dynamics import Dynamics
@@ -46,64 +47,78 @@ class Training:
         self,
         dynamics: Dynamics,
         table: Table,
-        agent: Agent,
+        agent: Any,
+        settings: Any,
         limits: Limits,
         memory: Memory,
         seeds: range,
     ) -> None:
+        self.dynamics, self.table, self.agent, self.settings = dynamics, table, agent, settings
         self.memory, self.limits, self.curves = memory, limits, new_curves(memory)
         self.seconds = 0.0
         self._parts = dynamics, table, agent, limits, self.curves
         self._keys = np.array([split(0, seed) for seed in seeds], np.uint64).view(np.int64)
         self._carried = {name: memory.arrays[name] for name in memory.fields.keys() & memory.arrays}
 
-    def done(self, rows: Integers | slice = slice(None)) -> np.ndarray:
+    def done(self, rows: Any = slice(None), goal: Limits | None = None) -> Any:
         counters = (self._carried[name][rows] for name in ("steps", "episodes", "age", "quiet"))
-        return np.asarray(self.limits.reached(*counters))
+        return (goal or self.limits).reached(*counters)
 
     def spent(self) -> Floats:
         """The share of each seed's budget."""
         spent = self.limits.spent(self._carried["steps"], self._carried["episodes"])
         return np.where(self.done(), 1.0, spent)
 
-    def run(self, jobs: int | None, on_poll: Callable[[], None]) -> None:
-        rows, workers = np.flatnonzero(~self.done()), cores(jobs)
-        if not len(rows):
-            return
-        groups = np.array_split(rows, min(len(rows), workers * ceil(len(rows) / LANES / workers)))
+    def run(self, jobs: int | None, on_poll: Callable[[], None], until: float = 1.0) -> None:
+        """Learn until this share of the budget is spent. Pauses do not change the result."""
+        steps, episodes = (
+            ceil(until * limit) for limit in (self.limits.steps, self.limits.episodes)
+        )
+        goal = self.limits._replace(steps=steps, episodes=episodes)
+        rows = np.flatnonzero(~self.done(goal=goal))
+        if len(rows):
+            groups, work = self.deal(rows, cores(jobs)), self.worker(goal)
+            with self.timed():
+                share_out(work, groups, jobs, on_poll)
+
+    def deal(self, rows: Integers, workers: int) -> list[Integers]:
+        return np.array_split(rows, min(len(rows), workers * ceil(len(rows) / LANES / workers)))
+
+    def worker(self, goal: Limits) -> Callable[[Integers, threading.Event], None]:
+        """Compile, and return a function that takes a group of seeds to the goal."""
         capacity = 1 if self.memory.seeds == 1 else LANES
         kernel = self.kernel(capacity)
 
         def work(rows: Integers, stop: threading.Event) -> None:
             block, ticks = new_block(self.memory, capacity), 16
-            while len(rows := rows[~self.done(rows)]) and not stop.is_set():
+            while len(rows := rows[~self.done(rows, goal)]) and not stop.is_set():
                 began = time.perf_counter()
-                if self.chunk(kernel, block, rows, ticks) == ticks:
+                if self.chunk(kernel, block, rows, ticks, goal) == ticks:
                     ticks = ceil(ticks * CHUNK / max(time.perf_counter() - began, CHUNK / 8))
 
-        with self.timed():
-            share_out(work, groups, jobs, on_poll)
+        return work
+
+    def stepper(self, row: int) -> "Stepper":
+        return Stepper(self, row)
 
     def kernel(self, capacity: int) -> Callable[..., None]:
         block = new_block(self.memory, capacity)
         return abandonable(lambda: advance.compiled_for(*self._parts, block, 0, 0))
 
     def chunk(
-        self,
-        kernel: Callable[..., None],
-        block: Block,
-        rows: Integers,
-        ticks: int,
-        pause: int = MAX_COUNT,
+        self, kernel: Callable[..., None], block: Block, rows: Integers, ticks: int, goal: Limits
     ) -> int:
         """Load the seeds into lanes, step them, store them back, and return the steps taken."""
         block["width"] = width = len(rows)
+        # Idle lanes may be stepped only where a step touches nothing outside its own lane.
+        pure = getattr(self.dynamics, "pure", False)
+        block["padded"] = ceil(width / VECTOR) * VECTOR if pure else width
         block["row"][:width], block["key"][:width] = rows, self._keys[rows]
         for name, array in self._carried.items():
             block[name][..., :width] = array[rows].T
         before = int(block["steps"][0])
-        ticks = min(ticks, self.limits.steps - int(block["steps"][:width].max()))
-        kernel(*self._parts, block, ticks, pause)
+        ticks = min(ticks, goal.steps - int(block["steps"][:width].max()))
+        kernel(*self._parts, block, ticks, goal.episodes)
         for name, array in self._carried.items():
             array[rows] = block[name][..., :width].T
         return int(block["steps"][0]) - before
@@ -129,13 +144,17 @@ class Stepper:
         return bool(self.training.done(self.rows)[0])
 
     def step(self) -> None:
-        self._advance(1, MAX_COUNT)
+        with self.training.timed():
+            self.advance(1, MAX_COUNT)
 
     def finish(self, episodes: int) -> None:
         """Go on until so many episodes are over in all, or the budget is."""
-        while not self.done and self.training.memory.arrays["episodes"][self.rows[0]] < episodes:
-            self._advance(10_000, episodes)
+        finished = self.training.memory.arrays["episodes"]
+        with self.training.timed():
+            while not self.done and finished[self.rows[0]] < episodes:
+                self.advance(10_000, episodes)
 
-    def _advance(self, ticks: int, pause: int) -> None:
-        with uninterrupted(), self.training.timed():
-            self.training.chunk(self._kernel, self.block, self.rows, ticks, pause)
+    def advance(self, ticks: int, pause: int) -> None:
+        goal = self.training.limits._replace(episodes=int(pause))
+        with uninterrupted():
+            self.training.chunk(self._kernel, self.block, self.rows, ticks, goal)

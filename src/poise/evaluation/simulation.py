@@ -1,18 +1,20 @@
 """A controller and a plant in closed loop. Every kind of controller is judged here."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
-from poise.compiled import Floats, Kernel, Vector
+from poise.compiled import Floats, Kernel, Vector, inline, put
+from poise.errors import PoiseError
 from poise.plants.integrators import Motion
 from poise.tables.table import clipped
 from poise.tasks.balance.dynamics import fallen
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.balance.trial import Trial
 
-SETTLED_OVER = 5.0  # the last seconds of a trial
+MAX_SAMPLES = 10**7
+NOISE_SEED = 0  # every controller meets the same noise
 
 
 class Controller(Protocol):
@@ -29,12 +31,6 @@ class Response:
     pushes: Floats
     fell: bool
 
-    def settles_to(self) -> tuple[float, float]:
-        """The RMS position and angle at the end."""
-        last = self.states[self.time > self.time[-1] - SETTLED_OVER + 1e-9]
-        rms = np.sqrt(np.mean(last**2, axis=0))
-        return float(rms[0]), float(rms[2])
-
 
 @Kernel
 def close_loop(
@@ -43,6 +39,8 @@ def close_loop(
     limits: Vector,
     drive_limit: float,
     state: Vector,
+    lag: float,
+    noise: Floats,
     pushes: Floats,
     states: Floats,
     drives: Floats,
@@ -52,7 +50,10 @@ def close_loop(
     for step in range(len(states)):
         for axis in range(len(state)):
             states[step, axis] = state[axis]
-        drive, sums = controller.command(state, sums)
+        seen = measured(state, states, max(0.0, step - lag)) if lag else state
+        for axis in range(noise.shape[1]):
+            seen = put(seen, axis, seen[axis] + noise[step, axis])
+        drive, sums = controller.command(seen, sums)
         drives[step] = clipped(drive, -drive_limit, drive_limit)
         if fallen(state, limits):
             return step + 1, True
@@ -60,18 +61,45 @@ def close_loop(
     return len(states), False
 
 
-def simulate(task: BalanceTask, controller: Controller, trial: Trial) -> Response:
-    sample_time = task.rig.sample_time
-    time = np.arange(task.steps_in(trial.duration) + 1) * sample_time
-    pushes = np.zeros(len(time))
-    for size, begins, length in trial.pushes:  # a part of a sample gets that part of the push
-        overlap = np.minimum(time + sample_time, begins + length) - np.maximum(time, begins)
-        pushes += size * np.round(overlap.clip(0) / sample_time, 9)
-    states, drives = np.empty((len(time), len(trial.start))), np.empty(len(time))
-    motion, start = task.changed(trial.changes).motion, tuple(map(float, trial.start))
-    samples, fell = close_loop(
-        motion, controller, task.limits, task.drive_limit, start, pushes, states, drives
-    )
-    return Response(
-        trial, time[:samples], states[:samples], drives[:samples], pushes[:samples], fell
-    )
+@inline
+def measured(state: Vector, states: Floats, when: float) -> Vector:
+    """The state at an earlier time, counted in samples, and interpolated between them."""
+    before, after = int(np.floor(when)), int(np.ceil(when))
+    for axis in range(len(state)):
+        change = states[after, axis] - states[before, axis]
+        state = put(state, axis, states[before, axis] + (when - before) * change)
+    return state
+
+
+class Bench:
+    """Runs trials of one controller on one rig."""
+
+    def __init__(self, task: BalanceTask, controller: Controller) -> None:
+        self.task, self.controller = task, controller
+        self._compiled: dict[type, Any] = {}  # looking a kernel up takes longer than a trial
+
+    @property
+    def tuning(self) -> dict[str, Any]:
+        return dict(cast(NamedTuple, self.controller)._asdict())
+
+    def run(self, trial: Trial) -> Response:
+        task, sample_time = self.task, self.task.rig.sample_time
+        if (samples := task.steps_in(trial.duration) + 1) > MAX_SAMPLES:
+            raise PoiseError(f"a trial is limited to {MAX_SAMPLES:,} samples")
+        time, pushes = np.arange(samples) * sample_time, np.zeros(samples)
+        for size, begins, length in trial.pushes:  # a part of a sample gets that part of the push
+            overlap = np.minimum(time + sample_time, begins + length) - np.maximum(time, begins)
+            pushes += size * np.round(overlap.clip(0) / sample_time, 9)
+        noise = np.random.default_rng(NOISE_SEED).normal(
+            0, trial.noise, (samples, len(trial.noise))
+        )
+        states, drives = np.empty((samples, len(trial.start))), np.empty(samples)
+
+        motion = task.altered(trial).motion
+        rig = motion, self.controller, task.limits, task.drive_limit
+        start, lag = tuple(map(float, trial.start)), trial.delay / sample_time
+        arguments = *rig, start, lag, noise, pushes, states, drives
+        if type(motion) not in self._compiled:
+            self._compiled[type(motion)] = close_loop.compiled_for(*arguments)
+        end, fell = self._compiled[type(motion)](*arguments)
+        return Response(trial, time[:end], states[:end], drives[:end], pushes[:end], fell)

@@ -1,37 +1,107 @@
-"""The standard trials and the endurance test."""
+"""The standard trials and the endurance test, or a user's own trial."""
 
-from math import degrees
-from typing import Any, NamedTuple
+from dataclasses import replace
+from math import radians
+from typing import Annotated, Any, NamedTuple
 
-from poise.evaluation.simulation import Controller, simulate
-from poise.tasks.balance.task import BalanceTask
+from pydantic import Field, field_validator
+
+from poise.errors import PoiseError, unknown
+from poise.evaluation.measures import Measures, measure
+from poise.evaluation.simulation import Bench
+from poise.settings import Settings, setting
+from poise.tasks.balance.task import BalanceTask, Extent
+from poise.tasks.balance.trial import Push, Trial
+
+Number = Annotated[float, Field(ge=-1e6, le=1e6)]
+
+
+class Conditions(Settings):
+    """How a user wants a plant tried, in metres and degrees."""
+
+    start: tuple[Number, ...] | None = setting(None, "the whole state")
+    position: Number | None = setting(None, "start here, at rest")
+    angle: Number | None = setting(None, "start at this lean, at rest")
+    pushes: tuple[tuple[Number, Extent, Extent], ...] = setting((), "size, time and length of each")
+    duration: float | None = setting(None, "of each trial", gt=0, le=1e6)
+    change: dict[str, Any] = setting({}, "plant settings that the controller is not told of")
+    noise: tuple[Extent, ...] = setting((), "each sensor's standard deviation")
+    delay: Extent = setting(0.0, "of the measurements")
+
+    @field_validator("pushes", mode="before")
+    @classmethod
+    def _complete(cls, pushes: Any) -> Any:
+        """A push may be just its size, or its size and time."""
+        listed = (
+            p if isinstance(p, list) else [p]
+            for p in (pushes if isinstance(pushes, list) else [pushes])
+        )
+        return [Push(*push) if 0 < len(push) < 3 else push for push in listed]
+
+    @property
+    def standard(self) -> bool:
+        return (self.start, self.position, self.angle, self.pushes) == (None, None, None, ())
+
+    def trials(self, task: BalanceTask) -> list[Trial]:
+        trials = task.trials() if self.standard else [self.own_trial(task)]
+        return [
+            self.applied(task, replace(t, duration=self.duration or t.duration)) for t in trials
+        ]
+
+    def own_trial(self, task: BalanceTask) -> Trial:
+        start = task.at_rest(self.position or 0.0, self.angle or 0.0)
+        if self.start is not None:
+            if (self.position, self.angle) != (None, None):
+                raise PoiseError("give either start, or position and angle")
+            start = _in_radians(task, "start", self.start)
+        return Trial("own", start, tuple(Push(*push) for push in self.pushes))
+
+    def applied(self, task: BalanceTask, trial: Trial) -> Trial:
+        for name in self.change.keys() - set(task.plant_settings):
+            raise unknown("plant setting", name, task.plant_settings)
+        if any(push.time >= trial.duration for push in trial.pushes):
+            raise PoiseError(f"a push comes too late: the trial lasts {trial.duration:g} s")
+        noise = _in_radians(task, "noise", self.noise) if self.noise else ()
+        return replace(trial, changes=self.change, noise=noise, delay=self.delay)
+
+
+def _in_radians(task: BalanceTask, name: str, values: tuple[float, ...]) -> tuple[float, ...]:
+    if len(values) != len(task.axes):
+        raise PoiseError(f"{name} needs {len(task.axes)} numbers: {', '.join(task.axes)}")
+    return (*values[:2], *map(radians, values[2:]))
 
 
 class Verdict(NamedTuple):
-    trials: int
-    falls: tuple[str, ...]  # the names of the trials
-    position: float | None  # the worst settled RMS on the unchanged plant; None after a fall
+    measures: list[Measures]  # of each trial
+    position: float | None  # the worst final RMS with the usual pole; None after a fall
     angle: float | None  # in degrees
     endurance: int  # steps
     endured: bool
+
+    @property
+    def trials(self) -> int:
+        return len(self.measures)
+
+    @property
+    def falls(self) -> tuple[str, ...]:
+        return tuple(m.trial for m in self.measures if m.fell_at is not None)
 
     @property
     def passed(self) -> bool:
         return not self.falls
 
     def as_dict(self) -> dict[str, Any]:
-        return {"passed": self.passed, **self._asdict()}
+        measures = [measures.as_dict() for measures in self.measures]
+        return {"passed": self.passed, "falls": self.falls, **self._asdict(), "measures": measures}
 
 
-def judge(task: BalanceTask, controller: Controller) -> Verdict:
-    responses = [simulate(task, controller, trial) for trial in task.trials()]
-    nominal = [response for response in responses if not response.trial.changes]
+def judge(bench: Bench, conditions: Conditions) -> Verdict:
+    task, trials = bench.task, conditions.trials(bench.task)
+    measures = [measure(task, bench.run(trial)) for trial in trials]
+    usual = [m for m, trial in zip(measures, trials, strict=True) if trial.stretch == 1]
     position = angle = None
-    if not any(response.fell for response in nominal):
-        positions, angles = zip(*(response.settles_to() for response in nominal), strict=True)
-        position, angle = max(positions), degrees(max(angles))
-    falls = tuple(response.trial.name for response in responses if response.fell)
-    long_run = simulate(task, controller, task.endurance())
-    return Verdict(
-        len(responses), falls, position, angle, len(long_run.time) - 1, not long_run.fell
-    )
+    if all(m.fell_at is None for m in usual):
+        position = max(m.position.final_rms for m in usual)
+        angle = max(m.angle.final_rms for m in usual)
+    long_run = bench.run(conditions.applied(task, task.endurance()))
+    return Verdict(measures, position, angle, len(long_run.time) - 1, not long_run.fell)

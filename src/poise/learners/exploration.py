@@ -1,9 +1,9 @@
 """How an agent chooses its actions while it learns."""
 
-from math import inf
+from math import exp, inf
 from typing import NamedTuple, Protocol
 
-from poise.compiled import Vector, inline, largest, part
+from poise.compiled import Vector, inline, largest, part, put
 from poise.compiled.random import below, uniform
 from poise.learners.schedules import Schedule
 
@@ -49,4 +49,25 @@ def any_from(values: Vector, bar: float, luck: int) -> int:
     for action in range(len(values) - 1):
         seen += values[action] >= bar
         chosen += seen <= skipped
+    return chosen
+
+
+@inline
+def softmax(values: Vector, temperature: float) -> Vector:
+    """Each action's chance. Counting down from the best keeps `exp` from overflowing."""
+    best, total = largest(values), 0.0
+    for action in range(len(values)):
+        values = put(values, action, exp((values[action] - best) / temperature))
+        total += values[action]
+    for action in range(len(values)):
+        values = put(values, action, values[action] / total)
+    return values
+
+
+@inline
+def sample(chances: Vector, luck: int) -> int:
+    left, chosen = uniform(luck), 0
+    for action in range(len(chances) - 1):
+        left -= chances[action]
+        chosen += left >= 0
     return chosen

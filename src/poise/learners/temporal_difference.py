@@ -11,8 +11,10 @@ from poise.compiled.random import ACT, draw
 from poise.learners.exploration import Exploration, Situation
 from poise.learners.rules import Outlook, Rule
 from poise.learners.schedules import Schedule
-from poise.learners.traces import Credit
+from poise.learners.settings import Blueprint, ValueSettings
+from poise.learners.traces import MAX_TRACE, Credit, credit, fades_after
 from poise.learners.values import Uncounted, Values, Visits
+from poise.settings import setting
 
 # An error this small beside its value is rounding, not learning.
 ROUNDING = 1e-14
@@ -42,7 +44,8 @@ class TemporalDifference(NamedTuple):
             block.action[lane] = action
             block.value[lane], block.shortfall[lane] = value, shortfall
             # Watkins's rule: an off-policy trace ends where the agent explores.
-            block.fresh[lane] = first | ((shortfall > 0) & (not self.rule.on_policy()))
+            cut = first | ((shortfall > 0) & (not self.rule.on_policy()))
+            block.streak[lane] = 0 if cut else block.streak[lane] + 1
             self.mark(block, lane)
 
     def mark(self, block: Block, lane: int) -> None:
@@ -68,7 +71,7 @@ class TemporalDifference(NamedTuple):
             block.worth[lane], block.error[lane] = worth, error
             changed = abs(error) > ROUNDING * abs(block.value[lane])
             block.quiet[lane] = 0 if changed else block.quiet[lane] + 1
-        self.credit.assign(block, self.q)
+        self.credit.assign(block, self.q, block.slots, block.shares)
 
     def look(self, block: Block) -> None:
         self.q.read(block, block.values)
@@ -78,3 +81,42 @@ class TemporalDifference(NamedTuple):
         values, visits = column(block.values, lane), column(block.counts, lane)
         situation = Situation(values, visits, block.progress[lane], first)
         return self.exploration.choose(situation, draw(block.key[lane], block.steps[lane], ACT))
+
+
+class TemporalDifferenceSettings(ValueSettings):
+    trace_decay: float = setting(0.0, "lambda; 0 is one-step learning", aid=True, ge=0, le=1)
+    trace_length: int | None = setting(
+        None,
+        "where a trace is cut; unless set, where it falls under 0.001",
+        "steps",
+        aid=True,
+        needs="trace_decay",
+        ge=1,
+        le=MAX_TRACE,
+    )
+    advantage: float = setting(
+        0.0, "lower a target by this share of its action's shortfall", aid=True, ge=0, lt=1
+    )
+
+
+def temporal_difference(
+    rule: Rule, settings: TemporalDifferenceSettings, plan: Blueprint
+) -> TemporalDifference:
+    q = plan.table("q", settings.mirror, settings.initial_value)
+    decay = settings.discount * settings.trace_decay
+    plan.memory.carried("promised", int, below=plan.actions)
+    plan.memory.scratch("values counts", float, plan.actions)
+    plan.memory.scratch("slots", int, plan.corners)
+    plan.memory.scratch("shares", float, plan.corners)
+    plan.memory.scratch("value shortfall worth error", float)
+    plan.memory.carried("streak", int)
+    return TemporalDifference(
+        q,
+        settings.visits(plan),
+        rule,
+        settings.explorer(),
+        settings.schedule("step_size"),
+        credit(plan, "trace", q, decay, settings.trace_length or fades_after(decay, 1e-3)),
+        settings.discount,
+        settings.advantage,
+    )

@@ -1,9 +1,9 @@
 """Frames, played in the terminal or written as a GIF."""
 
+import io
 import time
 from collections.abc import Iterable
 from math import degrees
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from rich.console import Console
@@ -13,7 +13,6 @@ from rich.text import Text
 from poise.drawing import shapes
 from poise.drawing.text import text
 from poise.evaluation.simulation import Response
-from poise.files import replacing
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.maze.picture import Picture
 
@@ -82,7 +81,7 @@ def play(frames: Iterable[Frame], delay: float, console: Console) -> None:
             time.sleep(max(0.0, due - time.monotonic()))
 
 
-def write_gif(frames: Iterable[Frame], delay: float, path: Path) -> None:
+def gif(frames: Iterable[Frame], delay: float) -> bytes:
     from PIL import Image, ImageDraw, ImageOps
 
     from poise.drawing.pixels import image
@@ -97,7 +96,8 @@ def write_gif(frames: Iterable[Frame], delay: float, path: Path) -> None:
         ImageDraw.Draw(picture).text((8, 6), frame.caption, shapes.INK, font_size=16)
         pictures.append(picture.quantize(64, Image.Quantize.FASTOCTREE))
     durations = [max(20, 1000 * delay)] * (len(pictures) - 1) + [1500]
-    with replacing(path) as file:
-        pictures[0].save(
-            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
-        )
+    file = io.BytesIO()
+    pictures[0].save(
+        file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+    )
+    return file.getvalue()

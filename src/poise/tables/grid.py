@@ -39,6 +39,16 @@ class Grid(NamedTuple):
         lower, upper = self.spacing(node - half), self.spacing(node + 1 - half)
         return int(node), (share * self.spacing(half) - lower) / (upper - lower)
 
+    def node(self, entry: int) -> Vector:
+        """The state at a node."""
+        state = self.low
+        for axis in range(len(state) - 1, -1, -1):
+            middle, half = (self.high[axis] + self.low[axis]) / 2, (self.shape[axis] - 1) / 2
+            share = self.spacing(entry % self.shape[axis] - half) / self.spacing(half)
+            state = put(state, axis, middle + share * (self.high[axis] - middle))
+            entry //= self.shape[axis]
+        return state
+
     def spacing(self, steps: float) -> float:
         """How far from the middle a node lies, up to a factor."""
         return steps * abs(steps) if self.crowded else steps

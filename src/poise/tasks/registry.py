@@ -6,6 +6,7 @@ from typing import Any
 
 from poise.errors import PoiseError, unknown
 from poise.tasks.balance.cartpole import CartPole
+from poise.tasks.balance.task import BalanceTask
 from poise.tasks.balance.twin import GymCartPole
 from poise.tasks.maze.task import Maze
 from poise.tasks.task import Task
@@ -27,6 +28,13 @@ def open_task(task: Any) -> Task:
     if os.path.exists(task):
         return Maze.read(task)
     raise unknown("task", str(task), TASKS, f"there is no such file; try {', '.join(TASKS)}")
+
+
+def open_plant(plant: Any) -> BalanceTask:
+    task = open_task(plant)
+    if not isinstance(task, BalanceTask):
+        raise PoiseError(f"{task.name} is not a plant: try cartpole")
+    return task
 
 
 def stored_task(source: Mapping[str, Any]) -> Task:

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from poise.compiled import Memory, Vector
-from poise.errors import PoiseError, unknown
-from poise.settings import Settings, setting, shown
+from poise.errors import PoiseError
+from poise.settings import Settings, refuse_unknown, setting, shown
 from poise.tasks.dynamics import Dynamics
 
 PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-up, with no aids"}
@@ -33,8 +33,7 @@ class Task(ABC):
     ending_is_success = True
 
     def __init__(self, **settings: Any) -> None:
-        for name in settings.keys() - self.Own.model_fields.keys():
-            raise unknown("setting", name, self.Own.model_fields)
+        refuse_unknown(settings, self.Own)
         self.settings: Any = self.Own.pick(settings)
 
     def changed(self, settings: Mapping[str, Any]) -> Self:
@@ -74,6 +73,10 @@ class Task(ABC):
     def coached(self, memory: Memory, coaching: Any, discount: float) -> Dynamics:
         """The task as a learner meets it, with its aids."""
         return self.dynamics(memory, coaching)
+
+    def drives(self, coaching: Any) -> Vector:
+        """Each action's force or voltage, if the task has a plant."""
+        return ()
 
     def action_names(self, coaching: Any) -> list[str]:
         return [shown(action) for action in self.actions(coaching)]

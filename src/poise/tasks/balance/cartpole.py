@@ -1,7 +1,7 @@
 """The cart-pole. Its defaults are the Googol linear inverted pendulum's."""
 
 from math import cos, inf, radians, sin, sqrt
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from pydantic import Field
 
@@ -10,12 +10,12 @@ from poise.drawing import shapes
 from poise.plants.cartpole import CartPolePlant
 from poise.plants.integrators import Plant
 from poise.settings import setting
-from poise.tasks.balance.recipe import recipe
-from poise.tasks.balance.task import BalanceTask, RigSettings
-from poise.tasks.balance.trial import Push, Trial
+from poise.tasks.balance.derivation import Derivation, derive
+from poise.tasks.balance.recipe import PLANNERS, bare_plan, recipe
+from poise.tasks.balance.task import ENDURANCE, BalanceTask, RigSettings
 
 POSITIVE: dict[str, Any] = {"ge": 1e-6, "le": 1e6}
-RANGES = (2.4, 3.0, radians(12), 3.5)
+RANGES = (2.4, 3.0, radians(12), 2.5)
 # Barto, Sutton and Anderson's (1983) 162 cells.
 BOXES = (
     (-0.8, 0.8),
@@ -48,6 +48,7 @@ class CartPole(BalanceTask):
     name = "cartpole"
     Own = CartPoleSettings
     axes = ("x", "velocity", "angle", "angular velocity")
+    plant_settings: tuple[str, ...] = CartPolePlant._fields
 
     @property
     def rig(self) -> CartPoleSettings:
@@ -82,51 +83,26 @@ class CartPole(BalanceTask):
     def preset(self, name: str, algo: str) -> dict[str, Any]:
         table = {"bins": (7, 7, 9, 9), "ranges": self.scaled(RANGES)}
         if name == "default":
-            return table | recipe(self, algo, starts=(2.0, 1.0, 0.2, 1.0), lookahead=(0.7, 0.15))
-        return table | {
-            "edges": [
-                [edge * by for edge in axis] for axis, by in zip(BOXES, self.scale, strict=True)
-            ],
-            "step_size": 0.5,
-            "step_size_schedule": "linear",
-            "steps": 1_000_000,
-        }
+            return table | recipe(self, algo)
+        if algo in PLANNERS:
+            return table | bare_plan(self, algo)
+        scaled = zip(BOXES, self.scale, strict=True)
+        boxes = table | {"edges": [[edge * by for edge in axis] for axis, by in scaled]}
+        if algo == "actor-critic":
+            return boxes | {"start_spread": 0, "max_steps": ENDURANCE, "steps": 1_000_000}
+        return boxes | {"step_size": 0.5, "step_size_schedule": "linear", "steps": 1_000_000}
 
-    def trials(self) -> list[Trial]:
-        track, _, angle, _ = self.scale
-        return [
-            *(
-                Trial(f"angle {degrees * angle:+.3g} deg", self.at_rest(0, degrees * angle))
-                for degrees in (-10, -5, 5, 10)
-            ),
-            *(
-                Trial(f"position {x * track:+.3g} m", self.at_rest(x * track, 0.5 * angle))
-                for x in (-1.5, -0.5, 0.5, 1.5)
-            ),
-            *(
-                Trial(f"push {push.size:+.3g} N", self.at_rest(0, 0.5 * angle), (push,))
-                for push in map(self.push, (5, -10, 12))
-            ),
-            *(
-                Trial(f"pole x {times:g}", self.at_rest(0, 5 * angle), changes=self.longer(times))
-                for times in (0.5, 1.5, 2)
-            ),
-        ]
-
-    def show(self) -> Trial:
-        return Trial("show", self.scaled(self.at_rest(-1, 8)), (self.push(-10),), duration=10)
-
-    def push(self, newtons: float) -> Push:
-        """The push that is to this rig as so many newtons are to the standard one."""
+    @property
+    def strength(self) -> float:
         rig = self.rig
-        return Push(
-            newtons * rig.force_limit / 10 * min(1, (rig.cart_mass + rig.pole_mass) / 1.205)
-        )
+        return rig.force_limit / 10 * min(1, (rig.cart_mass + rig.pole_mass) / 1.205)
 
     def longer(self, times: float) -> dict[str, float]:
-        """The settings of a pole with the same mass, so many times as long."""
         rig = self.rig
         return {"half_length": rig.half_length * times, "inertia": rig.pole_inertia * times**2}
+
+    def derivation(self) -> Derivation:
+        return derive(cast(CartPolePlant, self.plant))
 
     def scene(self, state: Vector, drive: float) -> shapes.Scene:
         """The track is to scale. The cart and the pole are enlarged, so that a lean shows."""

@@ -65,6 +65,10 @@ class Balancing(NamedTuple):
     fall_reward: float
     shaping: Shaped | Unshaped
 
+    @property
+    def pure(self) -> bool:
+        return True
+
     def start(self, now: Moment) -> Vector:
         state = self.spread
         for axis in range(len(state)):

@@ -1,37 +1,88 @@
-"""The default recipe for balancing. It knows the rig's limits and sample time, and no physics."""
+"""The default recipes for balancing. They know the rig's limits and sample time, and no physics."""
 
 from typing import Any
 
-from poise.compiled import Vector
 from poise.tasks.balance.task import BalanceTask
 
 TUNED_AT = 0.02  # the sample time, in seconds
+PLANNERS = ("q-iteration", "learned-model")
+
+SHARED = {
+    "table": "grid",
+    "crowded": True,
+    "force_levels": (-1, -0.3, 0, 0.3, 1),
+    "shaping": True,
+    "position_cost": 0.004,
+    "angle_cost": 0.001,
+    "force_cost": 0.0024,
+    "position_lookahead": 0.0,
+    "discount": 0.99,
+    "mirror": True,
+}
+MODEL_FREE = SHARED | {
+    "training_starts": (2.1, 1.0, 0.2, 0.8),
+    "episode_steps": 1000,
+    "potential": 0.27,
+    "position_lookahead": 1.1,
+    "angle_lookahead": 0.09,
+    "discount": 0.992,
+    "trace_decay": 0.9,
+    "trace_length": 10,
+    "advantage": 0.8,
+    "step_size": 0.4,
+    "step_size_schedule": "quadratic",
+    "epsilon": 0.18,
+    "epsilon_schedule": "linear",
+    "steps": 5_000_000,
+}
+# SARSA's values include the falls that its exploring causes, so it must explore less.
+SARSA = MODEL_FREE | {
+    "training_starts": (2.1, 0.8, 0.2, 1.0),
+    "episode_steps": 600,
+    "position_cost": 0.006,
+    "angle_cost": 0.0014,
+    "force_cost": 0.001,
+    "potential": 0.24,
+    "position_lookahead": 0.6,
+    "angle_lookahead": 0.07,
+    "discount": 0.99,
+    "trace_decay": 0.82,
+    "advantage": 0.65,
+    "step_size": 0.5,
+    "epsilon": 0.06,
+    "steps": 7_000_000,
+}
+# A planner needs no potential, because its sweeps bring the news forward themselves.
+PLANNING = SHARED | {"bins": (17, 17, 17, 17)}
+RECIPES: dict[str, dict[str, Any]] = {
+    "sarsa": SARSA,
+    "actor-critic": MODEL_FREE | {"actor_rate": 3.0, "fading_rates": True, "steps": 4_000_000},
+    "q-iteration": PLANNING | {"episodes": 500},
+    "learned-model": PLANNING | {"episodes": 5, "episode_steps": 400},
+}
 
 
-def recipe(task: BalanceTask, algo: str, starts: Vector, lookahead: Vector) -> dict[str, Any]:
-    pace = task.rig.sample_time / TUNED_AT  # keeps time scales the same in seconds
-    on_policy = algo == "sarsa"
-    return {
-        "table": "grid",
-        "crowded": True,
-        "force_levels": (-1, -0.3, 0, 0.3, 1),
-        "training_starts": task.scaled(starts),
-        "episode_steps": min(task.steps_in(10), task.max_steps),
-        "shaping": True,
-        "position_cost": 0.004 * pace,
-        "angle_cost": (0.0015 if on_policy else 0.0025) * pace,
-        "force_cost": (0.00075 if on_policy else 0.0015) * pace,
-        "potential": 0.25,
-        "position_lookahead": lookahead[0] * task.scale[0] / task.scale[1],
-        "angle_lookahead": lookahead[1],
-        "discount": 0.99**pace,
-        "trace_decay": 0.83,
-        "trace_length": 10,
-        "advantage": 0.7 if on_policy else 0.8,
-        "mirror": True,
-        "step_size": 0.2,
-        "step_size_schedule": "quadratic",
-        "epsilon": 0.1,
-        "epsilon_schedule": "linear",
-        "steps": 12_000_000,
-    }
+def recipe(task: BalanceTask, algo: str) -> dict[str, Any]:
+    """The standard rig's recipe, with its sizes and time scales fitted to this rig."""
+    settings = dict(RECIPES.get(algo, MODEL_FREE))
+    pace = task.rig.sample_time / TUNED_AT
+    settings["discount"] **= pace
+    settings["position_lookahead"] *= task.scale[0] / task.scale[1]
+    for cost in ("position_cost", "angle_cost", "force_cost"):
+        settings[cost] *= pace
+    if algo == "q-iteration":
+        settings["episodes"] = max(1, round(settings["episodes"] / pace))
+    elif algo == "learned-model":
+        settings["sweeps"] = max(1, round(150 / pace))
+    else:
+        settings["training_starts"] = task.scaled(settings["training_starts"])
+        settings["episode_steps"] = max(1, round(settings["episode_steps"] / pace))
+    if "episode_steps" in settings:
+        settings["episode_steps"] = min(settings["episode_steps"], task.max_steps)
+    return settings
+
+
+def bare_plan(task: BalanceTask, algo: str) -> dict[str, Any]:
+    """A planner with no aid but the grid, which it cannot do without."""
+    needed = ("table", "bins", "episodes", "episode_steps", "sweeps")
+    return {name: value for name, value in recipe(task, algo).items() if name in needed}

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from math import radians
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
@@ -11,8 +11,9 @@ from poise.drawing.shapes import Scene
 from poise.errors import PoiseError
 from poise.plants.integrators import INTEGRATORS, Motion, Plant
 from poise.settings import Settings, setting
+from poise.tasks.balance.derivation import Derivation
 from poise.tasks.balance.dynamics import Balancing, Shaped, Unshaped
-from poise.tasks.balance.trial import Trial
+from poise.tasks.balance.trial import Push, Trial
 from poise.tasks.task import Task, TaskSettings
 
 Share = Annotated[float, Field(ge=-1, le=1)]
@@ -54,6 +55,7 @@ class BalanceTask(Task):
     ending_is_success = False
     step_reward, fall_reward = 0.0, -1.0
     rig: Any  # the settings of the plant
+    plant_settings: tuple[str, ...]  # those of them that the equations use
 
     @property
     @abstractmethod
@@ -73,9 +75,17 @@ class BalanceTask(Task):
     def scale(self) -> Vector:
         """The size of each axis beside the standard rig's. Starts, trials and tables follow it."""
 
+    @property
     @abstractmethod
-    def trials(self) -> list[Trial]:
-        """The standard trials."""
+    def strength(self) -> float:
+        """The size of pushes beside the standard rig's."""
+
+    @abstractmethod
+    def longer(self, times: float) -> dict[str, float]:
+        """The settings of a pole with the same mass, so many times as long."""
+
+    @abstractmethod
+    def derivation(self) -> Derivation: ...
 
     @abstractmethod
     def scene(self, state: Vector, drive: float) -> Scene: ...
@@ -83,6 +93,10 @@ class BalanceTask(Task):
     @property
     def motion(self) -> Motion:
         return INTEGRATORS[self.rig.integrator](self.plant, self.rig.sample_time)
+
+    @property
+    def deterministic(self) -> bool:  # type: ignore[override]
+        return not self.rig.start_spread
 
     def own_limit(self) -> int:
         return self.steps_in(20.0)
@@ -96,13 +110,43 @@ class BalanceTask(Task):
     def at_rest(self, position: float = 0.0, degrees: float = 0.0) -> Vector:
         return (position, 0.0, radians(degrees), *[0.0] * (len(self.axes) - 3))
 
+    def lean_trial(self, degrees: float) -> Trial:
+        return Trial(f"angle {degrees:+.3g} deg", self.at_rest(0, degrees))
+
+    def position_trial(self, position: float) -> Trial:
+        return Trial(f"position {position:+.3g} m", self.at_rest(position, 0.5 * self.scale[2]))
+
+    def push_trial(self, size: float) -> Trial:
+        return Trial(f"push {size:+.3g} N", self.at_rest(0, 0.5 * self.scale[2]), (Push(size),))
+
+    def pole_trial(self, times: float) -> Trial:
+        return Trial(f"pole x {times:g}", self.at_rest(0, 5 * self.scale[2]), stretch=times)
+
+    def experiments(self) -> dict[str, list[Trial]]:
+        """The standard trials, by what they vary."""
+        return {
+            "angle": [self.lean_trial(size * self.scale[2]) for size in (-10, -5, 5, 10)],
+            "position": [self.position_trial(x * self.scale[0]) for x in (-1.5, -0.5, 0.5, 1.5)],
+            "push": [self.push_trial(size * self.strength) for size in (5, -10, 12)],
+            "pole": [self.pole_trial(times) for times in (0.5, 1.5, 2)],
+        }
+
+    def trials(self) -> list[Trial]:
+        return [trial for trials in self.experiments().values() for trial in trials]
+
     def endurance(self) -> Trial:
         start = self.scaled(self.at_rest(degrees=1))
         return Trial("endurance", start, duration=ENDURANCE * self.rig.sample_time)
 
-    @abstractmethod
     def show(self) -> Trial:
         """The trial that animations play."""
+        start = self.scaled(self.at_rest(-1, 8))
+        return Trial("show", start, (Push(-10 * self.strength),), duration=10)
+
+    def altered(self, trial: Trial) -> Self:
+        """The rig as a trial has it."""
+        task = self.changed(trial.changes) if trial.changes else self
+        return task if trial.stretch == 1 else task.changed(task.longer(trial.stretch))
 
     def drives(self, coaching: BalanceCoaching) -> Vector:
         return tuple(level * self.drive_limit for level in coaching.force_levels)

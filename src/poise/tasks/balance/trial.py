@@ -1,4 +1,4 @@
-"""One experiment on a plant."""
+"""One experiment on a plant, in SI units and radians."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -19,4 +19,7 @@ class Trial:
     start: tuple[float, ...]
     pushes: tuple[Push, ...] = ()
     changes: Mapping[str, Any] = field(default_factory=dict)  # to the plant's settings
+    stretch: float = 1.0  # and then the pole is made so many times as long
     duration: float = 20.0
+    noise: tuple[float, ...] = ()  # each sensor's standard deviation
+    delay: float = 0.0  # between a measurement and the input that answers it

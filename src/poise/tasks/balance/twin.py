@@ -8,6 +8,7 @@ from poise.errors import PoiseError
 from poise.plants.cartpole import Clockwise
 from poise.plants.integrators import Plant
 from poise.tasks.balance.cartpole import CartPole, CartPoleSettings
+from poise.tasks.balance.recipe import PLANNERS
 from poise.tasks.balance.task import BalanceCoaching
 from poise.tasks.balance.trial import Trial
 from poise.tasks.task import TaskSettings
@@ -21,6 +22,7 @@ class GymCartPole(CartPole):
     name = "gym:CartPole-v1"
     Own = TaskSettings  # type: ignore[assignment]  # with another plant it would be no twin
     rig = RIG
+    plant_settings = ()
     step_reward = fall_reward = 1.0
 
     @property
@@ -31,6 +33,8 @@ class GymCartPole(CartPole):
         return 500
 
     def preset(self, name: str, algo: str) -> dict[str, Any]:
+        if algo in PLANNERS:
+            return super().preset(name, algo) | {"force_levels": (-1, 1)}
         if name == "textbook":
             return {"bins": (6, 6, 12, 12), "ranges": (2.4, 3.0, 0.2095, 3.5), "steps": 1_000_000}
         return super().preset(name, algo) | {"force_levels": (-1, 1), "steps": 1_000_000}
@@ -40,8 +44,8 @@ class GymCartPole(CartPole):
             raise PoiseError(f"force_levels does not apply: {self.name} has its own two actions")
         return 0, 1
 
-    def trials(self) -> list[Trial]:
-        return []
+    def experiments(self) -> dict[str, list[Trial]]:
+        return {}  # Gymnasium's own score is its measure
 
     def scene(self, state: Vector, drive: float) -> Scene:
         return super().scene((state[0], state[1], -state[2], -state[3]), drive)

@@ -1,0 +1,32 @@
+"""`analyze`: a plant's linear model, and controllers for it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from poise.api.training import gather
+from poise.control.analysis import Analysis
+from poise.control.controllers import LqrSettings, model_of
+from poise.errors import unknown
+from poise.files import PathLike
+from poise.settings import refuse_unknown
+from poise.tasks.registry import open_plant
+
+INPUTS = ("force", "acceleration")
+
+
+def analyze(
+    plant: Any = "cartpole",
+    *,
+    input: str = "force",
+    poles: Sequence[complex] = (),
+    config: PathLike | None = None,
+    **settings: Any,
+) -> Analysis:
+    """Linearise a plant about upright. The settings are the plant's, `lqr_q` and `lqr_r`."""
+    task, settings = open_plant(plant), gather(config, settings)
+    refuse_unknown(settings, task.Own, LqrSettings)
+    if input not in INPUTS:
+        raise unknown("input", input, INPUTS)
+    task = task.changed(settings)
+    model = model_of(task) if input == "force" else model_of(task).accelerated()
+    return Analysis(task, input, model, *LqrSettings.pick(settings).weights(task), tuple(poles))

@@ -1,0 +1,106 @@
+"""`report`: one page on one or more runs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from poise.api.analysis import analyze
+from poise.api.evaluation import bench, classical, evaluate_run
+from poise.api.run import Run, as_run
+from poise.errors import PoiseError
+from poise.evaluation.comparison import Entrant, examine
+from poise.files import PathLike, output_path
+from poise.planning.q_iteration import QIteration
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.maze.task import Maze
+
+if TYPE_CHECKING:
+    from poise.reports.learning import Learned
+    from poise.reports.page import Report
+
+
+def report(*runs: Run | PathLike, out: PathLike | None = None) -> "Report":
+    """Compare runs of one task. With `out`, write the page, its figures and its data."""
+    from poise.reports.learning import overview
+    from poise.reports.pendulum.chapter import chapter
+
+    path = None if out is None else output_path(out, ".html")
+    named = _named(runs)
+    task = next(iter(named.values())).task
+    if any(_identity(run) != _identity(next(iter(named.values()))) for run in named.values()):
+        raise PoiseError("a report compares runs of one task, and these differ in their map or rig")
+    if isinstance(task, BalanceTask) and task.trials():
+        entrants = [entrant_of(name, run) for name, run in named.items()]
+        entrants.append(classical_entrant("LQR", "lqr", task, {}))
+        findings = [examine(entrant, task.experiments()) for entrant in entrants]
+        page = chapter(f"Runs on {task.name}", analyze(task), findings)
+    else:
+        page = overview(
+            f"Runs on {task.name}", {name: _learned(run) for name, run in named.items()}
+        )
+    if path:
+        page.write(path)
+    return page
+
+
+def entrant_of(name: str, run: Run) -> Entrant:
+    assert isinstance(run.task, BalanceTask)
+    plans = isinstance(run.training, QIteration)  # without chance, and without the plant
+    indices = range(1 if plans else len(run.seeds))
+    return Entrant(
+        name,
+        [bench(run, index, run.task) for index in indices],
+        _method(run),
+        run.setup.aids,
+        experience=0.0 if plans else float(run.steps.mean()),
+        seconds=run.seconds,
+        curves=[] if plans else [run.curve(index) for index in indices],
+    )
+
+
+def classical_entrant(
+    name: str, kind: str, task: BalanceTask, settings: Mapping[str, Any]
+) -> Entrant:
+    tuned = classical(kind, task, settings)
+    return Entrant(name, [tuned], tuned.tuning)
+
+
+def _named(runs: tuple[Run | PathLike, ...]) -> dict[str, Run]:
+    if not runs:
+        raise PoiseError("a report needs at least one run")
+    loaded = [as_run(run) for run in runs]
+    names = [run.setup.algo if isinstance(run, Run) else Path(run).stem for run in runs]
+    return {
+        name if names.count(name) == 1 and name != "LQR" else f"{name} ({number})": run
+        for number, (name, run) in enumerate(zip(names, loaded, strict=True), 1)
+    }
+
+
+def _identity(run: Run) -> Any:
+    """What must agree for scores to be comparable. Presets may differ in starts and limits."""
+    settings = run.task.settings.in_force()
+    shared = {name: settings[name] for name in settings.keys() - {"max_steps", "start_spread"}}
+    source = run.task.source()
+    return shared, {**source, "name": None} if len(source) > 1 else source
+
+
+def _method(run: Run) -> dict[str, Any]:
+    names = {name: run.settings[name] for name in ("algo", "preset", "seeds", "seed", "max_steps")}
+    own = run.task.settings.in_force()
+    return names | {name: value for name, value in run.setup.method.items() if name not in own}
+
+
+def _learned(run: Run) -> "Learned":
+    from poise.reports.learning import Learned
+
+    evaluation = evaluate_run(run, {}, None)
+    return Learned(
+        run.task,
+        _method(run),
+        run.setup.aids,
+        float(run.steps.mean()),
+        evaluation.scores,
+        [run.curve(index) for index in range(len(run.seeds))],
+        run.q[evaluation.best],
+        evaluation.path(evaluation.best) if isinstance(run.task, Maze) else [],
+    )

@@ -1,0 +1,90 @@
+"""What `analyze` and `evaluate` print about a plant."""
+
+from poise.cli import console
+from poise.control.analysis import Analysis, listed, polynomial
+from poise.evaluation.measures import BANDS, Measures
+from poise.evaluation.trials import Verdict
+from poise.tasks.balance.task import BalanceTask
+
+
+def show_analysis(analysis: Analysis, json: bool) -> None:
+    facts, model, axes = analysis.as_dict(), analysis.model, analysis.task.axes
+    if json:
+        console.show_json(facts)
+        return
+    print(
+        f"{analysis.task.name} about upright: z' = A z + B u, with {analysis.input} as the input u"
+    )
+    console.labelled("Plant:", console.pairs(facts["settings"]))
+    print()
+    rows = zip(axes, analysis.A, analysis.B, strict=True)
+    console.table(
+        ["z", "A", *[""] * (len(axes) - 1), "B"],
+        ([name, *(f"{value:.7g}" for value in (*row, b))] for name, row, b in rows),
+    )
+    print(f"\nPoles: {listed(analysis.poles)}")
+    for name, axis in analysis.outputs.items():
+        top, bottom = map(polynomial, model.transfer(axis))
+        top = f"({top})" if " + " in top or " - " in top else top
+        print(f"{name} / {analysis.input} = {top} / ({bottom})")
+    print(f"\nControllability: rank {model.controllable_rank()} of {len(axes)}")
+    for sensors, rank in analysis.observable_ranks.items():
+        print(f"Observability from {sensors}: rank {rank} of {len(axes)}")
+    print(f"\nLQR, u = -K z, with Q = diag({listed(analysis.lqr_q)}) and R = {analysis.lqr_r:g}")
+    print(f"  continuous: K = {listed(analysis.gain)}")
+    print(f"    closed-loop poles: {listed(model.poles(analysis.gain), 5)}")
+    print(
+        f"  discrete at {analysis.task.rig.sample_time:g} s: K = {listed(analysis.discrete_gain)}"
+    )
+    if analysis.wanted_poles:
+        print(
+            f"Poles placed at {listed(analysis.wanted_poles)}: K = {listed(facts['placed_gain'])}"
+        )
+
+
+def show_measures(task: BalanceTask, verdict: Verdict) -> None:
+    def row(measures: Measures) -> list[str]:
+        cells = [measures.trial, console.number(measures.fell_at, ".2f")]
+        for swing, form in ((measures.position, ".3f"), (measures.angle, ".2f")):
+            cells.append(console.number(swing.settling_time, ".2f"))
+            cells += (format(value, form) for value in (swing.overshoot, swing.rms))
+        return [*cells, f"{measures.effort:.2f}"]
+
+    console.table(
+        [
+            "",
+            "fell at",
+            "x settles",
+            "overshoot",
+            "RMS",
+            "angle settles",
+            "overshoot",
+            "RMS",
+            "effort",
+        ],
+        [["trial", "s", "s", "m", "m", "s", "deg", "deg", "N RMS"], *map(row, verdict.measures)],
+    )
+    position, angle = BANDS[0] * task.limits[0], BANDS[1] * task.rig.angle_limit
+    print(f"Settled is within {position:.3g} m, or {angle:.3g} degrees, for good.")
+
+
+def show_verdicts(verdicts: list[Verdict], who: str = "") -> None:
+    """One sentence on a run's seeds, or on a named controller."""
+    falls, count = [name for verdict in verdicts for name in verdict.falls], verdicts[0].trials
+    passed, endured = sum(v.passed for v in verdicts), sum(v.endured for v in verdicts)
+    trials = "the trial" if count == 1 else f"all {count} standard trials"
+    if who:
+        passes = f"passes {trials}" if passed else f"falls in {len(falls)} of {count} trials"
+        text = f"{who} {passes}, and {'passes' if endured else 'fails'} the endurance test."
+    else:
+        text = f"{passed} of {len(verdicts)} seeds pass {trials}, and {endured} the endurance test."
+    if falls:
+        counts = (f"{name} ({falls.count(name)})" for name in dict.fromkeys(falls))
+        text += f" Falls: {', '.join(dict.fromkeys(falls) if who else counts)}."
+    else:
+        position = max(verdict.position or 0 for verdict in verdicts)
+        angle = max(verdict.angle or 0 for verdict in verdicts)
+        text += (
+            f" {'It' if who else 'The worst'} settles within {position:.3f} m and {angle:.2f} deg."
+        )
+    console.labelled("", text, 0)

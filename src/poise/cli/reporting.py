@@ -1,0 +1,72 @@
+"""The commands that write pages."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import poise
+from poise.cli import options
+from poise.files import unused_name
+
+
+def report(
+    runs: Annotated[list[Path], Argument(metavar="RUN.npz...", help="Runs of one task.")],
+    out: Annotated[
+        Path | None, Option(metavar="FILE.html", help="Where to write.  [default: a new name]")
+    ] = None,
+) -> None:
+    """Write one HTML page on some runs, with its figures and data beside it."""
+    from poise.cli import console
+
+    out = out or unused_name("report", ".html")
+    with console.progress("reporting"):
+        poise.report(*runs, out=out)
+    print(f"Wrote {out}, with its figures and data in {out.with_suffix('')}_files")
+
+
+def _list(about: str) -> Any:
+    return Option(metavar="A,B,...", help=f"Pendulum: {about}")
+
+
+def study(
+    name: Annotated[str, Argument(metavar="NAME", help="pendulum.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to write.  [default: a new name]")
+    ] = None,
+    seeds: Annotated[int | None, Option(help="Seeds for each learner.  [default: 8]")] = None,
+    seed: Annotated[int, Option(help="The first seed.")] = 0,
+    learners: Annotated[str | None, _list("any learners, lqr, pid and textbook.")] = None,
+    angles: Annotated[str | None, _list("initial angles to plot, in degrees.")] = None,
+    positions: Annotated[str | None, _list("initial positions to plot, in metres.")] = None,
+    pushes: Annotated[str | None, _list("pushes to plot, in newtons.")] = None,
+    vary: Annotated[
+        str | None, Option(metavar="KEY", help="Pendulum: vary this, not the pole's length.")
+    ] = None,
+    values: Annotated[str | None, _list("its values, or the pole's factors.")] = None,
+    set_: options.Set = None,
+    config: options.Config = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Run a whole study, and write its report."""
+    from poise.cli import console
+    from poise.reports.page import Text
+
+    lists = {"learners": learners, "angles": angles, "positions": positions, "pushes": pushes}
+    parsed = {key: options.values(text) for key, text in (lists | {"values": values}).items()}
+    settings, out = options.settings(set_, vary=vary, **parsed), out or unused_name(f"{name}-study")
+    with console.progress("study") as tell:
+        page = poise.study(
+            name,
+            out=out,
+            seeds=seeds,
+            seed=seed,
+            jobs=jobs,
+            config=config,
+            progress=tell,
+            **settings,
+        )
+    for item in page.sections["Conclusion"]:
+        if isinstance(item, Text):
+            console.labelled("", item.text, 0)
+    print(f"\nWrote {out / 'report.html'}")

@@ -1,0 +1,1 @@
+"""Linearisation and analysis, and the classical controllers that follow from them."""

@@ -1,0 +1,134 @@
+"""All that a control course asks about a plant's linear model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from poise.compiled import Floats, Vector
+from poise.control.linear import Linear
+from poise.errors import PoiseError
+from poise.tasks.balance.task import BalanceTask
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """Gains are for u = -K z, in SI units and radians."""
+
+    task: BalanceTask
+    input: str
+    model: Linear
+    lqr_q: Vector
+    lqr_r: float
+    wanted_poles: tuple[complex, ...] = ()
+
+    @property
+    def A(self) -> Floats:  # noqa: N802
+        return self.model.a
+
+    @property
+    def B(self) -> Floats:  # noqa: N802
+        return self.model.b
+
+    @property
+    def poles(self) -> np.ndarray:
+        return self.model.poles()
+
+    @cached_property
+    def gain(self) -> Floats:
+        """Of the continuous LQR."""
+        return self.model.lqr(self.lqr_q, self.lqr_r)
+
+    @cached_property
+    def discrete_gain(self) -> Floats:
+        return self.model.sampled(self.task.rig.sample_time).lqr(self.lqr_q, self.lqr_r)
+
+    @property
+    def outputs(self) -> dict[str, int]:
+        """The coordinates that sensors measure."""
+        return {name: axis for axis, name in enumerate(self.task.axes) if axis % 2 == 0}
+
+    @property
+    def observable_ranks(self) -> dict[str, int]:
+        sensors = {name: [axis] for name, axis in self.outputs.items()}
+        sensors[" and ".join(self.outputs)] = list(self.outputs.values())
+        return {name: self.model.observable_rank(axes) for name, axes in sensors.items()}
+
+    @property
+    def system(self) -> Any:
+        """A python-control `StateSpace`, from the input to the measured coordinates."""
+        import control
+
+        sensors = np.eye(len(self.B))[list(self.outputs.values())]
+        names = {"states": self.task.axes, "outputs": list(self.outputs), "inputs": self.input}
+        return control.ss(self.A, self.B[:, None], sensors, 0, **names)
+
+    @property
+    def transfer_functions(self) -> dict[str, Any]:
+        """A minimal python-control `TransferFunction` for each measured coordinate."""
+        import control
+
+        return {
+            name: control.tf(*self.model.transfer(axis), inputs=self.input, outputs=name)
+            for name, axis in self.outputs.items()
+        }
+
+    def place(self, poles: Sequence[complex]) -> Floats:
+        """The gain that puts the closed loop's poles here. They may repeat."""
+        import control
+
+        wanted = np.sort_complex(np.asarray(poles, complex))
+        if len(wanted) != len(self.B) or not np.all(abs(wanted) < 1e9):
+            raise PoiseError(f"pole placement needs {len(self.B)} finite poles")
+        if not np.array_equal(wanted, np.sort_complex(wanted.conj())):
+            raise PoiseError("complex poles must come in conjugate pairs, such as -2+3j,-2-3j")
+        return np.asarray(control.acker(self.A, self.B[:, None], wanted)).ravel()
+
+    def as_dict(self) -> dict[str, Any]:
+        def pairs(poles: np.ndarray) -> list[list[float]]:
+            return [[pole.real, pole.imag] for pole in poles.tolist()]
+
+        transfer = {name: self.model.transfer(axis) for name, axis in self.outputs.items()}
+        placed = (
+            {"placed_gain": self.place(self.wanted_poles).tolist()} if self.wanted_poles else {}
+        )
+        return {
+            "settings": self.task.settings.in_force(),
+            "states": self.task.axes,
+            "input": self.input,
+            "A": self.A.tolist(),
+            "B": self.B.tolist(),
+            "poles": pairs(self.poles),
+            "transfer_functions": {
+                name: {"numerator": top.tolist(), "denominator": bottom.tolist()}
+                for name, (top, bottom) in transfer.items()
+            },
+            "controllable_rank": self.model.controllable_rank(),
+            "observable_ranks": self.observable_ranks,
+            "lqr_q": self.lqr_q,
+            "lqr_r": self.lqr_r,
+            "gain": self.gain.tolist(),
+            "closed_loop_poles": pairs(self.model.poles(self.gain)),
+            "discrete_gain": self.discrete_gain.tolist(),
+            **placed,
+        }
+
+
+def polynomial(coefficients: Floats, digits: int = 7) -> str:
+    """Such as `2.5 s^2 - s + 1`."""
+    terms = []
+    for power, value in zip(range(len(coefficients) - 1, -1, -1), coefficients, strict=True):
+        number = "" if abs(value) == 1 and power else f"{abs(value):.{digits}g}"
+        variable = {0: "", 1: "s"}.get(power, f"s^{power}")
+        if value:
+            terms.append(f"{'-' if value < 0 else '+'} " + f"{number} {variable}".strip())
+    return " ".join(terms).removeprefix("+ ")
+
+
+def listed(values: Any, digits: int = 7) -> str:
+    """Real or complex numbers, with commas between them."""
+    return ", ".join(
+        f"{value if value.imag else value.real:.{digits}g}" for value in np.ravel(values)
+    )

@@ -1,0 +1,105 @@
+"""The linear model about upright, taken from the very equations that are simulated."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import scipy.linalg
+
+from poise.compiled import Floats
+from poise.errors import PoiseError
+from poise.plants.integrators import Plant
+
+# All rates vanish at upright, so a difference there cancels nothing, and the step can be so
+# small that only the linear terms are left.
+STEP = 2.0**-100
+NOISE = 1e-11  # a coefficient this small beside its neighbours is rounding
+
+
+class Linear(NamedTuple):
+    """z' = a z + b u, or the next z if the model is sampled."""
+
+    a: Floats
+    b: Floats
+    sample_time: float | None = None
+
+    def poles(self, gain: Floats | None = None) -> np.ndarray:
+        """Of the open loop, or of the loop closed by u = -gain z."""
+        matrix = self.a if gain is None else self.a - np.outer(self.b, gain)
+        poles = np.linalg.eigvals(matrix).astype(complex)
+        return np.sort_complex(
+            cleaned(poles.real, abs(poles)) + 1j * cleaned(poles.imag, abs(poles))
+        )
+
+    def accelerated(self) -> "Linear":
+        """The model with the first coordinate's acceleration as its input."""
+        b = self.b / self.b[1]
+        return Linear(cleaned(self.a - np.outer(b, self.a[1]), self.a), b)
+
+    def sampled(self, sample_time: float) -> "Linear":
+        """With the input held between samples."""
+        joint = np.vstack([np.column_stack([self.a, self.b]), np.zeros(len(self.b) + 1)])
+        step = scipy.linalg.expm(joint * sample_time)
+        return Linear(step[:-1, :-1], step[:-1, -1], sample_time)
+
+    def lqr(self, q: Sequence[float], r: float) -> Floats:
+        """The gain K of u = -K z that makes the sum or integral of z'Qz + R u^2 least."""
+        if len(q) != len(self.b) or not all(0 <= weight < np.inf for weight in q):
+            raise PoiseError(f"lqr_q needs {len(self.b)} weights, none of them negative")
+        if not 0 < r < np.inf:
+            raise PoiseError(f"lqr_r cannot be {r}: it must be positive")
+        a, b, weights = self.a, self.b[:, None], (np.diag(q), np.array([[r]]))
+        try:
+            if self.sample_time is None:
+                return np.asarray(self.b @ scipy.linalg.solve_continuous_are(a, b, *weights) / r)
+            cost = self.b @ scipy.linalg.solve_discrete_are(a, b, *weights)
+        except ValueError:
+            raise PoiseError(
+                "LQR has no stable solution here: weigh the position above 0"
+            ) from None
+        return np.asarray(cost @ a / (r + cost @ self.b))
+
+    def transfer(self, output: int) -> tuple[Floats, Floats]:
+        """One coordinate over the input, highest power first, in its minimal form."""
+        feeds = np.linalg.matrix_power(np.eye(len(self.b)) + (self.a != 0), len(self.b))[output] > 0
+        if not feeds.all():  # coordinates that never reach the output would cancel
+            return Linear(self.a[feeds][:, feeds], self.b[feeds]).transfer(int(feeds[:output].sum()))
+        # The Faddeev-LeVerrier recurrence uses no eigenvalues, so zeros stay exactly zero.
+        term, numerator, denominator = np.eye(len(self.b)), [], [1.0]
+        for order in range(1, len(self.b) + 1):
+            numerator.append(_dot(term[output], self.b))
+            denominator.append(-float(_dot(self.a.ravel(), term.T.ravel())) / order)
+            term = _dot(self.a[:, None], term.T) + denominator[-1] * np.eye(len(self.b))
+        while numerator[-1] == denominator[-1] == 0:
+            del numerator[-1], denominator[-1]
+        return np.trim_zeros(np.array(numerator), "f") + 0.0, np.array(denominator) + 0.0
+
+    def controllable_rank(self) -> int:
+        return _krylov_rank(self.a, self.b[None])
+
+    def observable_rank(self, outputs: Sequence[int]) -> int:
+        return _krylov_rank(self.a.T, np.eye(len(self.b))[list(outputs)])
+
+
+def linearise(plant: Plant, axes: int) -> Linear:
+    nudges = np.eye(axes + 1) * STEP
+    slopes = np.array([plant.rates(tuple(nudge[:-1]), nudge[-1]) for nudge in nudges]).T / STEP
+    slopes = cleaned(slopes, slopes)
+    return Linear(slopes[:, :-1], slopes[:, -1])
+
+
+def cleaned(values: Floats, beside: Floats) -> Floats:
+    return np.where(abs(values) <= NOISE * abs(beside).max(), 0.0, values)
+
+
+def _dot(left: Floats, right: Floats) -> Floats:
+    """A sum of products, which is exactly zero where they cancel."""
+    total, size = np.sum(left * right, axis=-1), np.sum(abs(left * right), axis=-1)
+    return np.where(abs(total) <= NOISE * size, 0.0, total)
+
+
+def _krylov_rank(a: Floats, vectors: Floats) -> int:
+    rows = np.vstack([vectors @ np.linalg.matrix_power(a.T, power) for power in range(len(a))])
+    return int(
+        np.linalg.matrix_rank(rows / np.linalg.norm(rows, axis=1, keepdims=True).clip(1e-300))
+    )

@@ -1,0 +1,98 @@
+"""Several controllers through the same experiments: the data behind a report."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from poise.compiled import Floats
+from poise.engine.curves import Curve
+from poise.engine.workers import share_out
+from poise.evaluation.robustness import Margins, margins, recoveries
+from poise.evaluation.simulation import Bench, Response
+from poise.evaluation.trials import Conditions, Verdict, judge
+from poise.tasks.balance.trial import Trial
+
+MOST_EXAMINED = 32  # seeds of one entrant
+
+
+class Checkpoint(NamedTuple):
+    """The greedy policies at one moment of learning."""
+
+    steps: float  # a seed's, on average
+    passed: Floats  # each seed's share of the standard trials
+    response: Response  # the first seed's
+
+
+@dataclass
+class Entrant:
+    name: str
+    benches: list[Bench]  # one for each seed, or just one if nothing is random
+    settings: Mapping[str, Any]
+    aids: Mapping[str, Any] = field(default_factory=dict)
+    experience: float = 0.0  # a seed's steps on the real plant
+    seconds: float = 0.0
+    curves: list[Curve] = field(default_factory=list)
+    checkpoints: list[Checkpoint] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Findings:
+    entrant: Entrant
+    verdicts: list[Verdict]
+    margins: list[Margins]
+    recovered: Floats  # the share of seeds, for each start on the map
+    responses: dict[str, list[Response]]  # the first seed's, by experiment
+
+    @property
+    def name(self) -> str:
+        return self.entrant.name
+
+    @property
+    def passed(self) -> int:
+        return sum(verdict.passed for verdict in self.verdicts)
+
+    @property
+    def always_passes(self) -> bool:
+        return self.passed == len(self.verdicts)
+
+    def worst(self, quantity: str) -> float:
+        """The settled `position` or `angle` of the worst seed; NaN if any fell."""
+        return float(np.array([getattr(v, quantity) for v in self.verdicts], float).max())
+
+    def effort(self) -> float:
+        """The RMS input in the trials that were survived."""
+        efforts = [m.effort for v in self.verdicts for m in v.measures if m.fell_at is None]
+        return float(np.mean(efforts)) if efforts else np.nan
+
+    def margin(self, name: str) -> Floats:
+        """Each seed's, with no change at all standing for a first rung that was not survived."""
+        values = [getattr(margins, name) for margins in self.margins]
+        return np.nan_to_num(values, nan=1.0 if name.endswith("pole") else 0.0)
+
+
+def examine(
+    entrant: Entrant,
+    experiments: Mapping[str, list[Trial]],
+    jobs: int | None = None,
+    on_poll: Callable[[], None] = lambda: None,
+) -> Findings:
+    def each(work: Callable[[Bench], Any], most: int | None = None) -> list[Any]:
+        return share_out(lambda bench, _: work(bench), entrant.benches[:most], jobs, on_poll)
+
+    first = entrant.benches[0]
+    return Findings(
+        entrant,
+        each(lambda bench: judge(bench, Conditions())),
+        each(margins, MOST_EXAMINED),
+        np.mean(each(recoveries, MOST_EXAMINED), axis=0),
+        {name: [first.run(trial) for trial in trials] for name, trials in experiments.items()},
+    )
+
+
+def checkpoint(benches: list[Bench], steps: float) -> Checkpoint:
+    task = benches[0].task
+    trials = task.trials()
+    passed = [np.mean([not bench.run(trial).fell for trial in trials]) for bench in benches]
+    return Checkpoint(steps, np.array(passed), benches[0].run(task.show()))

@@ -1,0 +1,69 @@
+"""How much a controller survives."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from poise.compiled import Floats
+from poise.evaluation.simulation import Bench
+from poise.tasks.balance.trial import Trial
+
+MAP_POINTS = 25
+MAP_DURATION = 10.0  # seconds
+
+
+class Margins(NamedTuple):
+    """The largest of a ladder of trials that is survived, with all below it, on both sides."""
+
+    angle: float  # degrees
+    position: float
+    push: float
+    longest_pole: float  # times the usual length
+    shortest_pole: float
+
+
+def ladders(bench: Bench) -> dict[str, Floats]:
+    task, rungs = bench.task, np.arange(1, 61) / 60
+    return {
+        "angle": rungs[:-1] * task.rig.angle_limit,
+        "position": rungs[:-1] * task.limits[0],
+        "push": rungs * 30 * task.strength,
+        "longest_pole": 16**rungs,
+        "shortest_pole": 16**-rungs,
+    }
+
+
+def margins(bench: Bench) -> Margins:
+    task, sizes = bench.task, ladders(bench)
+
+    def climb(name: str, trial: Callable[[float], Trial], signs: tuple[int, ...]) -> float:
+        survived = np.nan
+        for size in sizes[name].tolist():
+            if any(bench.run(trial(sign * size)).fell for sign in signs):
+                break
+            survived = size
+        return survived
+
+    return Margins(
+        climb("angle", task.lean_trial, (1, -1)),
+        climb("position", task.position_trial, (1, -1)),
+        climb("push", task.push_trial, (1, -1)),
+        climb("longest_pole", task.pole_trial, (1,)),
+        climb("shortest_pole", task.pole_trial, (1,)),
+    )
+
+
+def map_axes(bench: Bench) -> tuple[Floats, Floats]:
+    """The positions, and the angles in degrees, of the map of starts."""
+    shares = (2 * np.arange(MAP_POINTS) + 1) / MAP_POINTS - 1
+    return shares * bench.task.limits[0], shares * bench.task.rig.angle_limit
+
+
+def recoveries(bench: Bench) -> Floats:
+    """Angles x positions: 1 where the plant, let go from rest, does not fall."""
+    trial, (positions, angles) = Trial("start", (), duration=MAP_DURATION), map_axes(bench)
+    starts = (bench.task.at_rest(position, angle) for angle in angles for position in positions)
+    survived = [not bench.run(replace(trial, start=start)).fell for start in starts]
+    return np.array(survived, float).reshape(len(angles), len(positions))

@@ -1,0 +1,157 @@
+"""The pendulum study: learners and classical controllers on one rig, as a thesis chapter."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from poise.api.analysis import analyze
+from poise.api.registry import ALGORITHMS
+from poise.api.reporting import classical_entrant, entrant_of
+from poise.api.run import Run
+from poise.api.setup import Setup
+from poise.control.controllers import CONTROLLERS, LqrSettings
+from poise.errors import PoiseError, unknown
+from poise.evaluation.comparison import Entrant, checkpoint, examine
+from poise.evaluation.trials import Number
+from poise.planning.learned_model import LearnedModel
+from poise.settings import Settings, setting
+from poise.tasks.balance.cartpole import CartPole
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.balance.trial import Trial
+
+if TYPE_CHECKING:
+    from poise.reports.page import Report
+
+Progress = Callable[[float | None, str], None]
+NAMES = {
+    "sarsa": "SARSA",
+    "q-learning": "Q-learning",
+    "q-iteration": "Q-iteration",
+    "learned-model": "Learned model",
+    "actor-critic": "Actor-critic",
+    "lqr": "LQR",
+    "pid": "PID",
+    "textbook": "Textbook",
+}
+# Shares of the budget at which the greedy policies are tried.
+CHECKPOINTS = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
+EPISODE_CHECKPOINTS = (0.2, 0.4, 0.6, 0.8, 1.0)
+CURVES: dict[str, Any] = {"min_length": 1, "max_length": 6}
+
+
+class Plan(Settings):
+    learners: tuple[str, ...] = setting(tuple(NAMES), "who takes part", min_length=1)
+    angles: tuple[Number, ...] | None = setting(None, "initial angles", "degrees", **CURVES)
+    positions: tuple[Number, ...] | None = setting(None, "initial positions", "m", **CURVES)
+    pushes: tuple[Number, ...] | None = setting(None, "pushes of 0.1 s", "N", **CURVES)
+    vary: str | None = setting(None, "the plant setting to change, in place of the pole's length")
+    values: tuple[Number, ...] | None = setting(None, "its values, or the pole's factors", **CURVES)
+
+    def experiments(self, task: BalanceTask) -> dict[str, list[Trial]]:
+        experiments = task.experiments()
+        for name, sizes, trial in (
+            ("angle", self.angles, task.lean_trial),
+            ("position", self.positions, task.position_trial),
+            ("push", self.pushes, task.push_trial),
+            ("pole", self.values, task.pole_trial),
+        ):
+            if sizes:
+                experiments[name] = [trial(size) for size in sizes]
+        if self.vary is not None:
+            if self.vary not in task.plant_settings:
+                raise unknown("plant setting", self.vary, task.plant_settings)
+            if not self.values:
+                raise PoiseError(f"vary needs values: which {self.vary} should be tried?")
+            del experiments["pole"]
+            experiments[self.vary] = [
+                replace(
+                    task.pole_trial(1), name=f"{self.vary} {value:g}", changes={self.vary: value}
+                )
+                for value in self.values
+            ]
+        for trials in experiments.values():
+            for planned in trials:
+                task.altered(planned)  # refuses an impossible plant before any work is done
+        return experiments
+
+
+def pendulum(
+    settings: Mapping[str, Any], seeds: range, jobs: int | None, folder: Path | None, tell: Progress
+) -> "Report":
+    from poise.reports.pendulum.chapter import chapter
+
+    plan, task = Plan.pick(settings), CartPole().changed(settings)
+    experiments = plan.experiments(task)
+    others = {
+        name: settings[name] for name in settings.keys() - {*Plan.model_fields, *task.given()}
+    }
+    analysis = analyze(task, **_among(others, LqrSettings.model_fields))
+    contenders = _contenders(plan, task, others, seeds)
+
+    findings = []
+    for number, (name, contender) in enumerate(contenders.items()):
+
+        def report(activity: str, share: float, name: str = name, number: int = number) -> None:
+            tell((number + share) / (len(contenders) + 1), f"{activity} {_title(name)}")
+
+        if isinstance(contender, Run):
+            entrant = _train(_title(name), contender, jobs, report)
+            if folder:
+                contender.save(folder / "runs" / f"{name}.npz")
+        else:
+            entrant = contender
+        findings.append(examine(entrant, experiments, jobs, lambda: report("testing", 0.8)))
+    tell(len(contenders) / (len(contenders) + 1), "drawing")
+    return chapter("Balancing an inverted pendulum", analysis, findings)
+
+
+def _contenders(
+    plan: Plan, task: BalanceTask, settings: Mapping[str, Any], seeds: range
+) -> dict[str, Run | Entrant]:
+    """Each takes the settings that it has, but the textbook preset stays as it is."""
+    contenders: dict[str, Run | Entrant] = {}
+    used: set[str] = set()
+    known = {*Plan.model_fields, *task.Own.model_fields}
+    for name in plan.learners:
+        if name in CONTROLLERS:
+            names = list(CONTROLLERS[name][0].model_fields)
+            contenders[name] = classical_entrant(_title(name), name, task, _among(settings, names))
+        elif name == "textbook":
+            names = []
+            setup = Setup.from_preset(task, "q-learning", "textbook", {})
+            contenders[name] = Run(setup, len(seeds), seeds[0])
+        elif name in ALGORITHMS:
+            groups = Setup.from_preset(task, name, "default", {}).groups.values()
+            names = [
+                setting
+                for group in groups
+                for setting in type(group).model_fields
+                if setting not in ALGORITHMS[name].ignores
+            ]
+            setup = Setup.from_preset(task, name, "default", _among(settings, names))
+            contenders[name] = Run(setup, len(seeds), seeds[0])
+        else:
+            raise unknown("learner", name, NAMES | ALGORITHMS)
+        used |= settings.keys() & names
+        known |= {*names}
+    for name in settings.keys() - used:
+        raise unknown("setting", name, known, "neither the rig nor any chosen learner has it")
+    return contenders
+
+
+def _train(name: str, run: Run, jobs: int | None, report: Callable[[str, float], None]) -> Entrant:
+    checkpoints: list[Any] = []
+    for share in EPISODE_CHECKPOINTS if isinstance(run.training, LearnedModel) else CHECKPOINTS:
+        run.learn(jobs, lambda: report("training", 0.8 * (run.progress or 0)), until=share)
+        if not checkpoints or run.steps.mean() > checkpoints[-1].steps:
+            checkpoints.append(checkpoint(entrant_of(name, run).benches, float(run.steps.mean())))
+    return replace(entrant_of(name, run), checkpoints=checkpoints)
+
+
+def _among(settings: Mapping[str, Any], names: Any) -> dict[str, Any]:
+    return {name: value for name, value in settings.items() if name in names}
+
+
+def _title(name: str) -> str:
+    return NAMES.get(name, name)

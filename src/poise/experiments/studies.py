@@ -1,0 +1,39 @@
+"""`study`: the studies by name."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from poise.api.run import seed_range
+from poise.api.training import gather
+from poise.engine.workers import cores
+from poise.errors import unknown
+from poise.experiments.pendulum import Progress, pendulum
+from poise.files import PathLike, output_path
+
+if TYPE_CHECKING:
+    from poise.reports.page import Report
+
+STUDIES = {"pendulum": (pendulum, 8)}  # with the usual number of seeds
+
+
+def study(
+    name: str,
+    *,
+    out: PathLike | None = None,
+    seeds: int | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    config: PathLike | None = None,
+    progress: Progress = lambda share, remark: None,
+    **settings: Any,
+) -> "Report":
+    """Run a study. With `out`, write report.html, its figures, its data and its runs there."""
+    if name not in STUDIES:
+        raise unknown("study", name, STUDIES)
+    conduct, usual = STUDIES[name]
+    folder = None if out is None else output_path(Path(out, "report.html"), ".html").parent
+    chosen = seed_range(usual if seeds is None else seeds, seed)
+    report = conduct(gather(config, settings), chosen, cores(jobs), folder, progress)
+    if folder:
+        report.write(folder / "report.html", folder, lambda: progress(0.95, "writing the report"))
+    return report

@@ -1,0 +1,97 @@
+"""The model: forces, equations and analysis."""
+
+import re
+
+import numpy as np
+
+from poise.compiled import Floats
+from poise.control.analysis import Analysis, listed, polynomial
+from poise.reports import charts
+from poise.reports.page import Formula, Item, Plot, Table, Text
+from poise.settings import shown
+
+
+def model(analysis: Analysis) -> list[Item]:
+    task, derivation = analysis.task, analysis.task.derivation()
+    figure, axes = charts.grid(1, 1, 3.8)
+    charts.draw(axes[0, 0], derivation.diagram)
+    values, symbols = task.rig.in_force(), derivation.symbols
+    rig = [
+        [name, symbols.get(name, ""), shown(values[name]), note.unit, note.about]
+        for name, note in task.rig.notes()
+        if name in values and name != "max_steps"
+    ]
+    items: list[Item] = [
+        Plot("forces", figure, derivation.caption),
+        Table("rig", ["setting", "symbol", "value", "unit", "meaning"], rig, "The rig."),
+    ]
+    for text, formulas in derivation.steps:
+        items += [Text(text), *map(Formula, formulas)]
+    return [*items, Text("With the rig's numbers:"), *_transfer_functions(analysis)]
+
+
+def _transfer_functions(analysis: Analysis) -> list[Formula]:
+    names = analysis.task.derivation().transforms
+    formulas = []
+    for name, axis in zip(names, analysis.outputs.values(), strict=True):
+        top, bottom = (_latex(side) for side in analysis.model.transfer(axis))
+        formulas.append(Formula(rf"{name} = \dfrac{{{top}}}{{{bottom}}}"))
+    return formulas
+
+
+def _latex(coefficients: Floats) -> str:
+    return re.sub(r"e([+-]\d+)", r"\\cdot 10^{\1}", polynomial(coefficients, 6)).replace(
+        " s", r"\,s"
+    )
+
+
+def analysis_of(analysis: Analysis) -> list[Item]:
+    linear, axes = analysis.model, analysis.task.axes
+    rows = zip(axes, analysis.A.tolist(), analysis.B.tolist(), strict=True)
+    matrices = [[name, *map(_Precise, (*row, b))] for name, row, b in rows]
+    unstable, rank = int(np.sum(analysis.poles.real > 0)), linear.controllable_rank()
+    observed = "; ".join(f"{r} from {sensors}" for sensors, r in analysis.observable_ranks.items())
+    return [
+        Table(
+            "linear-model",
+            ["rate of", *(f"A: {name}" for name in axes), "B"],
+            matrices,
+            "The linear model z' = A z + B u, in SI units and radians, from the simulator.",
+        ),
+        Text(
+            f"The poles are {listed(analysis.poles, 5)}, with {unstable} in the right half-plane. "
+            f"The controllability matrix has rank {rank} of {len(axes)}. "
+            f"The observability matrix has rank {observed}."
+        ),
+        Text(
+            f"With Q = diag({listed(analysis.lqr_q, 4)}) and R = {analysis.lqr_r:g}, the "
+            f"continuous LQR gain of u = -K z is K = ({listed(analysis.gain, 5)}). The LQR in this "
+            f"report is the discrete one for {analysis.task.rig.sample_time:g} s: "
+            f"K = ({listed(analysis.discrete_gain, 5)})."
+        ),
+        _poles(analysis),
+    ]
+
+
+class _Precise(float):
+    """A number that a table shows to six digits."""
+
+    def __format__(self, _: str) -> str:
+        return f"{float(self):.6g}"
+
+
+def _poles(analysis: Analysis) -> Plot:
+    figure, axes = charts.grid(1, 1, 2.8)
+    panel, rows = axes[0, 0], []
+    panel.axvline(0, color="#7b8794", linewidth=0.8)
+    loops = {"open loop": analysis.poles, "with LQR": analysis.model.poles(analysis.gain)}
+    for (name, poles), marker, style in zip(loops.items(), "xo", charts.styles(), strict=False):
+        panel.plot(
+            poles.real, poles.imag, marker, color=style["color"], ms=8, mfc="none", label=name
+        )
+        rows += [[name, pole.real, pole.imag] for pole in poles.tolist()]
+    panel.set(xlabel="real part (1/s)", ylabel="imaginary part (rad/s)")
+    panel.margins(0.05, 0.2)
+    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    data = Table("poles", ["loop", "real", "imaginary"], rows)
+    return Plot("poles", figure, "The poles of the plant, and under the continuous LQR.", data)

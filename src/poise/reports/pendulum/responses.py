@@ -1,0 +1,103 @@
+"""Response curves: position, angle and force against time."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from poise.evaluation.comparison import Checkpoint, Findings
+from poise.evaluation.simulation import Response
+from poise.reports import charts
+from poise.reports.page import Item, Plot, Table
+
+ROWS = 3  # controllers in one figure
+SHOWN = 10.0  # seconds
+SMOOTHING = 0.4  # seconds
+QUANTITIES = ("position (m)", "angle (deg)", "force (N)")
+READING = (
+    "A cross marks a fall. A table switches between a few forces, so its force is smoothed over "
+    f"{SMOOTHING:g} s; the CSV file has every sample."
+)
+TOPICS = {
+    "angle": "different initial angles",
+    "position": "different initial positions",
+    "push": "pushes on the cart",
+    "pole": "a pole of another length, which the controllers were not designed for",
+}
+
+Rows = Mapping[str, Mapping[str, Response]]
+
+
+def experiments(findings: list[Findings]) -> list[Item]:
+    items = []
+    for experiment in findings[0].responses:
+        rows = {f.name: {r.trial.name: r for r in f.responses[experiment]} for f in findings}
+        topic = TOPICS.get(experiment, f"another {experiment}, which they were not designed for")
+        items += _figures(f"response-{experiment}", rows, f"Responses to {topic}.")
+    return items
+
+
+def stages(findings: list[Findings]) -> list[Item]:
+    learners = [f.entrant for f in findings if len(f.entrant.checkpoints) > 1]
+    rows = {entrant.name: _stages(entrant.checkpoints) for entrant in learners}
+    caption = "The greedy policy early, midway and late in training, from one start, pushed at 5 s."
+    return _figures("stages", rows, caption)
+
+
+def _stages(checkpoints: list[Checkpoint]) -> dict[str, Response]:
+    halfway = min(checkpoints, key=lambda point: abs(point.steps - checkpoints[-1].steps / 2))
+    chosen = {"early": checkpoints[0], "midway": halfway, "late": checkpoints[-1]}
+    return {f"{stage}: {point.steps:,.0f} steps": point.response for stage, point in chosen.items()}
+
+
+def _figures(name: str, rows: Rows, caption: str) -> list[Item]:
+    names = list(rows)
+    groups = [names[first : first + ROWS] for first in range(0, len(names), ROWS)]
+    return [
+        response_plot(
+            f"{name}-{number}",
+            {member: rows[member] for member in group},
+            f"{caption} Each learner shows its first seed. {READING}" if number == 1 else caption,
+        )
+        for number, group in enumerate(groups, 1)
+    ]
+
+
+def response_plot(name: str, rows: Rows, caption: str) -> Plot:
+    figure, axes = charts.grid(len(rows), 3, 2.0 * len(rows) + 0.7, sharex="row")
+    shared_legend, samples = len({tuple(curves) for curves in rows.values()}) == 1, []
+    for panels, (controller, curves) in zip(axes, rows.items(), strict=True):
+        end = max(SHOWN, *(response.time[-1] * response.fell for response in curves.values()))
+        for (label, response), style in zip(curves.items(), charts.styles(), strict=False):
+            series = [response.states[:, 0], np.degrees(response.states[:, 2]), response.drives]
+            table = np.column_stack([response.time, *series]).round(6).tolist()
+            samples += [[controller, label, *sample] for sample in table]
+            series[2] = _smoothed(response)
+            for panel, values in zip(panels, series, strict=True):
+                visible = response.time <= end
+                panel.plot(response.time[visible], values[visible], lw=1.2, label=label, **style)
+                if response.fell:
+                    panel.plot(
+                        response.time[-1], values[-1], "x", color=style["color"], ms=8, mew=2
+                    )
+        for panel, quantity in zip(panels, QUANTITIES, strict=True):
+            panel.set_ylabel(quantity, fontsize=9)
+        panels[0].set_title(charts.literal(controller), loc="left", fontsize=10, weight="bold")
+        if not shared_legend:
+            panels[2].legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8)
+    for panel in axes[-1]:
+        panel.set_xlabel("time (s)")
+    if shared_legend:
+        handles = axes[0, 0].get_legend_handles_labels()
+        figure.legend(
+            *handles, loc="outside upper center", ncols=4, frameon=False, handlelength=3.5
+        )
+    data = Table(name, ["controller", "trial", "time (s)", *QUANTITIES], samples)
+    return Plot(name, figure, caption, data)
+
+
+def _smoothed(response: Response) -> np.ndarray:
+    """A continuous input as it is, and a switching one under a triangular window."""
+    drives, window = response.drives, np.bartlett(2 * np.sum(response.time <= SMOOTHING / 2) + 1)
+    if len(np.unique(drives)) > len(drives) / 4 or len(drives) < len(window):
+        return drives
+    return np.convolve(drives, window, "same") / np.convolve(np.ones_like(drives), window, "same")

@@ -1,0 +1,105 @@
+"""The summary table and the conclusion. Every sentence is computed from the findings."""
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from poise.evaluation.comparison import Findings
+from poise.reports.page import Item, Table, Text
+from poise.tasks.balance.task import ENDURANCE
+
+
+def summary(findings: list[Findings]) -> list[Item]:
+    headings = [
+        "controller",
+        "seeds",
+        "pass the trials",
+        "pass the endurance test",
+        "settled position (m)",
+        "settled angle (deg)",
+        "RMS force (N)",
+        "steps on the plant",
+        "learning time (s)",
+    ]
+    rows = [
+        [
+            *(f.name, len(f.verdicts), f.passed, sum(verdict.endured for verdict in f.verdicts)),
+            *(f.worst("position"), f.worst("angle"), f.effort()),
+            *(round(f.entrant.experience), f.entrant.seconds),
+        ]
+        for f in findings
+    ]
+    names = ", ".join(trial.name for trial in findings[0].entrant.benches[0].task.trials())
+    caption = (
+        f"The standard trials last 20 s each: {names}. The endurance test is {ENDURANCE:,} steps. "
+        "Settled values are the worst seed's RMS over the last 5 s with the usual pole; a dash "
+        "means that a seed fell. Steps are for one seed, and time is for all. A controller that "
+        "involves no chance counts as one seed."
+    )
+    return [Table("summary", headings, rows, caption)]
+
+
+def conclusion(findings: list[Findings]) -> list[Item]:
+    reliable = [found for found in findings if found.always_passes]
+    sentences = [
+        f"{_joined(f.name for f in reliable)} passed every standard trial on every seed."
+        if reliable
+        else "No controller passed every standard trial on every seed.",
+        *(_failure(found) for found in findings if not found.always_passes),
+    ]
+    comparisons = []
+    if len(reliable) > 1:
+        comparisons = [
+            _span(reliable, "the settled position", "m", lambda f: f.worst("position")),
+            _span(reliable, "the settled angle", "degrees", lambda f: f.worst("angle")),
+            _span(reliable, "the RMS force", "N", Findings.effort),
+            _span(
+                reliable, "the largest push survived", "N", lambda f: np.median(f.margin("push"))
+            ),
+            _span(
+                reliable,
+                "the share of starts recovered",
+                "per cent",
+                lambda f: 100 * f.recovered.mean(),
+            ),
+        ]
+        comparisons[0] = f"Among those that always passed, {comparisons[0]}"
+        comparisons = [sentence[0].upper() + sentence[1:] for sentence in comparisons]
+    if len(learners := [found for found in reliable if found.entrant.experience]) > 1:
+        span = _span(learners, "the experience used", "steps", lambda f: f.entrant.experience)
+        comparisons.append(f"Among the learners that act on the plant, {span}")
+    return [Text(" ".join(paragraph)) for paragraph in (sentences, comparisons) if paragraph]
+
+
+def _failure(found: Findings) -> str:
+    falls = [name for verdict in found.verdicts for name in verdict.falls]
+    if len(found.verdicts) == 1:
+        return f"{found.name} fell in {len(falls)} of the trials: {_joined(falls)}."
+    worst = max(falls, key=falls.count)
+    return (
+        f"{found.name} passed them on {found.passed} of {len(found.verdicts)} seeds; "
+        f"in its worst trial ({worst}), {falls.count(worst)} of them fell."
+    )
+
+
+def _span(findings: list[Findings], what: str, unit: str, of: Callable[[Findings], float]) -> str:
+    values = {found.name: of(found) for found in findings}
+
+    def written(value: float) -> str:
+        return (
+            f"{value:,.0f}" if value >= 100 else "under 0.001" if value < 1e-3 else f"{value:.3g}"
+        )
+
+    def holders(value: float) -> str:
+        names = _joined(name for name in values if written(values[name]) == written(value))
+        return f"{written(value)} {unit} ({names})"
+
+    least, most = min(values.values()), max(values.values())
+    if written(least) == written(most):
+        return f"{what} was {written(least)} {unit} for all."
+    return f"{what} ran from {holders(least)} to {holders(most)}."
+
+
+def _joined(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last

@@ -1,0 +1,19 @@
+import runpy
+from pathlib import Path
+
+import pytest
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+EXPECTED = {
+    "sarsa.py": ["10 N leaves 2 of 2", "20 N leaves 0 of 2"],
+    "q_learning.py": ["Q-learning recovers", "LQR recovers"],
+    "q_iteration.py": ["with -10.0 N", "1.096 kg falls in 0 of 14"],
+}
+
+
+@pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
+def test_example(script, capsys, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "agg")
+    runpy.run_path(str(script))
+    out = capsys.readouterr().out
+    assert all(line in out for line in EXPECTED[script.name])
