@@ -85,7 +85,7 @@ def test_the_twin_follows_gymnasium_step_by_step():
         while not ended:
             action = int(generator.integers(2))
             _, reward, ended, _, _ = env.step(action)
-            state, twin_reward, _, twin_ended = twin.step(state, action, Moment(0, 0, 0))
+            state, twin_reward, _, twin_ended, _ = twin.step(state, action, Moment(0, 0, 0))
             assert state == pytest.approx(tuple(env.unwrapped.state), abs=1e-10)
             assert (twin_reward, twin_ended) == (reward, ended)
 

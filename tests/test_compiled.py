@@ -61,7 +61,10 @@ logging.basicConfig(level=logging.INFO)
 @Kernel
 def apply(adder):
     return adder.result()
-print(apply(Adder(1)))
+@Kernel
+def double(number):
+    return 2 * number
+print(apply(Adder(double(1))))
 """
 PARTS = """
 from typing import NamedTuple
@@ -84,10 +87,10 @@ def test_the_cache_is_used_and_is_never_stale_or_fatal():
         return done.stdout.strip(), "Compiling" in done.stderr
 
     Path("program.py").write_text(PROGRAM)
-    assert run(1) == ("2", True)
-    assert run(1) == ("2", False)
-    assert run(20) == ("21", True)
+    assert run(1) == ("3", True)
+    assert run(1) == ("3", False)
+    assert run(20) == ("22", False)
     for file in Path("cache").rglob("*.nb?"):
         file.write_bytes(file.read_bytes()[:30])
-    assert run(20) == ("21", True)
-    assert run(20) == ("21", False)
+    assert run(20) == ("22", True)
+    assert run(20) == ("22", False)

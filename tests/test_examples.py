@@ -5,6 +5,7 @@ import pytest
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 EXPECTED = {
+    "numpy_q_learning.py": ["takes 6 steps"],
     "sarsa.py": ["10 N leaves 2 of 2", "20 N leaves 0 of 2"],
     "q_learning.py": ["Q-learning recovers", "LQR recovers"],
     "q_iteration.py": ["with -10.0 N", "1.096 kg falls in 0 of 14"],

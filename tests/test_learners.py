@@ -1,8 +1,14 @@
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from test_engine import memory
 from toys import Toy
 
 import poise
+from poise.compiled import Memory
+from poise.learners.exploration import softmax
+from poise.learners.queue import queue
 from poise.learners.settings import ValueSettings
 
 # State 0 leads to state 1 for nothing. There, action 0 pays nothing and action 1 pays 1.
@@ -124,3 +130,78 @@ def test_the_engine_makes_the_updates_of_a_plain_loop(algo):
         q[place] = 0.9 * q[place] + 0.1 * (100 * (step.next_entry == 24) + 0.9 * future)
     assert q.max() > 99
     np.testing.assert_allclose(run.q[0], q, atol=1e-10)
+
+
+def test_softmax_does_not_overflow():
+    assert softmax((1000.0, 1001.0), 1.0) == pytest.approx((0.268941, 0.731059), abs=1e-6)
+    task = Toy([[[(0, value, 1)] for value in (1000, 1001)]])
+    settings = {"step_size": 1, "step_size_schedule": "per-visit", "initial_value": 1001}
+    run = poise.train(task, steps=40_000, exploration="softmax", **settings)
+    assert run.training.memory.arrays["visits"][0, 0] == pytest.approx([10_758, 29_242], abs=300)
+
+
+def test_a_count_bonus_tries_an_action_until_its_bonus_is_spent():
+    task = Toy([[[(0, value, 1)] for value in (0, 1)]])
+    run = poise.train(task, steps=10_000, exploration="count-bonus", bonus=10, step_size=1)
+    worse, better = run.training.memory.arrays["visits"][0, 0]
+    assert 10 / np.sqrt(1 + worse) == pytest.approx(1 + 10 / np.sqrt(1 + better), abs=0.01)
+
+
+def test_expected_sarsa_is_exact_with_a_step_size_of_one():
+    run = poise.train(TWO_STEPS, algo="expected-sarsa", epsilon=0.5, discount=1, step_size=1)
+    assert run.q[0, 0].tolist() == [0.75, 0.75]
+
+
+def test_monte_carlo_learns_the_whole_return_at_once():
+    chain = Toy([[[(1, 1, 0)]], [[(2, 2, 0)]], [[(0, 4, 1)]]])
+    run = poise.train(chain, algo="monte-carlo", episodes=1, step_size=1, discount=0.5)
+    assert run.q.ravel().tolist() == [3, 4, 4]
+
+
+def test_prioritized_sweeping_needs_one_episode_for_a_corridor():
+    corridor = poise.Maze("S....G", max_steps=10_000)
+    run = poise.train(corridor, algo="prioritized-sweeping", preset="textbook", episodes=1)
+    assert run.q[0, :5, 3] == pytest.approx(100 * 0.9 ** np.arange(4, -1, -1))
+
+
+@given(st.lists(st.tuples(st.integers(0, 19), st.floats(0, 1))))
+def test_the_queue_gives_the_most_urgent_first(pushes):
+    heap, size, highest = queue(Memory(1), 20), 0, {}
+    for state, priority in pushes:
+        size, highest[state] = (
+            heap.push(0, size, state, priority),
+            max(priority, highest.get(state, 0)),
+        )
+    popped = [heap.pop(0, left) for left in range(size, 0, -1)]
+    assert sorted(popped) == sorted(highest)
+    assert [highest[state] for state in popped] == sorted(highest.values(), reverse=True)
+
+
+MODEL_FREE = sorted(set(poise.catalogue()["learners"]) - {"q-iteration", "learned-model"})
+
+
+@pytest.mark.parametrize("algo", MODEL_FREE)
+def test_every_learner_solves_the_maze_and_resumes_exactly(algo):
+    run = poise.train("maze", algo=algo, seeds=4)
+    assert set(poise.evaluate(run).scores) == {(100, 6, 1)}
+    options = {"algo": algo, "seeds": 3, "slip": 0.2, "steps": 2001}
+    paused = poise.prepare("maze", **options).learn(until=0.5).save()
+    assert memory(poise.resume(paused)) == memory(poise.train("maze", **options))
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "cause"),
+    [
+        ("cartpole", {"algo": "dyna-q", "table": "grid"}, "needs table=cells"),
+        ("cartpole", {"table": "tiles"}, "symmetric"),
+        ("maze", {"algo": "q-iteration"}, "poise solve"),
+        ("maze", {"algo": "monte-carlo", "trace_decay": 0.5}, "trace_decay"),
+        ("maze", {"algo": "prioritized-sweeping", "step_size": 0.5}, "step_size"),
+        ("maze", {"exploration": "softmax", "epsilon": 0.1}, "needs exploration=epsilon-greedy"),
+        ("maze", {"temperature": 2}, "needs exploration=softmax"),
+        ("maze", {"table": "tiles"}, "table"),
+    ],
+)
+def test_a_senseless_combination_is_refused_with_the_reason(task, options, cause):
+    with pytest.raises(poise.PoiseError, match=cause):
+        poise.train(task, **options)

@@ -84,7 +84,7 @@ def test_a_trap_pays_once_an_episode_and_does_not_end_it():
     for episode in range(2):
         state, outcomes = moves.start(Moment(0, 0, episode)), []
         for action in (0, 3, 1, 2, 3, 3, 3):
-            state, reward, _, ended = moves.step(state, action, Moment(0, 0, episode))
+            state, reward, _, ended, _ = moves.step(state, action, Moment(0, 0, episode))
             outcomes.append((state[0], reward, ended))
         assert outcomes == [
             (0, 0, 0), (1, -5, 0), (1, 0, 0), (0, 0, 0), (1, 0, 0), (2, 0, 0), (3, 100, 1)
@@ -137,4 +137,6 @@ def test_a_bad_map_gets_one_line(command, content, cause):
 
 
 def test_a_treasure_beyond_the_step_limit_is_said_first(command):
-    assert "6 steps away, and max_steps is 5" in command("train maze --set max_steps=5").err
+    assert (
+        "no episode can get there within max_steps=5" in command("train maze --set max_steps=5").err
+    )

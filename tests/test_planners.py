@@ -86,7 +86,7 @@ def test_actor_critic_makes_the_updates_of_the_paper():
         right = uniform(draw(split(0, 0), step, ACT)) >= (1 - math.tanh(actor[box] / 2)) / 2
         actor_trace[box] += 0.1 * (right - 0.5)
         critic_trace[box] += 0.2
-        state, reward, _, fell = dynamics.step(state, int(right), None)
+        state, reward, _, fell, _ = dynamics.step(state, int(right), None)
         future = 0 if fell else critic[run.setup.table.locate(state)[0][0]]
         error = reward + 0.95 * future - critic[box]
         actor += 1000 * error * actor_trace

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import poise
 from poise.tables.cells import EvenCells, cells_between
 from poise.tables.grid import Grid
+from poise.tables.tiles import tiles
 
 
 def entries(table, values):
@@ -53,3 +54,13 @@ def test_no_state_points_outside_a_table(value):
     box = (-1.0, -1.0), (1.0, 1.0), (3, 4)
     for table in (EvenCells(*box), Grid(*box, True), cells_between([[0], [0, 1]])):
         assert all(0 <= entry < table.entries() for entry in table.locate((value, value))[0])
+
+
+def test_tiles_share_entries_in_proportion_to_nearness():
+    table = tiles((0.0, 0.0), (1.0, 1.0), (4, 4), 8)
+    here = set(table.locate((0.3, 0.6))[0])
+    shared = [
+        len(here & set(table.locate((0.3 + cells / 4, 0.6))[0])) for cells in (0, 0.25, 0.5, 1)
+    ]
+    assert shared == [8, 6, 4, 0]
+    assert max(table.locate((9.0, np.inf))[0]) < table.entries() == 8 * 25

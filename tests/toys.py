@@ -19,7 +19,7 @@ class Lookup(NamedTuple):
 
     def step(self, state, action, now):
         outcome = self.outcomes[state[0], action, below(now.luck, self.outcomes.shape[2])]
-        return Outcome((np.int64(outcome[0]),), outcome[1], outcome[1], outcome[2] > 0)
+        return Outcome((np.int64(outcome[0]),), outcome[1], outcome[1], outcome[2] > 0, False)
 
 
 class Toy(Task):

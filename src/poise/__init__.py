@@ -6,8 +6,12 @@ Names load on first use, so that `import poise` and `poise --help` cost nothing.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from poise.registration import register_environments
+
 if TYPE_CHECKING:
     from poise.public import *  # noqa: F403
+
+register_environments()
 
 
 def __getattr__(name: str) -> Any:

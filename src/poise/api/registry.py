@@ -4,11 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from poise.compiled import part
 from poise.engine.budget import Budget, PatientBudget, Sweeps
 from poise.engine.training import Training
+from poise.errors import PoiseError, unknown
 from poise.learners.actor_critic import ActorCriticSettings, actor_critic
-from poise.learners.rules import QLearning, Rule, Sarsa
-from poise.learners.settings import Blueprint
+from poise.learners.double_q import double_q
+from poise.learners.dyna import DynaSettings, dyna
+from poise.learners.monte_carlo import monte_carlo
+from poise.learners.prioritized_sweeping import SweepingSettings, prioritized_sweeping
+from poise.learners.rules import ExpectedSarsa, QLearning, Rule, Sarsa
+from poise.learners.settings import Blueprint, ValueSettings
 from poise.learners.temporal_difference import TemporalDifferenceSettings, temporal_difference
 from poise.planning.learned_model import LearnedModel, LearnedModelSettings, experimenter
 from poise.planning.q_iteration import PlanningSettings, QIteration, blank_table
@@ -31,6 +37,15 @@ def with_rule(rule: Rule, about: str) -> Algorithm:
 ALGORITHMS = {
     "q-learning": with_rule(QLearning(), "learns the greedy policy's values, off-policy"),
     "sarsa": with_rule(Sarsa(), "learns the exploring policy's values, on-policy"),
+    "expected-sarsa": with_rule(ExpectedSarsa(), "SARSA, averaged over the next action"),
+    "double-q": Algorithm(
+        "Q-learning without its maximisation bias", TemporalDifferenceSettings, double_q
+    ),
+    "monte-carlo": Algorithm("learns from whole episodes' returns", ValueSettings, monte_carlo),
+    "dyna-q": Algorithm("Q-learning that also replays a learned model", DynaSettings, dyna),
+    "prioritized-sweeping": Algorithm(
+        "plans backwards on a learned model", SweepingSettings, prioritized_sweeping
+    ),
     "actor-critic": Algorithm(
         "Barto, Sutton and Anderson's", ActorCriticSettings, actor_critic, Budget
     ),
@@ -40,7 +55,7 @@ ALGORITHMS = {
         blank_table,
         Sweeps,
         QIteration,
-        ("training_starts", "random_starts"),
+        ("training_starts",),
     ),
     "learned-model": Algorithm(
         "fits a model to its own falls, and plans on that",
@@ -50,3 +65,17 @@ ALGORITHMS = {
         LearnedModel,
     ),
 }
+
+OWN = "own:"
+
+
+def algorithm_of(algo: Any) -> tuple[str, Algorithm]:
+    """The name and the learner, for a name or for a user's own rule."""
+    if isinstance(algo, str):
+        if algo not in ALGORITHMS:
+            raise unknown("learner", algo, ALGORITHMS)
+        return algo, ALGORITHMS[algo]
+    if not (isinstance(algo, tuple) and hasattr(algo, "worth") and hasattr(algo, "on_policy")):
+        raise PoiseError("a learner is a name, or a NamedTuple with methods worth and on_policy")
+    part(type(algo))
+    return f"{OWN}{algo!r}", with_rule(algo, "a user's own rule")

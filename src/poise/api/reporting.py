@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from poise.api.analysis import analyze
 from poise.api.evaluation import bench, classical, evaluate_run
 from poise.api.run import Run, as_run
@@ -12,7 +14,6 @@ from poise.evaluation.comparison import Entrant, examine
 from poise.files import PathLike, output_path
 from poise.planning.q_iteration import QIteration
 from poise.tasks.balance.task import BalanceTask
-from poise.tasks.maze.task import Maze
 
 if TYPE_CHECKING:
     from poise.reports.learning import Learned
@@ -69,6 +70,8 @@ def _named(runs: tuple[Run | PathLike, ...]) -> dict[str, Run]:
     if not runs:
         raise PoiseError("a report needs at least one run")
     loaded = [as_run(run) for run in runs]
+    for run in loaded:
+        run.task.require()
     names = [run.setup.algo if isinstance(run, Run) else Path(run).stem for run in runs]
     return {
         name if names.count(name) == 1 and name != "LQR" else f"{name} ({number})": run
@@ -80,8 +83,8 @@ def _identity(run: Run) -> Any:
     """What must agree for scores to be comparable. Presets may differ in starts and limits."""
     settings = run.task.settings.in_force()
     shared = {name: settings[name] for name in settings.keys() - {"max_steps", "start_spread"}}
-    source = run.task.source()
-    return shared, {**source, "name": None} if len(source) > 1 else source
+    source = {key: np.asarray(value).tolist() for key, value in run.task.source().items()}
+    return shared, source | ({"name": None} if source.get("kind") == "map" else {})
 
 
 def _method(run: Run) -> dict[str, Any]:
@@ -93,7 +96,7 @@ def _method(run: Run) -> dict[str, Any]:
 def _learned(run: Run) -> "Learned":
     from poise.reports.learning import Learned
 
-    evaluation = evaluate_run(run, {}, None)
+    evaluation = evaluate_run(run, {})
     return Learned(
         run.task,
         _method(run),
@@ -102,5 +105,7 @@ def _learned(run: Run) -> "Learned":
         evaluation.scores,
         [run.curve(index) for index in range(len(run.seeds))],
         run.q[evaluation.best],
-        evaluation.path(evaluation.best) if isinstance(run.task, Maze) else [],
+        evaluation.path(evaluation.best) if run.task.deterministic and run.task.states else [],
+        evaluation.optimum,
+        evaluation.diagnosis,
     )

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from poise.api.registry import OWN, algorithm_of
 from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
 from poise.engine import runfile
@@ -16,11 +18,12 @@ from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
 from poise.files import PathLike, claim_name, output_path
 from poise.learners.values import values_in
-from poise.tasks.registry import stored_task
+from poise.tasks.registry import open_task, stored_task
 from poise.tasks.task import Task
 
 MAX_SEEDS = 100_000
 MAX_SEED = 2**62
+TASK = "task_"  # begins the names of a task's own arrays in a run file
 
 
 def seed_range(seeds: int, seed: int) -> range:
@@ -43,6 +46,7 @@ class Run:
         self.setup = setup
         self.training = setup.training(self.seeds)
         self.changes: list[dict[str, Any]] = []  # settings that were in force before a resume
+        self.lacks_rule = False
 
     @property
     def task(self) -> Task:
@@ -112,6 +116,7 @@ class Run:
         """Spend the budget, or pause at the share `until` of it."""
         if not 0 < until <= 1:
             raise PoiseError(f"until cannot be {until}: it is a share of the budget")
+        self.require()
         try:
             self.training.run(jobs, on_poll, until)
         except KeyboardInterrupt:
@@ -121,24 +126,60 @@ class Run:
     def changed(self, settings: Mapping[str, Any]) -> "Run":
         """A copy that will go on under other settings, such as a larger budget."""
         setup = self.setup.changed(settings)
-        if (setup.layout, setup.actions) != (self.setup.layout, self.setup.actions):
+        if any(getattr(setup, part) != getattr(self.setup, part) for part in ("layout", "actions")):
             raise PoiseError("a run cannot change its table or its actions: train a new one")
         if "initial_value" in settings:
             raise PoiseError("initial_value does not apply to a run that has begun")
         for unit in {"steps", "episodes"} & settings.keys():
             if (spent := getattr(self, unit).max()) > setup.settings[unit]:
                 raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")
-        run = Run(setup, len(self.seeds), self.seeds[0])
-        memory = run.training.memory
         try:
-            memory.restore(self.training.memory.arrays)
+            run = self._under(setup)
         except PoiseError:
-            raise PoiseError("a run cannot change its traces or begin to count visits") from None
-        run.training.seconds, run.changes = self.seconds, list(self.changes)
+            raise PoiseError(
+                "a run cannot change its traces or memories, or begin to count visits"
+            ) from None
         if before := {k: v for k, v in self.settings.items() if run.settings.get(k) != v}:
             run.changes.append({"until_step": int(self.steps.max()), "settings": before})
         if before and "patience" in run.settings:
-            memory.arrays["quiet"][:] = 0  # what had settled may move again
+            run.training.memory.arrays["quiet"][:] = 0  # what had settled may move again
+        return run
+
+    def given_again(self, task: Any, algo: Any) -> "Run":
+        """With a user's own task or rule in the place of what a run file remembers of it."""
+        setup = self.setup
+        if task is not None:
+            own = open_task(task).changed(self.task.given())
+            if not self.task.missing or _outline(own) != _outline(self.task):
+                raise PoiseError(
+                    f"task does not apply here: this run holds its own, {self.task.name}"
+                )
+            setup = replace(setup, task=own)
+        if algo is not None:
+            name, algorithm = algorithm_of(algo)
+            if name != setup.algo:
+                raise PoiseError(f"this run was learned by {setup.algo}, not {name}")
+            setup = replace(setup, algorithm=algorithm)
+        run = self if setup is self.setup else self._under(setup)
+        run.lacks_rule &= algo is None
+        return run
+
+    def require(self) -> None:
+        """Refuse to learn with a stand-in for the user's own part."""
+        self.task.require()
+        if self.lacks_rule:
+            raise PoiseError(
+                "this run used your own rule: pass it again, as in poise.load(path, algo=...)"
+            )
+
+    def _under(self, setup: Setup) -> "Run":
+        run = Run(setup, len(self.seeds), self.seeds[0])
+        run.training.memory.restore(self.training.memory.arrays)
+        run.training.seconds, run.changes, run.lacks_rule = (
+            self.seconds,
+            list(self.changes),
+            self.lacks_rule,
+        )
         return run
 
     def save(self, path: PathLike | None = None) -> Path:
@@ -147,14 +188,20 @@ class Run:
             stem = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.algo}")
             path = claim_name(stem.strip("-")[-80:], ".npz")
         path = output_path(path, ".npz")
+        source = self.task.source()
+        arrays = {
+            TASK + key: source.pop(key)
+            for key in list(source)
+            if isinstance(source[key], np.ndarray)
+        }
         header = {
-            "task": self.task.source(),
+            "task": source,
             "settings": self.settings,
             "seconds": self.seconds,
             "changes": self.changes,
         }
         with uninterrupted():
-            runfile.write(path, header, self.training.memory.arrays)
+            runfile.write(path, header, self.training.memory.arrays | arrays)
         return path
 
     def __repr__(self) -> str:
@@ -164,25 +211,35 @@ class Run:
         )
 
 
-def load(path: PathLike) -> Run:
-    """Open a run file."""
+def _outline(task: Task) -> Any:
+    return {
+        key: value for key, value in task.source().items() if key in ("kind", "spaces", "fields")
+    }
+
+
+def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
+    """Open a run file. To go on with your own environment, plant or rule, pass it again."""
     header, arrays = runfile.read(path)
     try:
         settings = dict(header["settings"])
-        _, algo, preset, seeds, seed = map(
+        _, name, preset, seeds, seed = map(
             settings.pop, ("task", "algo", "preset", "seeds", "seed")
         )
-        run = Run(
-            Setup.resolve(stored_task(header["task"]), algo, preset, {}, settings), seeds, seed
-        )
+        source = header["task"] | {
+            key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
+        }
+        algorithm = algorithm_of("q-learning" if name.startswith(OWN) else name)[1]
+        setup = Setup.resolve(stored_task(source), name, algorithm, preset, {}, settings)
+        run = Run(setup, seeds, seed)
         run.training.memory.restore(arrays)
         run.training.seconds, run.changes = float(header["seconds"]), list(header["changes"])
     except PoiseError as error:
         raise PoiseError(f"{path} is damaged: {error}") from None
-    except (KeyError, TypeError, ValueError, AttributeError):
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
         raise PoiseError(f"{path} is damaged: its header is incomplete") from None
-    return run
+    run.lacks_rule = name.startswith(OWN)
+    return run.given_again(task, algo)
 
 
-def as_run(run: "Run | PathLike") -> Run:
-    return run if isinstance(run, Run) else load(run)
+def as_run(run: "Run | PathLike", task: Any = None, algo: Any = None) -> Run:
+    return run.given_again(task, algo) if isinstance(run, Run) else load(run, task=task, algo=algo)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from poise.api.registry import ALGORITHMS
+from poise.api.registry import Algorithm, algorithm_of
 from poise.compiled import Memory
 from poise.engine.budget import limits
 from poise.engine.training import Training, declare
@@ -29,6 +29,7 @@ RIVALS = {
 class Setup:
     task: Task
     algo: str
+    algorithm: Algorithm
     preset: str
     coaching: Any
     layout: Any  # of the table
@@ -36,35 +37,42 @@ class Setup:
     budget: Settings
 
     @classmethod
-    def from_preset(cls, task: Task, algo: str, preset: str, given: Mapping[str, Any]) -> "Setup":
+    def from_preset(cls, task: Task, algo: Any, preset: str, given: Mapping[str, Any]) -> "Setup":
         if preset not in PRESETS:
             raise unknown("preset", preset, PRESETS)
-        defaults = task.changed(given).preset(preset, algo)
-        return cls.resolve(task, algo, preset, defaults | task.given(), given)
+        name, algorithm = algorithm_of(algo)
+        alike = name if isinstance(algo, str) else "sarsa" if algo.on_policy() else "q-learning"
+        defaults = task.changed(given).preset(preset, alike)
+        return cls.resolve(task, name, algorithm, preset, defaults | task.given(), given)
 
     @classmethod
     def resolve(
-        cls, task: Task, algo: str, preset: str, base: Mapping[str, Any], given: Mapping[str, Any]
+        cls,
+        task: Task,
+        algo: str,
+        algorithm: Algorithm,
+        preset: str,
+        base: Mapping[str, Any],
+        given: Mapping[str, Any],
     ) -> "Setup":
-        if algo not in ALGORITHMS:
-            raise unknown("learner", algo, ALGORITHMS)
         withdrawn = {rival for name in given for rival in RIVALS.get(name, ())}
         values = {name: base[name] for name in base.keys() - withdrawn} | dict(given)
         task = task.changed(values)
         setup = cls(
-            task.changed({"max_steps": task.max_steps}),
+            task.changed(task.pinned()),
             algo,
+            algorithm,
             preset,
             task.Coaching.pick(values),
             (Settings if task.states else TableSettings).pick(values),
-            ALGORITHMS[algo].settings.pick(values),
-            ALGORITHMS[algo].budget.pick(values),
+            algorithm.settings.pick(values),
+            algorithm.budget.pick(values),
         )
         setup._refuse_strays(given)
         return setup
 
     def changed(self, given: Mapping[str, Any]) -> "Setup":
-        return self.resolve(self.task, self.algo, self.preset, self.settings, given)
+        return self.resolve(self.task, self.algo, self.algorithm, self.preset, self.settings, given)
 
     @property
     def groups(self) -> dict[str, Settings]:
@@ -86,15 +94,21 @@ class Setup:
 
     @property
     def method(self) -> dict[str, Any]:
-        """The settings that are neither aids, on or off, nor a schedule that stays constant."""
+        """The settings that are neither aids, on or off, nor the plainest choice."""
         notes = {name: note for group in self.groups.values() for name, note in group.notes()}
-        return {k: v for k, v in self.settings.items() if not notes[k].aid and v != "constant"}
+        return {
+            k: v
+            for k, v in self.settings.items()
+            if not notes[k].aid and v not in ("constant", "epsilon-greedy")
+        }
 
     @cached_property
     def table(self) -> Table:
-        table: Table = (
-            States(self.task.states) if self.task.states else self.layout.build(self.task.axes)
-        )
+        if self.task.states:
+            return States(self.task.states)
+        if not (self.layout.ranges or self.layout.edges):
+            self.task.need_ranges()
+        table: Table = self.layout.build(self.task.axes)
         return table
 
     @property
@@ -107,16 +121,21 @@ class Setup:
         return len(self.table.locate(self.task.origin)[0])
 
     def training(self, seeds: range) -> Training:
-        task, memory, algorithm = self.task, Memory(len(seeds)), ALGORITHMS[self.algo]
+        task, memory, algorithm = self.task, Memory(len(seeds)), self.algorithm
         mirrored = self.settings.get("mirror")
         if mirrored and not (task.symmetric(self.coaching) and self.layout.symmetric()):
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
-        sizes = self.table.entries(), len(self.actions), self.corners, len(task.axes)
-        agent = algorithm.agent(self.learner, Blueprint(memory, *sizes, task.drives(self.coaching)))
+        budget = limits(self.budget, task.max_steps)
+        sizes = len(self.actions), self.corners, budget.episode_steps, task.branching
+        plan = Blueprint(memory, self.table, *sizes, task.drives(self.coaching))
+        agent = algorithm.agent(self.learner, plan)
         declare(memory, len(task.axes), task.states, self.corners)
         dynamics = task.coached(memory, self.coaching, self.learner.discount)
-        budget = limits(self.budget, task.max_steps)
-        return algorithm.training(dynamics, self.table, agent, self.learner, budget, memory, seeds)
+        training = algorithm.training(
+            dynamics, self.table, agent, self.learner, budget, memory, seeds
+        )
+        training.serial = task.serial
+        return training
 
     def _refuse_strays(self, given: Mapping[str, Any]) -> None:
         notes = {
@@ -126,7 +145,7 @@ class Setup:
             if name not in notes:
                 hint = f"{self.algo} on {self.task.name} has none such; `poise list TASK` shows all"
                 raise unknown("setting", name, notes, hint)
-            if name in ALGORITHMS[self.algo].ignores:
+            if name in self.algorithm.ignores:
                 raise PoiseError(f"{name} does not apply to {self.algo}")
             group, note = notes[name]
             if not group.applies(note):

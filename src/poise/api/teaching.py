@@ -35,6 +35,7 @@ class Update(NamedTuple):
 
 def episodes(run: Run, index: int = 0) -> Iterator[Episode]:
     """Train one seed of a prepared run, and yield each episode as it ends."""
+    run.require()
     stepper = run.training.stepper(run.row(index))
     while not stepper.done:
         stepper.finish(int(run.episodes[index]) + 1)
@@ -49,6 +50,7 @@ _EPISODE = "episodes", "length", "gain", "ended"
 
 def updates(run: Run, index: int = 0) -> Iterator[Update]:
     """Train one seed of a prepared run, and yield each update with its numbers."""
+    run.require()
     stepper = run.training.stepper(run.row(index))
     while not stepper.done:
         yield next_update(run, stepper)
@@ -56,7 +58,9 @@ def updates(run: Run, index: int = 0) -> Iterator[Update]:
 
 def next_update(run: Run, stepper: Stepper) -> Update:
     if not isinstance(run.training.agent, TemporalDifference):
-        raise PoiseError(f"{run.setup.algo} has no single update to show: use q-learning or sarsa")
+        raise PoiseError(
+            f"{run.setup.algo} has no single update to show: use q-learning or a sarsa"
+        )
     stepper.step()
     lane = {name: stepper.block[name][..., 0] for name in run.training.memory.fields}
     entry, action = divmod(int(lane["slots"][lane["shares"].argmax()]), run.q.shape[2])

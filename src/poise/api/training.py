@@ -1,12 +1,14 @@
 """`train` and `resume`."""
 
+import logging
 import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from poise.api.run import Run, as_run
+from poise.api.run import Interrupted, Run, as_run
 from poise.api.setup import Setup
 from poise.errors import PoiseError
+from poise.evaluation.diagnosis import out_of_reach
 from poise.files import PathLike, output_path, read_text
 from poise.tasks.registry import open_task
 
@@ -14,7 +16,7 @@ from poise.tasks.registry import open_task
 def prepare(
     task: Any,
     *,
-    algo: str = "q-learning",
+    algo: Any = "q-learning",
     preset: str = "default",
     seeds: int = 1,
     seed: int = 0,
@@ -25,13 +27,15 @@ def prepare(
     setup = Setup.from_preset(open_task(task), algo, preset, gather(config, settings))
     run = Run(setup, seeds, seed)
     setup.task.check()
+    if warning := out_of_reach(setup.task):
+        logging.getLogger("poise").warning(warning)
     return run
 
 
 def train(
     task: Any, *, jobs: int | None = None, out: PathLike | None = None, **options: Any
 ) -> Run:
-    """Learn a task: a name, a map's path or a task object.
+    """Learn a task: a name, a map's path, a task object or a Gymnasium environment.
 
     The options are `algo`, `preset`, `seeds`, `seed`, `steps` or `episodes`, `config`, and
     any setting of the task or the learner.
@@ -40,11 +44,17 @@ def train(
 
 
 def resume(
-    run: Run | PathLike, *, jobs: int | None = None, config: PathLike | None = None, **settings: Any
+    run: Run | PathLike,
+    *,
+    task: Any = None,
+    algo: Any = None,
+    jobs: int | None = None,
+    config: PathLike | None = None,
+    **settings: Any,
 ) -> Run:
     """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
     out = None if isinstance(run, Run) else run
-    return _learn(as_run(run).changed(gather(config, settings)), jobs, out)
+    return _learn(as_run(run, task, algo).changed(gather(config, settings)), jobs, out)
 
 
 def gather(config: PathLike | None, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -66,6 +76,9 @@ def _learn(run: Run, jobs: int | None, out: PathLike | None) -> Run:
         return run.learn(jobs)
     path = output_path(out, ".npz")
     try:
-        return run.learn(jobs)
-    finally:
+        run.learn(jobs)
+    except Interrupted:
         run.save(path)
+        raise
+    run.save(path)
+    return run

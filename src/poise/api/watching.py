@@ -17,7 +17,8 @@ from poise.files import PathLike, output_path, write_bytes
 from poise.reports import animation
 from poise.reports.animation import Frame, plant_frames, play, thinned
 from poise.tasks.balance.task import BalanceTask
-from poise.tasks.maze.picture import Picture, arrows_of
+from poise.tasks.maze.board import Board
+from poise.tasks.maze.picture import Picture
 from poise.tasks.maze.task import Maze
 
 MAZE_DELAY, PLANT_DELAY = 0.15, 0.04  # seconds a frame
@@ -47,7 +48,7 @@ def watch(
         raise PoiseError(f"delay cannot be {delay}: it is from 0 to 60 seconds")
     if every is not None and not learning:
         raise PoiseError("every does not apply here: it needs learning")
-    index = evaluate_run(run, {}, None).best if seed is None else run.place_of(seed)
+    index = evaluate_run(run, {}).best if seed is None else run.place_of(seed)
     printed = path is None and not console.is_interactive
 
     frames: Iterable[Frame]
@@ -60,7 +61,7 @@ def watch(
         frames = plant_frames(task, bench(run, index, task).run(task.show()), stride)
         frames = thinned(frames, PRINTED_FRAMES) if printed else frames
     else:
-        raise PoiseError("only a maze can be watched while it is learned")
+        raise PoiseError("watch shows mazes and pendulums, and only mazes while they are learned")
 
     if path is None:
         play(frames, delay if delay is not None else 0 if printed else pace, console)
@@ -70,13 +71,14 @@ def watch(
 
 def _greedy(run: Run, index: int, maze: Maze) -> Iterator[Frame]:
     states = trail(maze, run.setup.coaching, run.greedy(index))[:, 0].astype(int)
-    arrows = arrows_of(run.q[index])
+    arrows = Board(maze.layout).arrows(run.q[index])
     for step, state in enumerate(states):
         picture = Picture(maze.layout, states[: step + 1], state, arrows)
         yield Frame(f"seed {run.seeds[index]}, greedy: step {step}", picture)
 
 
 def _learning(trained: Run, index: int, maze: Maze, every: int | None) -> Iterator[Frame]:
+    trained.require()
     if trained.changes:
         raise PoiseError("this run's settings changed on the way, so it cannot be learned again")
     run = Run(trained.setup.changed(maze.given()), seed=trained.seeds[index])
@@ -90,7 +92,10 @@ def _learning(trained: Run, index: int, maze: Maze, every: int | None) -> Iterat
             update = next_update(run, stepper)
             states += [update.entry, update.next_entry]
             caption = f"episode {episode}, step {update.step}, reward {stepper.block['gain'][0]:g}"
-            yield Frame(caption, Picture(maze.layout, states[:], states[-1], arrows_of(run.q[0])))
+            yield Frame(
+                caption,
+                Picture(maze.layout, states[:], states[-1], Board(maze.layout).arrows(run.q[0])),
+            )
     yield from _greedy(run, 0, maze)
 
 

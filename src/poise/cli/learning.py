@@ -27,6 +27,9 @@ def train(
     seed: Annotated[int, Option(help="The first seed.")] = 0,
     steps: options.Steps = None,
     episodes: options.Episodes = None,
+    start: options.Start = None,
+    goal: options.Goal = None,
+    format_: options.Format = None,
     set_: options.Set = None,
     config: options.Config = None,
     jobs: options.Jobs = None,
@@ -38,7 +41,8 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Learn a task, show the result and save the run."""
-    settings = options.settings(set_, steps=steps, episodes=episodes)
+    places = options.placed(start, goal, format_)
+    settings = options.settings(set_, steps=steps, episodes=episodes, **places)
     run = poise.prepare(
         task, algo=algo, preset=preset, seeds=seeds, seed=seed, config=config, **settings
     )
@@ -73,6 +77,7 @@ def _learn(
         raise PoiseError("--log does not apply with --json, which prints nothing else")
     output_path(out or "run.npz", ".npz")
     workers = cores(jobs)
+    run.require()
     if not json:
         results.show_setup(run)
     try:

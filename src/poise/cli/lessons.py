@@ -4,8 +4,7 @@ import numpy as np
 
 from poise.api.run import Run
 from poise.api.teaching import Update, episodes, updates
-from poise.cli import console
-from poise.tasks.maze.task import Maze
+from poise.cli import maps
 
 
 def show_log(run: Run, detail: str) -> None:
@@ -41,14 +40,10 @@ def _number(value: float) -> str:
 
 
 def show_table(run: Run, index: int) -> None:
-    task, q = run.task, run.q[index]
-    if isinstance(task, Maze):
-        entries, about = np.arange(len(q)), "a row for each cell"
-        labels, headings = [[str(e), task.entry_name(e)] for e in range(len(q))], ["state", "cell"]
-    else:
-        entries = np.flatnonzero((q != run.settings.get("initial_value", 0)).any(axis=1))
+    q, about = run.q[index], "a row for each state"
+    entries = list(range(len(q)))
+    if not run.task.states:
+        entries = np.flatnonzero((q != run.settings.get("initial_value", 0)).any(axis=1)).tolist()
         about = f"the {len(entries):,} of {len(q):,} entries that have changed"
-        labels, headings = [[str(entry)] for entry in entries], ["entry"]
     print(f"\nThe table of seed {run.seeds[index]}, with {about}:")
-    rows = ([*label, *(f"{v:.5g}" for v in q[e])] for label, e in zip(labels, entries, strict=True))
-    console.table([*headings, *task.action_names(run.setup.coaching)], rows)
+    maps.show_q(run.task, q, entries, run.task.action_names(run.setup.coaching))

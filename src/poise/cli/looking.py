@@ -14,13 +14,21 @@ def _trial_option(metavar: str, about: str, *names: str) -> Any:
 
 
 def evaluate(
-    subject: Annotated[str, Argument(metavar="RUN.npz|lqr|pid", help="A run, or a controller.")],
+    subject: Annotated[
+        str,
+        Argument(metavar="RUN.npz|TABLE.csv|lqr|pid", help="A run, a Q table, or a controller."),
+    ],
     task: Annotated[
-        str | None, Option(help="The plant for lqr or pid.  [default: cartpole]")
+        str | None, Option(help="What a table is for; or the plant of lqr or pid.")
     ] = None,
     angle: Annotated[float | None, _trial_option("DEG", "start at this lean.")] = None,
     position: Annotated[float | None, _trial_option("M", "start here.")] = None,
-    start: Annotated[str | None, _trial_option("X,V,ANGLE,SPIN", "start so, in m and deg.")] = None,
+    start: Annotated[
+        str | None,
+        Option(metavar="STATE", help="Maps: ROW,COLUMN. Plants: X,V,ANGLE,SPIN in m and deg."),
+    ] = None,
+    goal: options.Goal = None,
+    format_: options.Format = None,
     push: Annotated[
         list[str] | None, _trial_option("N[,TIME[,LENGTH]]", "push; by default at 5 s for 0.1 s.")
     ] = None,
@@ -37,29 +45,31 @@ def evaluate(
     show_q: options.ShowQ = False,
     json: options.Json = False,
 ) -> None:
-    """Score a run's greedy policies, and put a pendulum's controller through trials."""
-    from poise.cli import results
+    """Score a run, mark a Q table, or put a pendulum's controller through trials."""
+    from poise.cli import maps, results
 
     settings = options.settings(
         set_,
         angle=angle,
         position=position,
-        start=options.values(start),
         pushes=[options.values(text) for text in push] if push else None,
         duration=duration,
         change=options.settings(change) or None,
         noise=options.values(noise),
         delay=delay,
+        **options.placed(start, goal, format_),
     )
     evaluation = poise.evaluate(subject, task=task, config=config, **settings)
-    if isinstance(evaluation, poise.Trials):
-        if show_q:
-            raise poise.PoiseError(f"--show-q does not apply here: {subject} has no table")
+    if isinstance(evaluation, poise.Evaluation):
+        if not json:
+            results.show_setup(evaluation.run, evaluation.task)
+        results.show(evaluation, json, show_q, every_seed=True)
+    elif show_q:
+        raise poise.PoiseError("--show-q does not apply here: it needs a run")
+    elif isinstance(evaluation, poise.Marks):
+        maps.show_marks(evaluation, json)
+    else:
         results.show_controller(subject, evaluation, json)
-        return
-    if not json:
-        results.show_setup(evaluation.run, evaluation.task)
-    results.show(evaluation, json, show_q, every_seed=True)
 
 
 def analyze(

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import typer
 
-from poise.cli import learning, looking, reporting
+from poise.cli import learning, looking, reporting, solving
 from poise.errors import PoiseError
 
 INTERRUPTED = 130
@@ -24,6 +24,8 @@ app.command()(learning.train)
 app.command()(learning.resume)
 app.command()(looking.evaluate)
 app.command()(looking.watch)
+app.command()(solving.solve)
+app.command()(solving.generate)
 app.command()(looking.analyze)
 app.command()(reporting.report)
 app.command()(reporting.study)

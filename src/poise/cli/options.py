@@ -21,11 +21,33 @@ Set = Annotated[
     Option("--set", metavar="KEY=VALUE", help="Change a setting; see `poise list TASK`."),
 ]
 Config = Annotated[Path | None, Option(metavar="FILE.toml", help="Read settings from a file.")]
+Start = Annotated[str | None, Option(metavar="ROW,COLUMN", help="Maps: the start, from 0.")]
+Goal = Annotated[str | None, Option(metavar="ROW,COLUMN", help="Maps: the only goal.")]
+Format = Annotated[
+    str | None,
+    Option(
+        "--format",
+        help="Maps: treasure, hash, frozenlake, numbers, numbers-swapped, movingai or lay.",
+    ),
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
 
 OPTIONS = {"task", "run", "algo", "preset", "seeds", "seed", "jobs", "out", "config", "trials"}
-OPTIONS |= {"gif", "learning", "every", "delay", "input", "poles", "plant", "name", "progress"}
+OPTIONS |= {
+    "gif",
+    "learning",
+    "every",
+    "delay",
+    "input",
+    "poles",
+    "plant",
+    "name",
+    "progress",
+    "method",
+    "policy",
+    "subject",
+}
 
 
 def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
@@ -55,3 +77,7 @@ def values(text: str | None) -> list[Any] | None:
     """A list, even of one."""
     parsed = None if text is None else value(text)
     return parsed if parsed is None or isinstance(parsed, list) else [parsed]
+
+
+def placed(start: str | None, goal: str | None, format: str | None) -> dict[str, Any]:
+    return {"start": values(start), "goal": values(goal), "format": format}

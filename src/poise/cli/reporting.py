@@ -30,11 +30,13 @@ def _list(about: str) -> Any:
 
 
 def study(
-    name: Annotated[str, Argument(metavar="NAME", help="pendulum.")],
+    name: Annotated[str, Argument(metavar="NAME", help="pendulum or textbook.")],
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write.  [default: a new name]")
     ] = None,
-    seeds: Annotated[int | None, Option(help="Seeds for each learner.  [default: 8]")] = None,
+    seeds: Annotated[
+        int | None, Option(help="Seeds for each learner.  [default: 8 or 256]")
+    ] = None,
     seed: Annotated[int, Option(help="The first seed.")] = 0,
     learners: Annotated[str | None, _list("any learners, lqr, pid and textbook.")] = None,
     angles: Annotated[str | None, _list("initial angles to plot, in degrees.")] = None,

@@ -5,16 +5,18 @@ from typing import Any
 
 import numpy as np
 
-from poise.api.evaluation import Evaluation, Trials
+from poise.api.evaluation import Evaluation
 from poise.api.run import Run
-from poise.cli import console, lessons, plants
+from poise.cli import console, lessons, maps, plants
+from poise.evaluation.trials import Trials
+from poise.planning.solution import Solution
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.maze.board import board_of
 from poise.tasks.maze.layout import TRAP
-from poise.tasks.maze.picture import Picture, arrows_of
 from poise.tasks.maze.task import Maze
 from poise.tasks.task import Task
 
 FEW = 8  # seeds that are listed one by one
-WIDEST_MAP = 160
 
 
 def show_setup(run: Run, task: Task | None = None) -> None:
@@ -46,14 +48,18 @@ def show(
     unfinished = "" if run.finished else "; the run is unfinished"
     print(f"\nLearned for {steps:,} steps in {run.seconds:.3g} s{rate}{unfinished}.\n")
     _show_scores(evaluation, every_seed or len(run.seeds) <= FEW)
-    if isinstance(evaluation.task, Maze):
-        _show_maze(evaluation, evaluation.task)
+    if evaluation.optimum:
+        _show_finite(evaluation, evaluation.optimum)
     if evaluation.trials:
         _show_trials(evaluation, evaluation.trials, every_seed)
+    for finding in evaluation.diagnosis:
+        print()
+        console.labelled("Advice:", finding)
     if show_q:
         lessons.show_table(run, evaluation.best)
     if saved:
-        print(f"\nSaved {saved}. See it move: poise watch {saved}")
+        moves = isinstance(run.task, Maze | BalanceTask)
+        print(f"\nSaved {saved}. See it: poise {'watch' if moves else 'report'} {saved}")
 
 
 def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
@@ -87,32 +93,34 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
     )
 
 
-def _show_maze(evaluation: Evaluation, maze: Maze) -> None:
-    run, best, layout = evaluation.run, evaluation.best, maze.layout
-    path, score = evaluation.path(best), evaluation.scores[best]
-    if score.success:
-        traps = int(np.sum(layout.cells.ravel()[np.unique(path[1:])] == TRAP))
+def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:
+    run, best, task = evaluation.run, evaluation.best, optimum.task
+    print(f"\n{maps.optimum_line(optimum)}")
+    path, board = evaluation.path(best) if task.deterministic else [], board_of(task)
+    if path and board:
+        score, shortest = evaluation.scores[best], optimum.score
+        traps = int(np.sum(board.layout.cells.ravel()[np.unique(path[1:])] == TRAP))
         through = f", through {traps} trap{'s' * (traps > 1)}" if traps else ""
-        outcome = f"the treasure in {score.length:.0f} steps{through}"
-    else:
-        outcome = f"no treasure within {maze.max_steps} steps"
-    if len(run.seeds) > 1:
-        alike = evaluation.scores.count(score)
-        print(f"\n{alike} of {len(run.seeds)} seeds reach {outcome}. Seed {run.seeds[best]}:")
-    else:
-        print(f"\nThe greedy policy reaches {outcome}:")
-
-    columns, room = layout.cells.shape[1], console.width()
-    if columns > WIDEST_MAP:
-        print("The map is too wide to print; `poise watch --gif` draws it.")
-        return
-    plain, spacing = console.plain(), 2 if 2 * columns < room else 1
-    walk = Picture(layout, path, layout.start_state).text(plain, spacing)
-    policy = Picture(layout, arrows=arrows_of(run.q[best])).text(plain, spacing)
-    panels = [f"{'path':{columns * spacing}}\n{walk}", f"policy\n{policy}"]
-    if 2 * spacing * columns + 4 < room:
-        panels = ["\n".join(map("    ".join, zip(*map(str.splitlines, panels), strict=True)))]
-    print("", *panels, sep="\n")
+        outcome = (
+            f"the treasure in {score.length:.0f} steps{through}" if score.success else "no treasure"
+        )
+        who = (
+            f"{evaluation.scores.count(score)} of {len(run.seeds)} seeds reach"
+            if len(run.seeds) > 1
+            else "The greedy policy reaches"
+        )
+        print(
+            f"{who} {outcome}"
+            + (f"; the best path takes {shortest[1]:.0f}." if shortest[2] else ".")
+        )
+    elif optimum.best_return > 0 and not task.caveat:
+        shares = [score.returns / optimum.best_return for score in evaluation.scores]
+        print(
+            f"The greedy policy reaches {min(shares):.1%} of it"
+            + (f" at worst, and {max(shares):.1%} at best." if len(shares) > 1 else ".")
+        )
+    if board:
+        maps.show_map(board, board.arrows(run.q[best]), path)
 
 
 def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:

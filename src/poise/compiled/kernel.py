@@ -2,12 +2,10 @@
 
 import hashlib
 import logging
-import marshal
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from inspect import isfunction
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -42,12 +40,15 @@ class Kernel:
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
-        digest = hashlib.sha256(_package_digest() + b"".join(map(_describe, signature)))
+        homes = [home for kind in signature for home in _homes(kind)]
+        digest = hashlib.sha256(_package_digest() + repr((signature, homes)).encode())
         variant = FunctionType(self.function.__code__, self.function.__globals__)
         variant.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:20]}"
         dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(variant)
-        with suppress(RuntimeError):  # there is no folder to write to
-            dispatcher._cache = _ForgivingCache(variant)
+        # No digest can cover all that a user's own part may call, so that is never cached.
+        if all(home.startswith("poise.") for home in homes):
+            with suppress(RuntimeError):  # there is no folder to write to
+                dispatcher._cache = _ForgivingCache(variant)
         return dispatcher
 
 
@@ -81,12 +82,7 @@ def _package_digest() -> bytes:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
-def _describe(kind: Any) -> bytes:
-    """A type, with the code of any parts in it that come from outside the package."""
-    text = str(kind).encode()
-    cls = getattr(kind, "instance_class", None)
-    if cls is not None:
-        text += cls.__module__.encode()
-        if not cls.__module__.startswith("poise."):
-            text += b"".join(marshal.dumps(f.__code__) for f in vars(cls).values() if isfunction(f))
-    return text + b"".join(map(_describe, getattr(kind, "types", ())))
+def _homes(kind: Any) -> list[str]:
+    """The modules of the parts in a type."""
+    own = [kind.instance_class.__module__] if hasattr(kind, "instance_class") else []
+    return own + [home for member in getattr(kind, "types", ()) for home in _homes(member)]

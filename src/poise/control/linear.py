@@ -63,7 +63,9 @@ class Linear(NamedTuple):
         """One coordinate over the input, highest power first, in its minimal form."""
         feeds = np.linalg.matrix_power(np.eye(len(self.b)) + (self.a != 0), len(self.b))[output] > 0
         if not feeds.all():  # coordinates that never reach the output would cancel
-            return Linear(self.a[feeds][:, feeds], self.b[feeds]).transfer(int(feeds[:output].sum()))
+            return Linear(self.a[feeds][:, feeds], self.b[feeds]).transfer(
+                int(feeds[:output].sum())
+            )
         # The Faddeev-LeVerrier recurrence uses no eigenvalues, so zeros stay exactly zero.
         term, numerator, denominator = np.eye(len(self.b)), [], [1.0]
         for order in range(1, len(self.b) + 1):

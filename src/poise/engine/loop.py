@@ -17,7 +17,10 @@ class Agent(Protocol):
         """Set each lane's `action`, given its `entries` and `weights`."""
 
     def learn(self, block: Block) -> None:
-        """Learn from `signal` and `ended`. The entries and weights are now the next state's."""
+        """Learn from `signal` and `ended`. The entries and weights are now the next state's.
+
+        A change to any value sets `quiet` to 0.
+        """
 
 
 @part
@@ -84,10 +87,12 @@ def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
         block.gain[lane] += outcome.reward
         block.age[lane] += 1
         block.steps[lane] += 1
-        over |= (block.ended[lane] | (block.age[lane] >= limits.episode_steps)) << lane
+        block.quiet[lane] += 1
+        block.over[lane] = outcome.ended | outcome.cut | (block.age[lane] >= limits.episode_steps)
+        over |= block.over[lane] << lane
     for lane in padded_lanes(block):
         observe(table, limits, block, lane)
-    return over & ((1 << block.width) - 1)
+    return over & ((1 << int(block.width)) - 1)
 
 
 @inline

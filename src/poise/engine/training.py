@@ -15,6 +15,7 @@ import numpy as np
 
 from poise.compiled import Block, Floats, Integers, Memory
 from poise.compiled.block import VECTOR, new_block
+from poise.compiled.callback import reraise
 from poise.compiled.memory import MAX_COUNT
 from poise.compiled.random import split
 from poise.engine.curves import new_curves
@@ -36,13 +37,15 @@ def declare(memory: Memory, axes: int, states: int, corners: int) -> None:
         memory.carried("state", int, 1, below=states)
     else:
         memory.carried("state", float, axes)
-    memory.scratch("row key action ended length", int)
+    memory.scratch("row key action ended over length", int)
     memory.scratch("signal progress", float)
     memory.scratch("entries", int, corners)
     memory.scratch("weights", float, corners)
 
 
 class Training:
+    serial = False  # the seeds share one environment, so they take turns
+
     def __init__(
         self,
         dynamics: Dynamics,
@@ -79,14 +82,16 @@ class Training:
         if len(rows):
             groups, work = self.deal(rows, cores(jobs)), self.worker(goal)
             with self.timed():
-                share_out(work, groups, jobs, on_poll)
+                share_out(work, groups, 1 if self.serial else jobs, on_poll)
 
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
+        if self.serial:
+            return list(rows[:, None])
         return np.array_split(rows, min(len(rows), workers * ceil(len(rows) / LANES / workers)))
 
     def worker(self, goal: Limits) -> Callable[[Integers, threading.Event], None]:
         """Compile, and return a function that takes a group of seeds to the goal."""
-        capacity = 1 if self.memory.seeds == 1 else LANES
+        capacity = 1 if self.memory.seeds == 1 or self.serial else LANES
         kernel = self.kernel(capacity)
 
         def work(rows: Integers, stop: threading.Event) -> None:
@@ -119,6 +124,7 @@ class Training:
         before = int(block["steps"][0])
         ticks = min(ticks, goal.steps - int(block["steps"][:width].max()))
         kernel(*self._parts, block, ticks, goal.episodes)
+        reraise()
         for name, array in self._carried.items():
             array[rows] = block[name][..., :width].T
         return int(block["steps"][0]) - before

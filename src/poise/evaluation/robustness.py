@@ -10,6 +10,7 @@ from poise.compiled import Floats
 from poise.evaluation.simulation import Bench
 from poise.tasks.balance.trial import Trial
 
+POLES = "longest_pole", "shortest_pole"
 MAP_POINTS = 25
 MAP_DURATION = 10.0  # seconds
 
@@ -50,8 +51,7 @@ def margins(bench: Bench) -> Margins:
         climb("angle", task.lean_trial, (1, -1)),
         climb("position", task.position_trial, (1, -1)),
         climb("push", task.push_trial, (1, -1)),
-        climb("longest_pole", task.pole_trial, (1,)),
-        climb("shortest_pole", task.pole_trial, (1,)),
+        *(climb(name, task.pole_trial, (1,)) if task.longer(2) else np.nan for name in POLES),
     )
 
 

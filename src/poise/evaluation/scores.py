@@ -1,14 +1,17 @@
-"""Greedy episodes under the task's own rewards, starts and step limit."""
+"""Greedy policies under the task's own rewards, starts and step limit."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Kernel, Memory
+from poise.compiled import Floats, Kernel, Memory, Vector
+from poise.compiled.callback import reraise
 from poise.compiled.random import MOVE, START, draw, split
 from poise.engine.workers import share_out
 from poise.evaluation.policy import Greedy
+from poise.planning.horizon import expectations
 from poise.tasks.dynamics import Dynamics, Moment
+from poise.tasks.finite.task import FiniteTask
 from poise.tasks.task import Task
 
 EPISODES = 100
@@ -16,7 +19,7 @@ EXAM = 1  # every seed meets the same episodes, from a stream that no training u
 
 
 class Score(NamedTuple):
-    """Means over episodes."""
+    """Exact expectations where the task allows, and else means over episodes."""
 
     returns: float
     length: float
@@ -29,39 +32,55 @@ class Score(NamedTuple):
 @Kernel
 def play(
     dynamics: Dynamics, policy: Greedy, episode: int, limit: int, trail: Floats
-) -> tuple[float, int, bool]:
-    """One episode's return and length, and whether it ended. `trail` keeps the states that fit."""
+) -> tuple[Vector, float, int, bool, float]:
+    """An episode's last state, return, length, ending and last reward. `trail` keeps what fits."""
     key = split(EXAM, episode)
     state = dynamics.start(Moment(draw(key, 0, START), policy.row, episode))
-    gain, ended = 0.0, False
+    gain, reward, ended, cut = 0.0, 0.0, False, False
     for step in range(limit + 1):
         if step < len(trail):
             for axis in range(len(state)):
                 trail[step, axis] = state[axis]
-        if ended or step == limit:
+        if ended or cut or step == limit:
             break
         now = Moment(draw(key, step, MOVE), policy.row, episode)
-        state, reward, _, ended = dynamics.step(state, policy.action(state), now)
+        state, reward, _, ended, cut = dynamics.step(state, policy.action(state), now)
         gain += reward
-    return gain, step, ended
+    return state, gain, step, ended, reward
+
+
+def is_exact(task: Task) -> bool:
+    return task.deterministic or (isinstance(task, FiniteTask) and not task.caveat)
 
 
 def score(task: Task, coaching: Any, policies: list[Greedy]) -> list[Score]:
+    if isinstance(task, FiniteTask) and is_exact(task) and not task.deterministic:
+        tables = (policy.q.slots[policy.row].reshape(task.states, -1) for policy in policies)
+        problem, limit = task.problem, task.max_steps
+        return share_out(
+            lambda q, _: Score(*expectations(problem, q.argmax(axis=1), limit)), tables
+        )
+
     dynamics, nowhere = task.dynamics(Memory(len(policies)), coaching), np.empty((0, 0))
     compiled, limit = play.compiled_for(dynamics, policies[0], 0, 0, nowhere), task.max_steps
 
-    def one(policy: Greedy, _: object) -> Score:
-        episodes = range(1 if task.deterministic else EPISODES)
-        played = [compiled(dynamics, policy, episode, limit, nowhere) for episode in episodes]
-        gain, length, ended = np.mean(played, axis=0).tolist()
-        return Score(gain, length, ended if task.ending_is_success else 1 - ended)
+    def one(policy: Greedy, stop: Any) -> Score:
+        played = []
+        for episode in range(1 if task.deterministic else EPISODES):
+            result = compiled(dynamics, policy, episode, limit, nowhere)
+            reraise()
+            played.append((*result[1:3], task.succeeded(*result)))
+            if stop.is_set():
+                break
+        return Score(*np.mean(played, axis=0).tolist())
 
-    return share_out(one, policies)
+    return share_out(one, policies, 1 if task.serial else None)
 
 
-def trail(task: Task, coaching: Any, policy: Greedy, most: int = 10**6) -> Floats:
+def trail(task: Task, coaching: Any, policy: Greedy, most: int = 10**7) -> Floats:
     """The states of the first greedy episode."""
     dynamics, limit = task.dynamics(Memory(policy.row + 1), coaching), min(task.max_steps, most)
     states = np.empty((limit + 1, len(task.origin)))
-    _, length, _ = play(dynamics, policy, 0, limit, states)
+    length = play(dynamics, policy, 0, limit, states)[2]
+    reraise()
     return states[: length + 1]

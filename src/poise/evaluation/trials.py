@@ -1,14 +1,15 @@
 """The standard trials and the endurance test, or a user's own trial."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from math import radians
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, field_validator
 
+from poise.engine.workers import share_out
 from poise.errors import PoiseError, unknown
 from poise.evaluation.measures import Measures, measure
-from poise.evaluation.simulation import Bench
+from poise.evaluation.simulation import Bench, Response
 from poise.settings import Settings, setting
 from poise.tasks.balance.task import BalanceTask, Extent
 from poise.tasks.balance.trial import Push, Trial
@@ -105,3 +106,29 @@ def judge(bench: Bench, conditions: Conditions) -> Verdict:
         angle = max(m.angle.final_rms for m in usual)
     long_run = bench.run(conditions.applied(task, task.endurance()))
     return Verdict(measures, position, angle, len(long_run.time) - 1, not long_run.fell)
+
+
+@dataclass(frozen=True)
+class Trials:
+    """Some controllers, such as a run's seeds, and how they did on a plant."""
+
+    benches: list[Bench]
+    conditions: Conditions
+    verdicts: list[Verdict]
+
+    @classmethod
+    def of(cls, benches: list[Bench], conditions: Conditions) -> "Trials":
+        return cls(benches, conditions, share_out(lambda b, _: judge(b, conditions), benches))
+
+    def responses(self, index: int = 0) -> list[Response]:
+        """One controller's time series, for each trial."""
+        bench = self.benches[index]
+        return [bench.run(trial) for trial in self.conditions.trials(bench.task)]
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "settings": self.benches[0].task.settings.in_force(),
+            "conditions": self.conditions.in_force(),
+            "controller": self.benches[0].tuning,
+            "runs": [{"trials": verdict.as_dict()} for verdict in self.verdicts],
+        }

@@ -8,12 +8,13 @@ from poise.api.training import gather
 from poise.engine.workers import cores
 from poise.errors import unknown
 from poise.experiments.pendulum import Progress, pendulum
+from poise.experiments.textbook import textbook
 from poise.files import PathLike, output_path
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
 
-STUDIES = {"pendulum": (pendulum, 8)}  # with the usual number of seeds
+STUDIES = {"pendulum": (pendulum, 8), "textbook": (textbook, 256)}  # with the usual number of seeds
 
 
 def study(

@@ -10,6 +10,7 @@ class Outlook(NamedTuple):
 
     values: Vector  # of each action
     action: int  # the one that exploration picks there
+    chances: Vector  # that it picks each
 
 
 class Rule(Protocol):
@@ -39,6 +40,21 @@ class Sarsa(NamedTuple):
 
     def worth(self, outlook: Outlook) -> float:
         return pick(outlook.values, outlook.action)
+
+    def on_policy(self) -> bool:
+        return True
+
+
+@part
+class ExpectedSarsa(NamedTuple):
+    """Van Seijen and others (2009): the mean value of what may be taken next."""
+
+    def worth(self, outlook: Outlook) -> float:
+        total = 0.0
+        for action in range(len(outlook.values)):
+            chance = outlook.chances[action]
+            total += chance * outlook.values[action] if chance else 0.0
+        return total
 
     def on_policy(self) -> bool:
         return True

@@ -4,23 +4,37 @@ from typing import Any, Literal, NamedTuple
 
 from poise.compiled import Memory, Vector
 from poise.errors import PoiseError
-from poise.learners.exploration import EpsilonGreedy, Exploration
+from poise.learners.behaviour import Behaviour
+from poise.learners.exploration import CountBonus, EpsilonGreedy, Exploration, Softmax
 from poise.learners.schedules import Exponential, PerVisit, Polynomial, Schedule
 from poise.learners.values import Uncounted, Values, Visits, values_in
 from poise.settings import Settings, setting
+from poise.tables.table import Table
+from poise.tables.tiles import Tiles
 
 Shape = Literal["constant", "linear", "quadratic", "exponential", "per-visit"]
+GREEDY, SOFT = "exploration=epsilon-greedy", "exploration=softmax"
 
 
 class Blueprint(NamedTuple):
     """What an agent is built for."""
 
     memory: Memory
-    entries: int
+    layout: Table
     actions: int
     corners: int  # entries that share one state
-    axes: int  # of a continuous state
+    episode_steps: int
+    branching: int  # the most outcomes that an action has
     drives: Vector  # each action's force, if the task has a plant
+
+    @property
+    def entries(self) -> int:
+        return self.layout.entries()
+
+    @property
+    def gain(self) -> float:
+        """Each tiling takes a whole update, so that a step size means the same as for cells."""
+        return float(self.corners if isinstance(self.layout, Tiles) else 1)
 
     def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
         return values_in(self.memory.floats(name, self.entries, self.actions, fill=fill), mirrored)
@@ -34,39 +48,53 @@ def mirror_setting() -> Any:
     return setting(False, "learn each step with left and right swapped too", aid=True)
 
 
-def _end_setting(name: str) -> Any:
+def _end_setting(name: str, needs: str = "") -> Any:
     about = f"the last {name}: 0 unless set, or 1% of the first if exponential"
-    return setting(None, about, needs=f"{name}_schedule=linear|quadratic|exponential", ge=0, le=1)
+    falls = f"{name}_schedule=linear|quadratic|exponential"
+    return setting(None, about, needs=f"{needs}{falls}", ge=0, le=1)
 
 
-def _power_setting(name: str) -> Any:
+def _power_setting(name: str, needs: str = "") -> Any:
     about = f"divide {name} by the visits to this power"
-    return setting(1.0, about, needs=f"{name}_schedule=per-visit", gt=0, le=1)
+    return setting(1.0, about, needs=f"{needs}{name}_schedule=per-visit", gt=0, le=1)
 
 
-class ValueSettings(Settings):
-    """For learners that move action values towards targets, and explore by them."""
+class ExploringSettings(Settings):
+    """For learners that keep action values, and explore by them."""
 
     discount: float = discount_setting(0.99)
-    step_size: float = setting(0.1, "the share of an error that is corrected", gt=0, le=1)
-    step_size_schedule: Shape = setting("constant", "how the step size changes")
-    step_size_end: float | None = _end_setting("step_size")
-    step_size_power: float = _power_setting("step_size")
-    epsilon: float = setting(0.1, "the chance of a random action", ge=0, le=1)
-    epsilon_schedule: Shape = setting("constant", "how epsilon changes")
-    epsilon_end: float | None = _end_setting("epsilon")
-    epsilon_power: float = _power_setting("epsilon")
+    exploration: Literal["epsilon-greedy", "softmax", "count-bonus"] = setting(
+        "epsilon-greedy", "epsilon-greedy, softmax or count-bonus"
+    )
+    epsilon: float = setting(0.1, "the chance of a random action", needs=GREEDY, ge=0, le=1)
+    epsilon_schedule: Shape = setting("constant", "how epsilon changes", needs=GREEDY)
+    epsilon_end: float | None = _end_setting("epsilon", f"{GREEDY} and ")
+    epsilon_power: float = _power_setting("epsilon", f"{GREEDY} and ")
+    temperature: float = setting(1.0, "the softmax's, in units of value", needs=SOFT, gt=0)
+    temperature_end: float | None = setting(None, "fall to this, exponentially", needs=SOFT, gt=0)
+    bonus: float = setting(1.0, "for an untried action", needs="exploration=count-bonus", ge=0)
     random_first_action: bool = setting(False, "begin each episode at random", aid=True)
     initial_value: float = setting(0.0, "what the table starts at", aid=True, ge=-1e15, le=1e15)
-    mirror: bool = mirror_setting()
 
-    def explorer(self) -> Exploration:
+    def behaviour(self, plan: Blueprint) -> Behaviour:
+        values = self.in_force()
+        mirror = values.get("mirror", False)
+        q = plan.table("q", mirror, self.initial_value)
+        counting = {"per-visit", "count-bonus"} & {v for v in values.values() if isinstance(v, str)}
+        visits = Visits(plan.table("visits", mirror)) if counting else Uncounted()
+        plan.memory.scratch("values counts", float, plan.actions)
+        plan.memory.scratch("slots", int, plan.corners)
+        plan.memory.scratch("shares", float, plan.corners)
+        step_size = self.schedule("step_size") if "step_size" in values else Polynomial(1.0)
+        return Behaviour(q, visits, self._exploration(), step_size, plan.gain)
+
+    def _exploration(self) -> Exploration:
+        if self.exploration == "softmax":
+            ratio = (self.temperature_end or self.temperature) / self.temperature
+            return Softmax(Exponential(self.temperature, ratio), self.random_first_action)
+        if self.exploration == "count-bonus":
+            return CountBonus(self.bonus, self.random_first_action)
         return EpsilonGreedy(self.schedule("epsilon"), self.random_first_action)
-
-    def visits(self, plan: Blueprint) -> Visits | Uncounted:
-        if "per-visit" in (self.step_size_schedule, self.epsilon_schedule):
-            return Visits(plan.table("visits", self.mirror))
-        return Uncounted()
 
     def schedule(self, name: str) -> Schedule:
         first, end = getattr(self, name), getattr(self, f"{name}_end")
@@ -83,3 +111,13 @@ class ValueSettings(Settings):
             case "per-visit":
                 return PerVisit(first, getattr(self, f"{name}_power"))
         return Polynomial(first)
+
+
+class ValueSettings(ExploringSettings):
+    """For those of them that move a value a part of the way to its target."""
+
+    step_size: float = setting(0.1, "the share of an error that is corrected", gt=0, le=1)
+    step_size_schedule: Shape = setting("constant", "how the step size changes")
+    step_size_end: float | None = _end_setting("step_size")
+    step_size_power: float = _power_setting("step_size")
+    mirror: bool = mirror_setting()

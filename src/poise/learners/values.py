@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from poise.compiled import Block, Floats, Vector, column, lanes, part, put, set_column
+from poise.compiled import Block, Floats, Vector, column, lanes, largest, part, put, set_column
 from poise.compiled.random import unsigned
 from poise.tables.table import Location
 
@@ -31,6 +31,9 @@ class Values(NamedTuple):
                 total += weights[corner] * slots[unsigned(entries[corner] * actions + action)]
             totals = put(totals, action, total)
         return totals
+
+    def best(self, row: int, entry: int) -> float:
+        return largest(self.at(row, ((entry,), (1.0,))))
 
     def add(self, row: int, slot: int, amount: float) -> None:
         slots = self.slots[unsigned(row)]

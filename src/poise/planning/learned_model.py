@@ -89,14 +89,15 @@ def fit(moments: Floats, symmetric: bool) -> LinearMotion:
 
 
 def experimenter(settings: LearnedModelSettings, plan: Blueprint) -> Experimenter:
-    memory, features = plan.memory, plan.axes + 2
     if not plan.drives:
         raise PoiseError("learned-model fits a plant's motion: it needs a balancing task")
+    q, memory, axes = blank_table(settings, plan), plan.memory, plan.corners - 1
+    features = axes + 2
     memory.scratch("values", float, plan.actions)
-    memory.scratch("sample", float, features + plan.axes)
+    memory.scratch("sample", float, features + axes)
     memory.integers("planned")  # the steps of experience behind the current table
-    moments = memory.floats("moments", features, features + plan.axes)
-    return Experimenter(blank_table(settings, plan), plan.drives, moments)
+    moments = memory.floats("moments", features, features + axes)
+    return Experimenter(q, plan.drives, moments)
 
 
 class LearnedModel(Training):

@@ -17,8 +17,9 @@ from poise.engine.workers import abandonable
 from poise.errors import PoiseError
 from poise.learners.settings import Blueprint, discount_setting
 from poise.learners.values import Values
-from poise.planning.model import room_for, sweep, tabulate
+from poise.planning.grid_model import room_for, sweep, tabulate
 from poise.settings import Settings
+from poise.tables.grid import Grid
 from poise.tasks.dynamics import Dynamics
 
 
@@ -44,8 +45,8 @@ class Planner:
 
 
 def blank_table(settings: PlanningSettings, plan: Blueprint) -> Values:
-    if plan.corners != plan.axes + 1:
-        raise PoiseError("planning on a continuous state needs table=grid")
+    if not isinstance(plan.layout, Grid):
+        raise PoiseError("planning on a model needs table=grid; `poise solve` plans a finite task")
     plan.memory.reserve(12 * plan.entries * plan.actions * (plan.corners + 3))  # for the model
     return plan.table("q")
 

@@ -60,16 +60,37 @@ def panels(
 
 
 def bands(name: str, curves: Mapping[str, Band], x_label: str, y_label: str, caption: str) -> Plot:
+    """A panel for each curve."""
     figure, axes = panels(list(curves), 3, 2.4 if len(curves) > 1 else 3.2, sharey=True)
     for panel, band in zip(axes, curves.values(), strict=True):
-        panel.fill_between(band.x, band.low, band.high, color=shapes.BLUE, alpha=0.25, linewidth=0)
-        panel.plot(band.x, band.mean, marker="." if len(band.x) < 25 else "", **LINES[0])
+        _band(panel, band, LINES[0])
         panel.set(xscale="log" if band.x[-1] > 20 * band.x[0] else "linear", xlabel=x_label)
     figure.supylabel(y_label, fontsize=10)
+    return Plot(name, figure, caption, _band_table(curves, x_label))
+
+
+def overlaid(
+    name: str, curves: Mapping[str, Band], x_label: str, y_label: str, caption: str
+) -> Plot:
+    """One panel for all."""
+    figure, axes = grid(1, 1, 3.4)
+    for (title, band), style in zip(curves.items(), styles(), strict=False):
+        _band(axes[0, 0], band, style | {"label": literal(title)})
+    axes[0, 0].set(xlabel=x_label, ylabel=y_label)
+    figure.legend(loc="outside upper center", ncols=4, frameon=False, handlelength=3.5)
+    return Plot(name, figure, caption, _band_table(curves, x_label))
+
+
+def _band(panel: Axes, band: Band, style: dict[str, Any]) -> None:
+    panel.fill_between(band.x, band.low, band.high, color=style["color"], alpha=0.2, linewidth=0)
+    panel.plot(band.x, band.mean, marker="." if len(band.x) < 25 else "", linewidth=1.3, **style)
+
+
+def _band_table(curves: Mapping[str, Band], x_label: str) -> Table:
     rows = [
         [title, *point] for title, band in curves.items() for point in np.transpose(band).tolist()
     ]
-    return Plot(name, figure, caption, Table(name, ["run", x_label, "mean", "low", "high"], rows))
+    return Table("", ["run", x_label, "mean", "low", "high"], rows)
 
 
 def draw(panel: Axes, scene: shapes.Scene) -> None:

@@ -6,17 +6,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib.colors import ListedColormap
 
-from poise.compiled import Floats
+from poise.compiled import Floats, Integers
 from poise.drawing import shapes
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score
 from poise.evaluation.statistics import curve_band
+from poise.planning.solution import Solution
 from poise.reports import charts
 from poise.reports.common import settings_table
-from poise.reports.page import Item, Plot, Report, Table
-from poise.tasks.maze.layout import GOAL, MOVES, TRAP, WALL
-from poise.tasks.maze.picture import MOST_ARROWS, UNDECIDED, arrows_of
-from poise.tasks.maze.task import Maze
+from poise.reports.page import Item, Plot, Precise, Report, Table, Text
+from poise.tasks.finite.task import FiniteTask
+from poise.tasks.maze.board import Board, board_of
+from poise.tasks.maze.layout import GOAL, HOLE, MOVES, TRAP, WALL
+from poise.tasks.maze.picture import MOST_ARROWS, UNDECIDED
 from poise.tasks.task import Task
 
 
@@ -28,17 +30,26 @@ class Learned(NamedTuple):
     scores: list[Score]
     curves: list[Curve]
     q: Floats  # the best seed's
-    path: list[int]  # its greedy episode, in a maze
+    path: list[int]  # its greedy episode, in a maze without slips
+    optimum: Solution | None
+    diagnosis: list[str]
 
 
 def overview(title: str, runs: Mapping[str, Learned]) -> Report:
     maps = [
-        value_map(f"values-{number}", name, run.task, run.q, run.path)
+        value_map(f"values-{number}", f"{name}, best seed", board, run.q, run.path)
         for number, (name, run) in enumerate(runs.items(), 1)
-        if isinstance(run.task, Maze)
+        if (board := board_of(run.task))
     ]
+    optimum = next(iter(runs.values())).optimum
+    if optimum and (board := board_of(optimum.task)):
+        name = f"the optimum at discount {optimum.discount:g}"
+        maps.append(value_map("values-optimal", name, board, optimum.q, [], optimum.policy))
     sections: dict[str, list[Item]] = {
-        "Summary": [_summary(runs)],
+        "Summary": [
+            _summary(runs),
+            *(Text(f"{n}: {d}") for n, r in runs.items() for d in r.diagnosis),
+        ],
         "Learning": _curves(runs),
         "Values and policy": [*maps],
         "Settings": [settings_table({name: (r.settings, r.aids) for name, r in runs.items()})],
@@ -52,9 +63,24 @@ def _summary(runs: Mapping[str, Learned]) -> Table:
     for name, run in runs.items():
         returns, lengths, successes = np.transpose(run.scores)
         figures = returns.mean(), returns.min(), lengths.mean(), 100 * successes.mean()
-        rows.append([name, len(run.scores), round(run.steps), *map(float, figures)])
-    headings = ["run", "seeds", "steps a seed", "return", "worst seed's", "length", "success (%)"]
-    return Table("summary", headings, rows, "Means over seeds.")
+        best = run.optimum.best_return if run.optimum else np.nan
+        rows.append([name, len(run.scores), round(run.steps), *map(Precise, (best, *figures))])
+    headings = [
+        "run",
+        "seeds",
+        "steps a seed",
+        "optimum",
+        "return",
+        "worst seed's",
+        "length",
+        "success (%)",
+    ]
+    task = run.task
+    caveat = f", for {task.caveat}" if isinstance(task, FiniteTask) and task.caveat else ""
+    caption = (
+        f"Means over seeds. The optimum is the best expected return within the step limit{caveat}."
+    )
+    return Table("summary", headings, rows, caption)
 
 
 def _curves(runs: Mapping[str, Learned]) -> list[Item]:
@@ -70,8 +96,10 @@ def _curves(runs: Mapping[str, Learned]) -> list[Item]:
     return items
 
 
-def value_map(name: str, title: str, maze: Maze, q: Floats, path: list[int]) -> Plot:
-    layout, arrows = maze.layout, arrows_of(q)
+def value_map(
+    name: str, title: str, board: Board, q: Floats, path: list[int], policy: Integers | None = None
+) -> Plot:
+    layout, arrows = board.layout, board.arrows(q, policy)
     rows, columns = layout.cells.shape
     values = np.full(layout.cells.size, np.nan)
     values[layout.walkable] = q[layout.walkable].max(axis=1)
@@ -88,13 +116,14 @@ def value_map(name: str, title: str, maze: Maze, q: Floats, path: list[int]) -> 
         y, x = np.divmod(decided, columns)
         lengths = {"scale": 2.2, "scale_units": "xy", "units": "xy", "width": 0.045}
         panel.quiver(x, y, right, down, angles="xy", pivot="middle", zorder=3, **lengths)
-    panel.plot(
-        *np.divmod(path, columns)[::-1], color=shapes.ORANGE, lw=size / 3, label="greedy path"
-    )
+    if path:
+        y, x = np.divmod(path, columns)
+        panel.plot(x, y, color=shapes.ORANGE, lw=max(1.2, size / 3), label="greedy path")
     marks: dict[str, tuple[Any, str, str]] = {
         "start": ([layout.start_state], "o", "white"),
         "goal": (np.flatnonzero(layout.cells == GOAL), "*", shapes.GOLD),
         "trap": (np.flatnonzero(layout.cells == TRAP), "X", shapes.RED),
+        "hole": (np.flatnonzero(layout.cells == HOLE), "s", shapes.GREY),
     }
     for label, (states, marker, colour) in marks.items():
         if len(states):
@@ -105,6 +134,9 @@ def value_map(name: str, title: str, maze: Maze, q: Floats, path: list[int]) -> 
     panel.locator_params(integer=True)
     panel.grid(False)
     figure.legend(loc="outside lower center", ncols=5, frameon=False, markerscale=min(1, 10 / size))
-    table = [[*layout.place(state), *q[state].tolist()] for state in layout.walkable.tolist()]
+    table = [
+        [*layout.place(state), *q[state, list(board.moves)].tolist()]
+        for state in layout.walkable.tolist()
+    ]
     data = Table(name, ["row", "column", *MOVES], table)
-    return Plot(name, figure, f"Values, policy and path: {title}, best seed.", data)
+    return Plot(name, figure, f"Values, policy and path: {title}.", data)

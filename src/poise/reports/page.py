@@ -16,6 +16,13 @@ from matplotlib.font_manager import FontProperties
 from poise.files import write_bytes
 
 
+class Precise(float):
+    """A number that a table shows to six digits."""
+
+    def __format__(self, _: str) -> str:
+        return f"{float(self):.6g}"
+
+
 class Text(NamedTuple):
     text: str
 

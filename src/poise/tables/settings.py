@@ -11,13 +11,14 @@ from poise.settings import Settings, setting
 from poise.tables.cells import EvenCells, cells_between
 from poise.tables.grid import Grid
 from poise.tables.table import Table
+from poise.tables.tiles import tiles
 
 Size = Annotated[int, Field(ge=1, le=10**6)]
 
 
 class TableSettings(Settings):
-    table: Literal["cells", "grid"] = setting(
-        "cells", "plain cells, or a grid of nodes with interpolation", aid=True
+    table: Literal["cells", "grid", "tiles"] = setting(
+        "cells", "plain cells, an interpolated grid, or tiles", aid=True
     )
     edges: tuple[tuple[float, ...], ...] | None = setting(
         None, "the borders between cells on each axis", "SI, radians", needs="table=cells"
@@ -30,10 +31,14 @@ class TableSettings(Settings):
         False, "space nodes quadratically, closest in the middle", aid=True, needs="table=grid"
     )
 
+    tilings: int = setting(
+        8, "shifted copies of the cells", aid=True, needs="table=tiles", ge=1, le=64
+    )
+
     @model_validator(mode="before")
     @classmethod
-    def _a_grid_has_no_edges(cls, values: dict[str, Any]) -> dict[str, Any]:
-        return values | {"edges": None} if values.get("table") == "grid" else values
+    def _only_cells_have_edges(cls, values: dict[str, Any]) -> dict[str, Any]:
+        return values | {"edges": None} if values.get("table", "cells") != "cells" else values
 
     def build(self, axes: tuple[str, ...]) -> Table:
         if self.edges:
@@ -43,20 +48,24 @@ class TableSettings(Settings):
             return cells_between(self.edges)
         self._check_one_each("bins", axes)
         self._check_one_each("ranges", axes)
-        low, high = zip(*self._spans(), strict=True)
-        if not all(1e-100 < b - a < 1e100 for a, b in self._spans()):
+        low, high = zip(*self.spans(), strict=True)
+        if not all(1e-100 < b - a < 1e100 for a, b in self.spans()):
             raise PoiseError("each of the ranges must be a positive half-width, or [low, high]")
         if self.table == "cells":
             return EvenCells(low, high, self.bins)
+        if self.table == "tiles":
+            return tiles(low, high, self.bins, self.tilings)
         if min(self.bins) < 2:
             raise PoiseError("bins must be 2 or more on each axis of a grid")
         return Grid(low, high, self.bins, self.crowded)
 
     def symmetric(self) -> bool:
-        axes = self.edges or self._spans()
-        return all(np.allclose(axis, np.negative(axis)[::-1], atol=0) for axis in axes)
+        axes = self.edges or self.spans()
+        return self.table != "tiles" and all(
+            np.allclose(axis, np.negative(axis)[::-1], atol=0) for axis in axes
+        )
 
-    def _spans(self) -> list[tuple[float, float]]:
+    def spans(self) -> list[tuple[float, float]]:
         return [span if isinstance(span, tuple) else (-span, span) for span in self.ranges]
 
     def _check_one_each(self, name: str, axes: tuple[str, ...]) -> None:

@@ -16,6 +16,7 @@ class Outcome(NamedTuple):
     reward: float  # the task's own, which scores and curves use
     signal: float  # what the learner is paid: the reward, unless an aid shapes it
     ended: bool
+    cut: bool  # the task itself calls time, which is not an ending
 
 
 class Dynamics(Protocol):

@@ -1,13 +1,20 @@
-"""From what a user names to a task."""
+"""From what a user names, or a run file holds, to a task."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from poise.errors import PoiseError, unknown
 from poise.tasks.balance.cartpole import CartPole
+from poise.tasks.balance.own import Balance
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.balance.twin import GymCartPole
+from poise.tasks.finite.model import Outcomes
+from poise.tasks.finite.task import FiniteTask, Tabulated
+from poise.tasks.gym.mountain_car import MountainCar
+from poise.tasks.gym.spaces import Spaces
+from poise.tasks.gym.stepped import Stepped
 from poise.tasks.maze.task import Maze
 from poise.tasks.task import Task
 
@@ -15,32 +22,61 @@ TASKS: dict[str, tuple[Callable[[], Task], str]] = {
     "maze": (Maze, "the classic treasure maze; or give a map file's path"),
     "cartpole": (CartPole, "a pole on a cart, with every parameter settable"),
     "gym:CartPole-v1": (GymCartPole, "a compiled twin of Gymnasium's"),
+    "gym:MountainCar-v0": (MountainCar, "likewise; or give gym: and any other environment's id"),
 }
 
 
 def open_task(task: Any) -> Task:
     if isinstance(task, Task):
         return task
+    if "gymnasium" in sys.modules and isinstance(task, sys.modules["gymnasium"].Env):
+        return _bridge().from_object(task)  # type: ignore[no-any-return]
     if not isinstance(task, str | os.PathLike):
-        raise PoiseError(f"a task is a name, a map's path or a task object, not {task!r}")
+        raise PoiseError(f"a task is a name, a path, a task object or an environment, not {task!r}")
     if task in TASKS:
         return TASKS[str(task)][0]()
+    if str(task).startswith("gym:"):
+        return _bridge().from_name(str(task))  # type: ignore[no-any-return]
     if os.path.exists(task):
         return Maze.read(task)
-    raise unknown("task", str(task), TASKS, f"there is no such file; try {', '.join(TASKS)}")
+    raise unknown("task", str(task), TASKS, "there is no such file; `poise list` has the names")
 
 
 def open_plant(plant: Any) -> BalanceTask:
-    task = open_task(plant)
-    if not isinstance(task, BalanceTask):
+    if not isinstance(task := open_task(plant), BalanceTask):
         raise PoiseError(f"{task.name} is not a plant: try cartpole")
     return task
 
 
+def open_finite(finite: Any) -> FiniteTask:
+    if not isinstance(task := open_task(finite), FiniteTask):
+        raise PoiseError(
+            f"{task.name} has no exact answer: it is not a map, an MDP or a true P table"
+        )
+    return task
+
+
 def stored_task(source: Mapping[str, Any]) -> Task:
-    """The task of a run file. It opens no other file, whatever the name says."""
-    if "map" in source:
-        return Maze(source["map"], name=str(source["name"]))
-    if source["name"] not in TASKS:
-        raise unknown("task", source["name"], TASKS)
-    return TASKS[source["name"]][0]()
+    """The task of a run file. It opens no file and imports no module that the file names."""
+    name = str(source["name"])
+    match source.get("kind"):
+        case "map":
+            return Maze(str(source["map"]), name=name)
+        case "table":
+            outcomes = Outcomes(*(source[field] for field in Outcomes._fields))
+            return Tabulated(outcomes, name, str(source["map"]), tuple(source["moves"]))
+        case "plant":
+            return Balance.absent(name, source["fields"])
+        case "environment":
+            spaces, made = Spaces(**source["spaces"]), bool(source["made"])
+            env = _bridge().remake(name, spaces) if made else None
+            return Stepped(spaces, int(source["limit"]), name, env, made)
+    if name not in TASKS:
+        raise unknown("task", name, TASKS)
+    return TASKS[name][0]()
+
+
+def _bridge() -> Any:
+    from poise.tasks.gym import bridge
+
+    return bridge

@@ -30,7 +30,10 @@ class Task(ABC):
     axes: tuple[str, ...] = ()  # of a continuous state
     states: int = 0  # how many, if they are numbered
     deterministic = False  # one greedy episode tells all
-    ending_is_success = True
+    ending_is_success: bool | None = True  # None if there is no telling
+    serial = False  # it lives in Python, and can play one episode at a time
+    missing = ""  # the user's own part that a run file could not hold
+    branching = 32  # room for the different outcomes of one action, in a learned model
 
     def __init__(self, **settings: Any) -> None:
         refuse_unknown(settings, self.Own)
@@ -41,6 +44,9 @@ class Task(ABC):
         task = copy.copy(self)
         task.settings = self.Own.pick({**self.given(), **settings})
         return task
+
+    def limited(self, steps: int) -> Self:
+        return self.changed({"max_steps": steps})
 
     def given(self) -> dict[str, Any]:
         return dict(self.settings.model_dump(exclude_unset=True))
@@ -53,6 +59,10 @@ class Task(ABC):
     def origin(self) -> Vector:
         """Some state, as an example of their type."""
         return (0,) if self.states else (0.0,) * len(self.axes)
+
+    def pinned(self) -> dict[str, Any]:
+        """Settings that the task has worked out for itself, which a run keeps for good."""
+        return {"max_steps": self.max_steps}
 
     @abstractmethod
     def own_limit(self) -> int:
@@ -89,7 +99,21 @@ class Task(ABC):
         return False
 
     def check(self) -> None:  # noqa: B027 (most tasks have nothing to say)
-        """Refuse or warn, before training, if there is nothing to learn."""
+        """Refuse, before training, if there is nothing to learn."""
+
+    def need_ranges(self) -> None:  # noqa: B027
+        """Say which axes have no bounds of their own, when no setting gives any."""
+
+    def require(self) -> None:
+        if self.missing:
+            raise PoiseError(
+                f"this run used your own {self.missing}, which a run file does not hold: "
+                "pass it again, as in poise.load(path, task=...)"
+            )
+
+    def succeeded(self, state: Vector, gain: float, length: int, ended: bool, last: float) -> bool:
+        """Whether an episode that came to this was a success."""
+        return ended == self.ending_is_success
 
     def source(self) -> dict[str, Any]:
         """What a run file needs, beside the settings, to make the task again."""

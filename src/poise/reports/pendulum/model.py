@@ -7,12 +7,15 @@ import numpy as np
 from poise.compiled import Floats
 from poise.control.analysis import Analysis, listed, polynomial
 from poise.reports import charts
-from poise.reports.page import Formula, Item, Plot, Table, Text
+from poise.reports.page import Formula, Item, Plot, Precise, Table, Text
 from poise.settings import shown
+from poise.tasks.balance.derivation import TRANSFORMS
 
 
 def model(analysis: Analysis) -> list[Item]:
     task, derivation = analysis.task, analysis.task.derivation()
+    if derivation is None:
+        return _transfer_functions(analysis)
     figure, axes = charts.grid(1, 1, 3.8)
     charts.draw(axes[0, 0], derivation.diagram)
     values, symbols = task.rig.in_force(), derivation.symbols
@@ -30,10 +33,9 @@ def model(analysis: Analysis) -> list[Item]:
     return [*items, Text("With the rig's numbers:"), *_transfer_functions(analysis)]
 
 
-def _transfer_functions(analysis: Analysis) -> list[Formula]:
-    names = analysis.task.derivation().transforms
-    formulas = []
-    for name, axis in zip(names, analysis.outputs.values(), strict=True):
+def _transfer_functions(analysis: Analysis) -> list[Item]:
+    formulas: list[Item] = []
+    for name, axis in zip(TRANSFORMS, analysis.outputs.values(), strict=True):
         top, bottom = (_latex(side) for side in analysis.model.transfer(axis))
         formulas.append(Formula(rf"{name} = \dfrac{{{top}}}{{{bottom}}}"))
     return formulas
@@ -48,7 +50,7 @@ def _latex(coefficients: Floats) -> str:
 def analysis_of(analysis: Analysis) -> list[Item]:
     linear, axes = analysis.model, analysis.task.axes
     rows = zip(axes, analysis.A.tolist(), analysis.B.tolist(), strict=True)
-    matrices = [[name, *map(_Precise, (*row, b))] for name, row, b in rows]
+    matrices = [[name, *map(Precise, (*row, b))] for name, row, b in rows]
     unstable, rank = int(np.sum(analysis.poles.real > 0)), linear.controllable_rank()
     observed = "; ".join(f"{r} from {sensors}" for sensors, r in analysis.observable_ranks.items())
     return [
@@ -71,13 +73,6 @@ def analysis_of(analysis: Analysis) -> list[Item]:
         ),
         _poles(analysis),
     ]
-
-
-class _Precise(float):
-    """A number that a table shows to six digits."""
-
-    def __format__(self, _: str) -> str:
-        return f"{float(self):.6g}"
 
 
 def _poles(analysis: Analysis) -> Plot:

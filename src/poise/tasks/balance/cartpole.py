@@ -25,7 +25,12 @@ BOXES = (
 )
 
 
-class CartPoleSettings(RigSettings):
+class TrackSettings(RigSettings):
+    force_limit: float = setting(10.0, "the largest force", "N", **POSITIVE)
+    track_limit: float = setting(2.4, "the cart has crashed past this", "m", ge=1e-3, le=1e3)
+
+
+class CartPoleSettings(TrackSettings):
     cart_mass: float = setting(1.096, "the cart's mass", "kg", **POSITIVE)
     pole_mass: float = setting(0.109, "the pole's mass", "kg", **POSITIVE)
     friction: float = setting(0.1, "the cart's viscous friction", "N s/m", ge=0, le=1e6)
@@ -34,8 +39,6 @@ class CartPoleSettings(RigSettings):
         0.0034, "the pole's, about its centre of mass; rod is m l^2 / 3", "kg m^2"
     )
     gravity: float = setting(9.8, "the acceleration of gravity", "m/s^2", **POSITIVE)
-    force_limit: float = setting(10.0, "the largest force", "N", **POSITIVE)
-    track_limit: float = setting(2.4, "the cart has crashed past this", "m", ge=1e-3, le=1e3)
 
     @property
     def pole_inertia(self) -> float:
@@ -101,7 +104,7 @@ class CartPole(BalanceTask):
         rig = self.rig
         return {"half_length": rig.half_length * times, "inertia": rig.pole_inertia * times**2}
 
-    def derivation(self) -> Derivation:
+    def derivation(self) -> Derivation | None:
         return derive(cast(CartPolePlant, self.plant))
 
     def scene(self, state: Vector, drive: float) -> shapes.Scene:

@@ -7,13 +7,14 @@ from typing import NamedTuple
 from poise.drawing import shapes
 from poise.plants.cartpole import CartPolePlant
 
+TRANSFORMS = r"\dfrac{X(s)}{F(s)}", r"\dfrac{\Phi(s)}{F(s)}"
+
 
 class Derivation(NamedTuple):
     diagram: shapes.Scene
     caption: str
     symbols: dict[str, str]  # for the settings
     steps: list[tuple[str, list[str]]]  # a sentence, and formulas in LaTeX
-    transforms: list[str]  # the left sides of the transfer functions
 
 
 def derive(plant: CartPolePlant) -> Derivation:
@@ -27,7 +28,6 @@ def derive(plant: CartPolePlant) -> Derivation:
         pole * gravity * length,
     )
     written = [re.sub(r"e([+-]\d+)", r"\\cdot 10^{\1}", f"{number:.6g}") for number in numbers]
-    transforms = [r"\dfrac{X(s)}{F(s)}", r"\dfrac{\Phi(s)}{F(s)}"]
     cubic = r"q s^3 + b (I + m l^2) s^2 - (M + m) m g l\,s - b m g l"
     steps = [
         ("Newton's laws for the cart and the pole give", _nonlinear(*symbols)),
@@ -39,8 +39,8 @@ def derive(plant: CartPolePlant) -> Derivation:
         (
             "The Laplace transform, from rest, gives the transfer functions",
             [
-                rf"{transforms[0]} = \dfrac{{(I + m l^2) s^2 - m g l}}{{s\,({cubic})}}",
-                rf"{transforms[1]} = \dfrac{{m l\,s}}{{{cubic}}}",
+                rf"{TRANSFORMS[0]} = \dfrac{{(I + m l^2) s^2 - m g l}}{{s\,({cubic})}}",
+                rf"{TRANSFORMS[1]} = \dfrac{{m l\,s}}{{{cubic}}}",
                 r"q = (M + m)(I + m l^2) - (m l)^2",
             ],
         ),
@@ -49,9 +49,7 @@ def derive(plant: CartPolePlant) -> Derivation:
         "The forces on the cart and pole: the input F, friction, and the pole's weight. "
         "The angle is counter-clockwise from upright, so a push to the right makes it grow."
     )
-    return Derivation(
-        _diagram(), caption, dict(zip(plant._fields, "MmblIg", strict=True)), steps, transforms
-    )
+    return Derivation(_diagram(), caption, dict(zip(plant._fields, "MmblIg", strict=True)), steps)
 
 
 def _nonlinear(mass: str, friction: str, moment: str, inertia: str, weight: str) -> list[str]:

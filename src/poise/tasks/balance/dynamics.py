@@ -80,5 +80,5 @@ class Balancing(NamedTuple):
         after = self.motion.advance(state, drive)
         fell = fallen(after, self.limits)
         reward = self.fall_reward if fell else self.step_reward
-        signal = self.shaping.pay(state, drive, Outcome(after, reward, reward, fell))
-        return Outcome(after, reward, signal, fell)
+        signal = self.shaping.pay(state, drive, Outcome(after, reward, reward, fell, False))
+        return Outcome(after, reward, signal, fell, False)

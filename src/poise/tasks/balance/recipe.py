@@ -3,6 +3,7 @@
 from typing import Any
 
 from poise.tasks.balance.task import BalanceTask
+from poise.tasks.finite.recipe import MODEL_BASED
 
 TUNED_AT = 0.02  # the sample time, in seconds
 PLANNERS = ("q-iteration", "learned-model")
@@ -57,6 +58,11 @@ PLANNING = SHARED | {"bins": (17, 17, 17, 17)}
 RECIPES: dict[str, dict[str, Any]] = {
     "sarsa": SARSA,
     "actor-critic": MODEL_FREE | {"actor_rate": 3.0, "fading_rates": True, "steps": 4_000_000},
+    "expected-sarsa": SARSA,
+    "monte-carlo": SARSA | {"step_size": 0.02, "episode_steps": 50},
+    **dict.fromkeys(
+        MODEL_BASED, MODEL_FREE | {"table": "cells", "bins": (6, 6, 12, 12), "steps": 10**6}
+    ),
     "q-iteration": PLANNING | {"episodes": 500},
     "learned-model": PLANNING | {"episodes": 5, "episode_steps": 400},
 }

@@ -82,10 +82,10 @@ class BalanceTask(Task):
 
     @abstractmethod
     def longer(self, times: float) -> dict[str, float]:
-        """The settings of a pole with the same mass, so many times as long."""
+        """The settings of a pole with the same mass, so many times as long; none if unknown."""
 
     @abstractmethod
-    def derivation(self) -> Derivation: ...
+    def derivation(self) -> Derivation | None: ...
 
     @abstractmethod
     def scene(self, state: Vector, drive: float) -> Scene: ...
@@ -124,12 +124,15 @@ class BalanceTask(Task):
 
     def experiments(self) -> dict[str, list[Trial]]:
         """The standard trials, by what they vary."""
-        return {
+        experiments = {
             "angle": [self.lean_trial(size * self.scale[2]) for size in (-10, -5, 5, 10)],
             "position": [self.position_trial(x * self.scale[0]) for x in (-1.5, -0.5, 0.5, 1.5)],
             "push": [self.push_trial(size * self.strength) for size in (5, -10, 12)],
             "pole": [self.pole_trial(times) for times in (0.5, 1.5, 2)],
         }
+        return (
+            experiments if self.longer(2) else {k: v for k, v in experiments.items() if k != "pole"}
+        )
 
     def trials(self) -> list[Trial]:
         return [trial for trials in self.experiments().values() for trial in trials]

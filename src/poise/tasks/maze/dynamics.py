@@ -6,9 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poise.compiled import Floats, Integers, Vector, part
-from poise.compiled.random import below, unsigned
+from poise.compiled.random import below, uniform, unsigned
 from poise.tasks.dynamics import Moment, Outcome
-from poise.tasks.maze.layout import GOAL, TRAP
+from poise.tasks.finite.model import GOES_ON, LOSES, WINS, Outcomes
+from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, Layout
+
+SIDEWAYS = ((2, 3), (2, 3), (0, 1), (0, 1))
 
 
 @part
@@ -16,10 +19,10 @@ class Moves(NamedTuple):
     destinations: Integers
     cells: NDArray[np.uint8]
     starts: Integers
-    rewards: Floats  # for arriving on each kind of cell
+    rewards: Floats  # for a step that arrives on each kind of cell; FLOOR's is also for a bump
+    slip: float
     trap_numbers: NDArray[np.int32]
     sprung: Integers  # seeds x traps: one more than the episode in which each last went off
-    step_reward: float
     step_cost: float = 0.0
     lasting_traps: bool = False
 
@@ -27,15 +30,31 @@ class Moves(NamedTuple):
         return (self.starts[unsigned(below(now.luck, len(self.starts)))],)
 
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        here = unsigned(state[0])
-        destination = self.destinations[here, unsigned(action)]
-        there = unsigned(destination)
-        cell = self.cells[there]
-        reward = signal = self.rewards[cell] if there != here else self.step_reward
-        if cell == TRAP and there != here:
-            trap = self.trap_numbers[there]
+        if self.slip and uniform(now.luck) < self.slip:
+            action = SIDEWAYS[action][int(now.luck & 1)]
+        destination = self.destinations[unsigned(state[0]), unsigned(action)]
+        cell = self.cells[unsigned(destination)] * (destination != state[0])
+        reward = signal = self.rewards[unsigned(cell)]
+        if cell == TRAP:
+            trap = self.trap_numbers[destination]
             if self.sprung[now.row, trap] == now.episode + 1:
-                reward = self.step_reward
+                reward = self.rewards[FLOOR]
                 signal = signal if self.lasting_traps else reward
             self.sprung[now.row, trap] = now.episode + 1
-        return Outcome((int(destination),), reward, signal - self.step_cost, cell == GOAL)
+        return Outcome((destination,), reward, signal - self.step_cost, cell in (GOAL, HOLE), False)
+
+
+def outcomes(layout: Layout, rewards: Floats, slip: float) -> Outcomes:
+    """Every move at once, with traps that never vanish. Where no agent stands, all is over."""
+    ways = [[action, *sides][: 3 if slip else 1] for action, sides in enumerate(SIDEWAYS)]
+    targets, states = layout.destinations[:, ways], np.arange(layout.cells.size)
+    cells = np.where(targets == states[:, None, None], FLOOR, layout.cells.ravel()[targets])
+    live = np.isin(states, layout.walkable)[:, None, None]
+    return Outcomes(
+        np.arange(0, targets.size + 1, len(ways[0])),
+        targets.ravel(),
+        np.broadcast_to([1 - slip, slip / 2, slip / 2][: len(ways[0])], targets.shape).ravel(),
+        (rewards[cells] * live).ravel(),
+        np.select([~live | (cells == HOLE), cells == GOAL], [LOSES, WINS], GOES_ON).ravel(),
+        (states == layout.start_state).astype(float),
+    )

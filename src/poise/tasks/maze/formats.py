@@ -1,29 +1,176 @@
-"""Reading and writing maps."""
+"""Reading maps. A symbol means different things in different families, so the whole file decides."""
+
+import csv
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from poise.errors import PoiseError
-from poise.tasks.maze.layout import FLOOR, GOAL, TRAP, WALL, Layout, check_size
+from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, WALL, Layout, Place, check_size
 
-SYMBOLS = {" ": FLOOR, ".": WALL, "o": GOAL, "x": TRAP, "a": FLOOR}
+START = 9
+Lines = list[tuple[int, str]]  # each with its number in the file
 
 
-def parse(text: str) -> Layout:
-    lines = [line.rstrip() for line in text.lower().splitlines()]
-    for number, line in enumerate(lines, 1):
-        if strangers := set(line) - SYMBOLS.keys():
-            raise PoiseError(
-                f"line {number} has {min(strangers, key=line.index)!r}, but a treasure map has "
-                "only '.' (wall), space, 'o' (treasure), 'x' (trap) and 'A' (start)"
+class Misfit(PoiseError):  # noqa: N818
+    """The text is not in some family's form, as shows at this line."""
+
+    def __init__(self, line: int, cause: str) -> None:
+        super().__init__(f"line {line} {cause}")
+        self.line = line
+
+
+def plain_rows(lines: Lines) -> Lines:
+    """Where a space is not a floor, blank lines and margins mean nothing."""
+    return [(number, line.strip()) for number, line in lines if line.strip()]
+
+
+def spaced_rows(lines: Lines) -> Lines:
+    """Where a space is a floor, short rows have lost some."""
+    symbols = {symbol for _, line in lines for symbol in line.strip()}
+    if symbols & {"#", ".", " "} == {"#", "."}:  # this hash map's floor is the dot
+        return plain_rows(lines)
+    for number, line in lines:
+        if not line:
+            raise Misfit(number, "is empty: delete it, or fill it with spaces if it is floor")
+    width = max(len(line) for _, line in lines)
+    check_size(len(lines), width)
+    return [(number, line.ljust(width)) for number, line in lines]
+
+
+def number_rows(lines: Lines) -> Lines:
+    rows, text = [], "".join(line for _, line in lines)
+    separator = next((mark for mark in ";,\t" if mark in text), " ")
+    for number, line in plain_rows(lines):
+        cells = (
+            line.split()
+            if separator in " \t"
+            else next(
+                csv.reader(
+                    [line.replace("\0", "?")[: 10**5]], delimiter=separator, skipinitialspace=True
+                )
             )
-    rows = "\n".join(lines).strip("\n").splitlines()
-    if not rows:
+        )
+        while cells and not cells[-1].strip():
+            cells.pop()
+        symbols = [re.sub(r"^([01])[.,]0*(e\+?0+)?$", r"\1", cell.strip()) for cell in cells]
+        for symbol in symbols:
+            if len(symbol) != 1:
+                raise Misfit(number, f"has the cell {symbol[:20]!r}")
+        rows += [(number, "".join(symbols))] * bool(symbols)
+    return rows
+
+
+def movingai_rows(lines: Lines) -> Lines:
+    rows = plain_rows(lines)
+    text = "\n".join(line for _, line in rows[:4])
+    if not (
+        header := re.fullmatch(r"type\s+\w+\nheight\s+(\d{1,9})\nwidth\s+(\d{1,9})\nmap", text)
+    ):
+        raise Misfit(rows[0][0], "does not begin the header: type, height, width, map")
+    if len(rows) < 5 or (len(rows) - 4, len(rows[4][1])) != tuple(map(int, header.groups())):
+        raise Misfit(
+            rows[-1][0], f"ends a map that is not {header[1]} x {header[2]}, as its header says"
+        )
+    return rows[4:]
+
+
+class Family(NamedTuple):
+    symbols: dict[int, str]  # in lower case
+    rows: Callable[[Lines], Lines]
+    start: Place | None = None  # where the map marks none
+    guessed: bool = True  # or used only when it is named
+
+
+FAMILIES = {
+    "treasure": Family(
+        {WALL: ".", FLOOR: " ", START: "a", GOAL: "o", TRAP: "x"}, spaced_rows, (1, 1)
+    ),
+    "hash": Family({WALL: "#", FLOOR: " .", START: "sa", GOAL: "gbe", TRAP: "x"}, spaced_rows),
+    "frozenlake": Family({FLOOR: "f", START: "s", GOAL: "g", HOLE: "h"}, plain_rows),
+    "numbers": Family({WALL: "1", FLOOR: "0", START: "s", GOAL: "fg"}, number_rows),
+    "numbers-swapped": Family(
+        {WALL: "0", FLOOR: "1", START: "s", GOAL: "fg"}, number_rows, guessed=False
+    ),
+    "movingai": Family({WALL: "@otw", FLOOR: ".gs"}, movingai_rows),
+    "lay": Family({WALL: "%", FLOOR: " ", START: "p", GOAL: "."}, spaced_rows),
+}
+
+
+@lru_cache(maxsize=4)
+def parse(text: str, named: str | None, start: Place | None, goal: Place | None) -> Layout:
+    lines = _body(text)
+    names = [named] if named else [name for name, family in FAMILIES.items() if family.guessed]
+    layouts, faults = [], {}
+    for name in names:
+        try:
+            layouts.append(_layout(name, _cells(FAMILIES[name], lines), start, goal))
+        except PoiseError as fault:
+            faults[name] = fault
+    if not layouts:
+        name = max(faults, key=lambda name: _likeness(name, faults[name], lines))
+        raise PoiseError(
+            f"{'as' if named else 'it is most like'} a {name} map, {'' if named else 'but '}{faults[name]}"
+        )
+    first = layouts[0]
+    for other in layouts[1:]:
+        if other.start != first.start or not np.array_equal(other.cells, first.cells):
+            raise PoiseError(
+                f"it reads as a {first.family} map or a {other.family} one: choose with --format"
+            )
+    return first
+
+
+def _body(text: str) -> Lines:
+    """The lines without a title, or blank ones at either end."""
+    lines = list(enumerate(text.lower().splitlines(), 1))
+    filled = [place for place, (_, line) in enumerate(lines) if line.strip()]
+    # A title has a word with two letters that no map uses. One alone may be a slip in a row.
+    title = r"[cdijklmnqruvyz][a-z]*[cdijklmnqruvyz]|title|header"
+    top = lines[filled[0]][1][:200].strip() if len(filled) > 1 else ""
+    if re.search(title, top) and not top.startswith("type"):
+        filled = filled[1:]
+    if not filled:
         raise PoiseError("the map is empty")
-    width = max(map(len, rows))
-    check_size(len(rows), width)
-    symbols = np.array([list(row.ljust(width)) for row in rows])
-    starts = np.argwhere(symbols == "a").tolist() or [[1, 1]]
-    if len(starts) > 1:
-        raise PoiseError(f"the map has {len(starts)} starts")
-    cells = np.select([symbols == symbol for symbol in SYMBOLS], list(SYMBOLS.values()))
-    return Layout(cells.astype(np.uint8), (starts[0][0], starts[0][1]))
+    return lines[filled[0] : filled[-1] + 1]
+
+
+def _cells(family: Family, lines: Lines) -> np.ndarray:
+    rows = family.rows(lines) or [(lines[0][0], "?")]
+    known = {symbol: kind for kind, symbols in family.symbols.items() for symbol in symbols}
+    for number, row in rows:
+        if strangers := set(row) - known.keys():
+            raise Misfit(number, f"has {min(strangers, key=row.index)!r}")
+        if len(row) != len(rows[0][1]):
+            raise Misfit(number, f"has {len(row)} cells, and the first row {len(rows[0][1])}")
+    check_size(len(rows), len(rows[0][1]))
+    kinds = "".join(row for _, row in rows).translate(str.maketrans(known)).encode()
+    cells = np.frombuffer(kinds, np.uint8).reshape(len(rows), -1)
+    if " " in known and len(used := np.flatnonzero((cells != FLOOR).any(axis=0))):
+        # Spaces outside a solid wall are a margin, not floor.
+        left, right = (
+            used[end] if (cells[:, used[end]] == WALL).all() else None for end in (0, -1)
+        )
+        cells = cells[:, left : None if right is None or left == right else right + 1]
+    return cells.copy()
+
+
+def _layout(name: str, cells: np.ndarray, start: Place | None, goal: Place | None) -> Layout:
+    marked = [(row, column) for row, column in np.argwhere(cells == START).tolist()]
+    if start is None and len(marked) > 1:
+        raise PoiseError(f"it has {len(marked)} starts")
+    start = start or (marked[0] if marked else FAMILIES[name].start)
+    if start is None:
+        raise PoiseError("it marks no start: give --start ROW,COLUMN")
+    cells[cells == START] = FLOOR
+    return Layout.placed(cells, start, goal, name)
+
+
+def _likeness(name: str, fault: PoiseError, lines: Lines) -> tuple[bool, float]:
+    """A family that reads every symbol is the likeliest, and then the one that knows the most."""
+    text = "".join(line for _, line in lines[:200]).replace(" ", "")
+    symbols = "".join(FAMILIES[name].symbols.values()) + ",;\t" * name.startswith("numbers")
+    return not isinstance(fault, Misfit), sum(map(text.count, symbols)) / len(text)

@@ -1,8 +1,8 @@
 """A maze's cells, and what follows from them alone."""
 
-from collections import deque
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from poise.compiled import Integers
 from poise.errors import PoiseError
 
-FLOOR, WALL, GOAL, TRAP = range(4)
+Place = tuple[int, int]
+FLOOR, WALL, GOAL, TRAP, HOLE = range(5)
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 MAX_CELLS = 2048 * 2048
 
@@ -25,19 +26,22 @@ def check_size(rows: int, columns: int) -> None:
 @dataclass(frozen=True, eq=False)
 class Layout:
     cells: NDArray[np.uint8]
-    start: tuple[int, int]
+    start: Place
+    family: str  # of the map that it was read from
 
-    def __post_init__(self) -> None:
-        (row, column), (rows, columns) = self.start, self.cells.shape
-        place = f"the start (row {row}, column {column})"
-        if not (0 <= row < rows and 0 <= column < columns):
-            raise PoiseError(f"{place} is outside the map of {rows} x {columns}")
-        if self.cells[self.start] in (WALL, GOAL):
-            raise PoiseError(
-                f"{place} is {'a wall' if self.cells[self.start] == WALL else 'a goal'}"
-            )
-        if GOAL not in self.cells:
-            raise PoiseError("the map has no treasure")
+    @classmethod
+    def placed(
+        cls, cells: NDArray[np.uint8], start: Place, goal: Place | None, family: str
+    ) -> Self:
+        """With the start checked, and the map's goals replaced by this one, if any."""
+        if goal is not None:
+            _check_place("goal", goal, cells, {WALL: "a wall"})
+            cells[cells == GOAL] = FLOOR
+            cells[goal] = GOAL
+        if GOAL not in cells:
+            raise PoiseError("it has no treasure: mark one, or give --goal ROW,COLUMN")
+        _check_place("start", start, cells, {WALL: "a wall", GOAL: "a goal", HOLE: "a hole"})
+        return cls(cells, start, family)
 
     @property
     def start_state(self) -> int:
@@ -56,21 +60,26 @@ class Layout:
         return np.where(targets < 0, states[..., None], targets).reshape(-1, len(MOVES))
 
     @cached_property
-    def distances(self) -> Integers:
-        """The fewest steps from the start to each state, or -1. No learner sees them."""
-        destinations, goals = self.destinations.tolist(), (self.cells == GOAL).ravel().tolist()
-        distances = [-1] * self.cells.size
-        distances[self.start_state] = 0
-        queue = deque([self.start_state])
-        while queue:
-            state = queue.popleft()
-            for neighbour in () if goals[state] else destinations[state]:
-                if distances[neighbour] < 0:
-                    distances[neighbour] = distances[state] + 1
-                    queue.append(neighbour)
-        return np.array(distances)
+    def reachable(self) -> NDArray[np.bool_]:
+        """The cells that a walk from the start can arrive on."""
+        reached, edge = np.zeros(self.cells.size, bool), np.array([self.start_state])
+        ends = np.isin(self.cells.ravel(), (GOAL, HOLE))
+        while len(edge):
+            reached[edge] = True
+            edge = np.unique(self.destinations[edge[~ends[edge]]])
+            edge = edge[~reached[edge]]
+        return reached
 
     @cached_property
     def walkable(self) -> Integers:
         """The states that the agent can stand in."""
-        return np.flatnonzero((self.distances >= 0) & (self.cells.ravel() != GOAL))
+        return np.flatnonzero(self.reachable & np.isin(self.cells.ravel(), (FLOOR, TRAP)))
+
+
+def _check_place(name: str, place: Place, cells: NDArray[np.uint8], barred: dict[int, str]) -> None:
+    (row, column), (rows, columns) = place, cells.shape
+    where = f"the {name} (row {row}, column {column})"
+    if not (0 <= row < rows and 0 <= column < columns):
+        raise PoiseError(f"{where} is outside the map of {rows} x {columns}")
+    if cells[place] in barred:
+        raise PoiseError(f"{where} is {barred[cells[place]]}")

@@ -5,18 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Integers
+from poise.compiled import Integers
 from poise.drawing import shapes
-from poise.tasks.maze.layout import FLOOR, GOAL, MOVES, TRAP, WALL, Layout
+from poise.tasks.maze.layout import FLOOR, MOVES, TRAP, Layout
 
 UNDECIDED = len(MOVES)
-PALETTE = (shapes.PAPER, shapes.INK, shapes.GOLD, shapes.RED, shapes.PALE)
+PALETTE = (shapes.PAPER, shapes.INK, shapes.GOLD, shapes.RED, shapes.GREY, shapes.PALE)
 MOST_ARROWS = 2500
-
-
-def arrows_of(q: Floats) -> Integers:
-    """Each state's greedy action, or UNDECIDED where all are worth the same."""
-    return np.where(q.max(axis=1) == q.min(axis=1), UNDECIDED, q.argmax(axis=1))
 
 
 class Picture(NamedTuple):
@@ -24,10 +19,11 @@ class Picture(NamedTuple):
     trail: Sequence[int] | Integers = ()  # the states visited; the traps among them are gone
     agent: int | None = None
     arrows: Integers | None = None
+    wrong: Sequence[int] | Integers = ()  # states to mark
 
     def text(self, plain: bool = False, spacing: int = 2) -> str:
         cells, wall = self.layout.cells.ravel(), "#" if plain else "█"
-        symbols = np.array([" ", wall, "o", "x"])[cells]
+        symbols = np.array([" ", wall, "o", "x", "H"])[cells]
         walked = np.isin(np.arange(len(cells)), self.trail)
         if self.arrows is None:
             symbols[walked & (cells == FLOOR)] = "*"
@@ -37,6 +33,9 @@ class Picture(NamedTuple):
             symbols[shown] = np.array(list("^v<>." if plain else "↑↓←→·"))[self.arrows[shown]]
         if self.agent is not None:
             symbols[self.agent] = "A"
+        symbols = symbols.astype("U2")
+        for state in self.wrong:
+            symbols[state] = symbols[state] + "!" if spacing > 1 else "!"
         rows = symbols.reshape(self.layout.cells.shape).tolist()
         return "\n".join(
             "".join(s * spacing if s == wall else s.ljust(spacing) for s in row) for row in rows
@@ -56,7 +55,7 @@ class Picture(NamedTuple):
         rows, columns = self.layout.cells.shape
         shades = self.layout.cells.flatten()
         walked = np.isin(np.arange(len(shades)), self.trail)
-        shades[walked & (shades != GOAL) & (shades != WALL)] = len(PALETTE) - 1
+        shades[walked & np.isin(shades, (FLOOR, TRAP))] = len(PALETTE) - 1
         parts: list[shapes.Shape] = [shapes.Tiles(shades.reshape(rows, columns), PALETTE)]
         if self.arrows is not None and len(shades) <= MOST_ARROWS:
             for state in np.flatnonzero(self._bare(walked) & (self.arrows != UNDECIDED)).tolist():
@@ -74,9 +73,7 @@ class Picture(NamedTuple):
     def _bare(self, walked: np.ndarray) -> np.ndarray:
         """The cells that have room for an arrow."""
         cells = self.layout.cells.ravel()
-        return np.asarray(
-            ((cells == FLOOR) | (cells == TRAP) & walked) & (self.layout.distances >= 0)
-        )
+        return np.asarray(((cells == FLOOR) | (cells == TRAP) & walked) & self.layout.reachable)
 
     def _centre(self, state: int) -> shapes.Point:
         row, column = self.layout.place(state)

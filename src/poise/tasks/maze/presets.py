@@ -1,41 +1,86 @@
 """How to learn a maze. The map's size sets the budget and the time scales, and nothing else."""
 
-from math import ceil, log, log2
-from typing import Any
+from math import ceil, log, log2, sqrt
+from typing import Any, NamedTuple
 
+from poise.tasks.finite.recipe import MODEL_BASED, MOST_STEPS, ON_POLICY
 from poise.tasks.maze.layout import MOVES
 
 TEXTBOOK = {"discount": 0.9, "step_size": 0.1, "epsilon": 0.1, "episodes": 200, "max_steps": 30}
-MOST_STEPS = 2 * 10**10
 MISS = 1e-6  # the chance of stopping while a move is still untried
+LONG_WALK = 256
 
 
-def recipe(cells: int, traps: int, trap_reward: float, max_steps: int) -> dict[str, Any]:
-    """Exploring starts over a table that begins too low, so that every value only rises.
+class Census(NamedTuple):
+    """All that a recipe may know of a map."""
 
-    Moves are certain, so a step size of 1 is exact, and the table is optimal once every move
-    has been tried without a change. Long greedy episodes try little, so a large map cuts them.
-    """
-    episode = min(max(2**22 // cells**2, 4), cells, max_steps)
-    moves = cells * len(MOVES)
-    patience = ceil(moves * log(moves / MISS)) * episode
-    settings = {
-        "random_starts": True,
-        "random_first_action": True,
-        "episode_steps": episode,
-        "epsilon": 0.0,
-        "step_size": 1.0,
-        "patience": patience,
-        "steps": min(cells * patience, MOST_STEPS),
-        "discount": max(0.9, 1 - 10.0 ** -ceil(log(cells, 10) - 1)),
-    }
-    if not traps:
-        return settings
+    cells: int
+    traps: int
+    max_steps: int
+    rules: Any
+
+
+def recipe(census: Census, algo: str) -> dict[str, Any]:
+    explore = _slippery if census.rules.slip or algo == "actor-critic" else _certain
+    return (
+        {"random_starts": True, "random_first_action": True} | _aim(census) | explore(census, algo)
+    )
+
+
+def _aim(census: Census) -> dict[str, Any]:
+    """Values that rank paths by their return and then their length, and a start below them all."""
+    cells, traps, _, rules = census
+    if (
+        not ((traps and rules.trap_reward) or rules.step_reward or rules.hole_reward)
+        and rules.goal_reward > 0
+    ):
+        horizon = 100 * cells if rules.slip else cells  # a slip's risk must outweigh haste
+        return {"discount": max(0.9, 1 - 10.0 ** -ceil(log(horizon, 10) - 1))}
     # A discount would make a late trap cheaper than an early one. A cost on each step prefers
-    # short paths too, and is so small that the longest detour costs less than one trap.
-    return settings | {
+    # short paths too, and is so small that the longest detour costs less than any reward.
+    prices = [abs(price) for price in (rules.trap_reward, rules.goal_reward, rules.hole_reward, 1)]
+    step_cost = (
+        0.0 if rules.step_reward else 2.0 ** -ceil(log2((cells + 1) / min(filter(None, prices))))
+    )
+    worst = traps * rules.trap_reward + cells * rules.step_reward - 1
+    return {
         "discount": 1.0,
-        "step_cost": 2.0 ** -ceil(log2(cells + 1)),
-        "lasting_traps": True,
-        "initial_value": traps * trap_reward - 1,
+        "step_cost": step_cost,
+        "lasting_traps": bool(traps),
+        "initial_value": worst + min(0, rules.goal_reward, rules.hole_reward),
+    }
+
+
+def _certain(census: Census, algo: str) -> dict[str, Any]:
+    """A step size of 1 is exact, and the table is optimal once no move changes it any more.
+
+    Greedy episodes try one new move each, so a larger map cuts them short. On the largest, a
+    learner that is free to do so wanders at random, which tries a move at every step.
+    """
+    cells, moves = census.cells, census.cells * len(MOVES)
+    episode = min(max(2**22 // cells**2, 4), cells, census.max_steps)
+    tries = ceil(moves * log(moves / MISS))
+    settings = {"episode_steps": episode, "epsilon": 0.0, "patience": tries * episode}
+    if cells > 1024 and algo not in ON_POLICY:  # a walk repeats itself, so it needs more patience
+        settings = {
+            "episode_steps": min(LONG_WALK, census.max_steps),
+            "epsilon": 1.0,
+            "patience": 3 * tries,
+        }
+    return settings | {
+        "step_size": 1.0,
+        "steps": min(cells * settings["patience"], 10 * MOST_STEPS),
+    }
+
+
+def _slippery(census: Census, algo: str) -> dict[str, Any]:
+    steps = min(max(3_000_000, ceil(2000 * census.cells * sqrt(census.cells))), MOST_STEPS)
+    return {
+        "episode_steps": min(20, census.max_steps),
+        "epsilon": 0.1 if algo in ON_POLICY else 0.5,
+        "epsilon_schedule": "linear" if algo in ON_POLICY else "constant",
+        "actor_rate": 0.1,
+        "step_size": 0.3,
+        "step_size_schedule": "quadratic",
+        "steps": steps // 5 if algo in MODEL_BASED else steps,
     }

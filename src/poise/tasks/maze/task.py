@@ -1,22 +1,22 @@
 """The maze task."""
 
-import logging
-from numbers import Integral
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic import field_validator
 
-from poise.compiled import Memory, Vector
-from poise.errors import PoiseError
+from poise.compiled import Floats, Integers, Memory, Vector
+from poise.errors import PoiseError, unknown
 from poise.files import PathLike, read_text
 from poise.settings import Settings, setting
+from poise.tasks.finite.model import Problem
+from poise.tasks.finite.task import FiniteTask
 from poise.tasks.maze import formats, presets
-from poise.tasks.maze.dynamics import Moves
-from poise.tasks.maze.layout import GOAL, MOVES, TRAP
-from poise.tasks.task import Task
-
-log = logging.getLogger("poise")
+from poise.tasks.maze.dynamics import Moves, outcomes
+from poise.tasks.maze.layout import GOAL, MOVES, TRAP, Layout, Place
+from poise.tasks.task import TaskSettings
 
 CLASSIC = """\
 .........
@@ -24,69 +24,132 @@ CLASSIC = """\
 .     o .
 .       .
 ........."""
-GOAL_REWARD, TRAP_REWARD = 100.0, -5.0
+
+
+class MazeSettings(TaskSettings):
+    format: str | None = setting(None, f"the map's family: {', '.join(formats.FAMILIES)}")
+    start: Place | None = setting(None, "start here, and not where the map says", "row, column")
+    goal: Place | None = setting(None, "put the only goal here", "row, column")
+    step_reward: float = setting(0.0, "paid for every step", ge=-1e6, le=0)
+    goal_reward: float = setting(100.0, "paid on top at a goal", ge=-1e6, le=1e6)
+    trap_reward: float = setting(-5.0, "paid on top at a trap, once an episode", ge=-1e6, le=0)
+    hole_reward: float = setting(0.0, "paid on top at a hole", ge=-1e6, le=1e6)
+    slip: float = setting(0.0, "the chance of moving sideways instead, split evenly", ge=0, le=1)
+
+    @field_validator("format")
+    @classmethod
+    def _known(cls, name: str | None) -> str | None:
+        if name is not None and name not in formats.FAMILIES:
+            raise unknown("format", name, formats.FAMILIES)
+        return name
 
 
 class MazeCoaching(Settings):
     random_starts: bool = setting(False, "start training episodes anywhere", aid=True)
-    step_cost: float = setting(0.0, "what the learner pays for a step", aid=True, ge=0, le=1e9)
+    step_cost: float = setting(
+        0.0, "what the learner alone pays for a step", aid=True, ge=0, le=1e9
+    )
     lasting_traps: bool = setting(
         False, "the learner pays for a trap each time, not once an episode", aid=True
     )
 
 
-class Maze(Task):
-    """A treasure hunt, from the text of a map. With none, the classic one."""
+class Maze(FiniteTask):
+    """A treasure hunt, from the text of a map in any family. With none, the classic one."""
 
+    Own = MazeSettings
     Coaching = MazeCoaching
-    deterministic = True
 
     def __init__(self, text: str = CLASSIC, *, name: str = "maze", **settings: Any) -> None:
         super().__init__(**settings)
         self.name, self.text = name, text
-        self.layout = formats.parse(text)
-        self.states = self.layout.cells.size
 
     @classmethod
-    def read(cls, path: PathLike) -> "Maze":
-        text = read_text(path)
+    def read(cls, path: PathLike, **settings: Any) -> "Maze":
+        return cls(read_text(path), name=Path(path).name, **settings)
+
+    @property
+    def layout(self) -> Layout:
+        rules = self.settings
         try:
-            return cls(text, name=Path(path).name)
+            return formats.parse(self.text, rules.format, rules.start, rules.goal)
         except PoiseError as error:
-            raise PoiseError(f"{path}: {error}") from None
+            raise PoiseError(f"{self.name}: {error}") from None
+
+    @property
+    def states(self) -> int:  # type: ignore[override]
+        return self.layout.cells.size
+
+    @property
+    def deterministic(self) -> bool:  # type: ignore[override]
+        return not self.settings.slip
+
+    @property
+    def branching(self) -> int:  # type: ignore[override]
+        return 1 if self.deterministic else 3
+
+    @property
+    def live(self) -> Integers:
+        return self.layout.walkable
+
+    @property
+    def caveat(self) -> str:  # type: ignore[override]
+        # Without slips, no best path meets a trap twice, so it does not matter that they vanish.
+        matters = self.settings.slip and self.settings.trap_reward and TRAP in self.layout.cells
+        return "the same map with traps that never vanish" if matters else ""
+
+    @property
+    def usual_discount(self) -> float:  # type: ignore[override]
+        return float(self.preset("default", "q-learning")["discount"])
+
+    @property
+    def rewards(self) -> Floats:
+        rules = self.settings
+        extras = 0, 0, rules.goal_reward, rules.trap_reward, rules.hole_reward
+        return np.array([extra + rules.step_reward for extra in extras])
+
+    @property
+    def problem(self) -> Problem:
+        return _problem(self.layout, tuple(self.rewards), self.settings.slip)
 
     def source(self) -> dict[str, Any]:
-        return {"name": self.name, "map": self.text}
+        return {"kind": "map", "name": self.name, "map": self.text}
+
+    def pinned(self) -> dict[str, Any]:
+        return super().pinned() | {"format": self.layout.family}
 
     def own_limit(self) -> int:
-        return max(30, len(self.layout.walkable))  # the longest path that repeats no cell
+        longest = max(30, len(self.layout.walkable))  # of the paths that repeat no cell
+        return longest if self.deterministic else max(200, 4 * longest)
 
     def preset(self, name: str, algo: str) -> dict[str, Any]:
         if name == "textbook":
             return dict(presets.TEXTBOOK)
-        cells = self.layout.cells.ravel()[self.layout.walkable]
-        return presets.recipe(len(cells), int(sum(cells == TRAP)), TRAP_REWARD, self.max_steps)
+        traps = int(np.sum(self.layout.cells.ravel()[self.live] == TRAP))
+        return presets.recipe(
+            presets.Census(len(self.live), traps, self.max_steps, self.settings), algo
+        )
 
-    def actions(self, coaching: MazeCoaching) -> tuple[int, ...]:
+    def actions(self, coaching: Any) -> tuple[int, ...]:
         return tuple(range(len(MOVES)))
 
-    def action_names(self, coaching: MazeCoaching) -> list[str]:
+    def action_names(self, coaching: Any) -> list[str]:
         return list(MOVES)
 
     def entry_name(self, entry: int) -> str:
         return "({},{})".format(*self.layout.place(entry))
 
-    def dynamics(self, memory: Memory, coaching: MazeCoaching) -> Moves:
+    def dynamics(self, memory: Memory, coaching: Any) -> Moves:
         cells = self.layout.cells.ravel()
         traps = cells == TRAP
         return Moves(
             self.layout.destinations,
             cells,
             starts=np.array([self.layout.start_state]),
-            rewards=np.array([0.0, 0.0, GOAL_REWARD, TRAP_REWARD]),
+            rewards=self.rewards,
+            slip=self.settings.slip,
             trap_numbers=traps.cumsum(dtype=np.int32) - 1,
             sprung=memory.integers("sprung", int(traps.sum())),
-            step_reward=0.0,
         )
 
     def coached(self, memory: Memory, coaching: MazeCoaching, discount: float) -> Moves:
@@ -97,25 +160,25 @@ class Maze(Task):
             lasting_traps=coaching.lasting_traps,
         )
 
+    def succeeded(self, state: Vector, gain: float, length: int, ended: bool, last: float) -> bool:
+        return bool(self.layout.cells.flat[int(state[0])] == GOAL)
+
     def check(self) -> None:
-        distances = self.layout.distances[self.layout.cells.ravel() == GOAL]
-        if (distances < 0).all():
-            raise PoiseError(f"the treasure in {self.name} is unreachable: walls shut it off")
-        if (nearest := distances[distances >= 0].min()) > self.max_steps:
-            log.warning(
-                f"The treasure is out of reach: it is {nearest} steps away, "
-                f"and max_steps is {self.max_steps}."
-            )
+        if not self.layout.reachable[self.layout.cells.ravel() == GOAL].any():
+            raise PoiseError(f"the treasure in {self.name} is unreachable from the start")
 
     def state(self, observation: Any) -> Vector:
         rows, columns = self.layout.cells.shape
-        match observation := np.asarray(observation, object).tolist():
-            case Integral() if 0 <= int(observation) < self.states:
-                return (int(observation),)
-            case (_, _):
-                row, column = observation
+        match np.asarray(observation, object).tolist():
+            case (row, column):
                 if row in range(rows) and column in range(columns):
                     return (int(row * columns + column),)
-        raise PoiseError(
-            f"a state is a cell's number, 0 to {self.states - 1}, or its (row, column)"
-        )
+                raise PoiseError(
+                    f"a state is a number, or a (row, column) within {rows} x {columns}"
+                )
+        return super().state(observation)
+
+
+@lru_cache(maxsize=2)
+def _problem(layout: Layout, rewards: Vector, slip: float) -> Problem:
+    return outcomes(layout, np.array(rewards), slip).problem()

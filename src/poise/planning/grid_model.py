@@ -1,30 +1,11 @@
-"""A finite model in sparse form, and how a continuous task is turned into one."""
-
-from typing import NamedTuple
+"""A continuous task as a finite model on a grid's nodes."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from poise.compiled import Floats, Integers, Kernel, part
-from poise.compiled.random import unsigned
+from poise.compiled import Floats, Kernel
 from poise.tables.grid import Grid
 from poise.tasks.dynamics import Dynamics, Moment
-
-
-@part
-class Model(NamedTuple):
-    """A sparse row for each slot. What its chances lack of 1 is the chance of an ending."""
-
-    first: Integers  # where each row begins, and the last ends
-    targets: NDArray[np.uint32]
-    chances: Floats
-    rewards: Floats  # states x actions
-
-    def backup(self, values: Floats, discount: float, state: int, action: int) -> float:
-        slot, future = unsigned(state * self.rewards.shape[1] + action), 0.0
-        for outcome in range(unsigned(self.first[slot]), unsigned(self.first[unsigned(slot + 1)])):
-            future += self.chances[outcome] * values[self.targets[outcome]]
-        return float(self.rewards[unsigned(state), unsigned(action)] + discount * future)
+from poise.tasks.finite.model import Model
 
 
 def room_for(grid: Grid, actions: int) -> Model:

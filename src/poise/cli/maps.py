@@ -1,0 +1,109 @@
+"""What the commands print about finite tasks: maps, solutions and marked tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from poise.cli import console
+from poise.compiled import Floats, Integers
+from poise.evaluation.marking import Marks
+from poise.planning.solution import Solution
+from poise.tasks.finite.task import FiniteTask
+from poise.tasks.maze.board import Board, board_of
+from poise.tasks.maze.picture import Picture
+from poise.tasks.task import Task
+
+WIDEST_MAP = 160
+FEW_STATES = 60
+
+
+def show_map(
+    board: Board, arrows: Integers, path: Sequence[int] = (), wrong: Sequence[int] = ()
+) -> None:
+    layout, room = board.layout, console.width()
+    columns = layout.cells.shape[1]
+    if columns > WIDEST_MAP:
+        print("The map is too wide to print; `poise report` draws it.")
+        return
+    pictures = {"path": Picture(layout, path, layout.start_state)} if path else {}
+    pictures["policy"] = Picture(layout, arrows=arrows, wrong=wrong)
+    plain, spacing = console.plain(), 2 if 2 * columns < room else 1
+    panels = [
+        f"{name:{columns * spacing}}\n{p.text(plain, spacing)}" for name, p in pictures.items()
+    ]
+    if len(panels) * spacing * columns + 4 < room:
+        panels = ["\n".join(map("    ".join, zip(*map(str.splitlines, panels), strict=True)))]
+    print("", *panels, sep="\n")
+
+
+def show_q(task: Task, q: Floats, entries: Sequence[int], actions: list[str]) -> None:
+    named = task.entry_name(0) != "0"
+    console.table(
+        ["state" if task.states else "entry", *["cell"] * named, *actions],
+        ([str(e), *[task.entry_name(e)] * named, *(f"{v:.5g}" for v in q[e])] for e in entries),
+    )
+
+
+def optimum_line(solution: Solution) -> str:
+    task = solution.task
+    best = f"best expected return within {task.max_steps:,} steps is {solution.best_return:.6g}"
+    return f"For {task.caveat}, the {best}." if task.caveat else f"The {best}, exactly."
+
+
+def show_solution(solution: Solution, json: bool, table: bool) -> None:
+    task, facts = solution.task, solution.as_dict()
+    if json:
+        console.show_json(facts | ({"q": solution.q.tolist()} if table else {}))
+        return
+    print(f"{task.name}: {len(task.live):,} states")
+    console.labelled("Task:", console.pairs(facts["settings"]))
+    print(f"\n{optimum_line(solution)}")
+    console.labelled(
+        "",
+        f"At discount {solution.discount:g} the start is worth {solution.value:.6g}. That policy "
+        f"expects a return of {facts['policy_return']:.6g} in {facts['length']:.6g} steps, and "
+        f"succeeds {facts['success']:.2%} of the time.",
+        0,
+    )
+    if board := board_of(task):
+        show_map(board, board.arrows(solution.q, solution.policy), _walk(task, solution.policy))
+    if table:
+        print()
+        show_q(task, solution.q, range(task.states), task.action_names(None))
+
+
+def show_marks(marks: Marks, json: bool) -> None:
+    if json:
+        console.show_json(marks.as_dict())
+        return
+    optimum, (gain, length, success) = marks.optimum, marks.score
+    task, wrong = optimum.task, marks.wrong.tolist()
+    print(
+        f"Its greedy policy has return {gain:.6g}, length {length:.6g} and success {success:.2%}."
+    )
+    print(optimum_line(optimum))
+    print(
+        f"At discount {optimum.discount:g}, its action is wrong in {len(wrong):,} of "
+        f"{len(task.live):,} states" + (":" if wrong else ".")
+    )
+    names = task.action_names(None)
+    for state in wrong[:FEW_STATES]:
+        taken, right = names[marks.q[state].argmax()], names[optimum.policy[state]]
+        print(f"  {task.entry_name(state)} takes {taken}, and {right} is better")
+    if len(wrong) > FEW_STATES:
+        print("  ... --json lists them all")
+    if board := board_of(task):
+        policy = marks.q.argmax(axis=1)
+        show_map(board, board.arrows(marks.q, policy), _walk(task, policy), wrong)
+
+
+def _walk(task: FiniteTask, policy: Integers) -> list[int]:
+    """The states of the one episode that a maze without slips has."""
+    board = board_of(task)
+    if board is None or not task.deterministic:
+        return []
+    path, standing = [board.layout.start_state], np.isin(np.arange(task.states), task.live)
+    while standing[path[-1]]:
+        standing[path[-1]] = False
+        path.append(int(board.layout.destinations[path[-1], policy[path[-1]]]))
+    return path

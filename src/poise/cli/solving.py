@@ -1,0 +1,51 @@
+"""The commands for finite tasks."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+import poise
+from poise.cli import options
+from poise.files import output_path, write_bytes
+
+
+def solve(
+    task: options.TaskName,
+    method: Annotated[str, Option(help="value-iteration or policy-iteration.")] = "value-iteration",
+    start: options.Start = None,
+    goal: options.Goal = None,
+    format_: options.Format = None,
+    set_: options.Set = None,
+    config: options.Config = None,
+    out: Annotated[
+        Path | None, Option(metavar="TABLE.csv", help="Write the optimal Q table; or .npy.")
+    ] = None,
+    show_q: options.ShowQ = False,
+    json: options.Json = False,
+) -> None:
+    """Find a finite task's exact optimum."""
+    from poise.cli import console, maps
+
+    settings = options.settings(set_, **options.placed(start, goal, format_))
+    with console.progress("solving"):
+        solution = poise.solve(task, method=method, out=out, config=config, **settings)
+        solution.as_dict()
+    maps.show_solution(solution, json, show_q)
+    if out and not json:
+        print(f"\nWrote {out}")
+
+
+def generate(
+    rows: Annotated[int, Argument(help="An odd number, walls included.")],
+    columns: Annotated[int, Argument(help="Likewise.")],
+    seed: Annotated[int, Option(help="The same seed gives the same maze.")] = 0,
+    loops: Annotated[float, Option(help="The share of inner walls to knock out.")] = 0.0,
+    traps: Annotated[float, Option(help="The share of the floor to lay traps on.")] = 0.0,
+    out: Annotated[Path | None, Option(metavar="MAP.txt", help="Write it here.")] = None,
+) -> None:
+    """Print a random maze as a treasure map."""
+    text = poise.generate(rows, columns, seed, loops, traps)
+    if out:
+        write_bytes(output_path(out, ".txt"), text.encode())
+    print(f"Wrote {out}" if out else text.rstrip())

@@ -1,0 +1,116 @@
+"""Q tables made elsewhere: reading them as people save them, and marking them."""
+
+import csv
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from poise.compiled import Floats, Integers
+from poise.errors import PoiseError
+from poise.evaluation.policy import Greedy
+from poise.evaluation.scores import Score, score
+from poise.files import PathLike, read_text
+from poise.learners.values import values_in
+from poise.planning.policies import best_actions
+from poise.planning.solution import Solution
+from poise.tables.table import States
+
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Marks:
+    q: Floats
+    optimum: Solution
+
+    @property
+    def greedy(self) -> Greedy:
+        return Greedy(States(len(self.q)), values_in(self.q[None]), 0)
+
+    @cached_property
+    def score(self) -> Score:
+        return score(self.optimum.task, None, [self.greedy])[0]
+
+    @cached_property
+    def wrong(self) -> Integers:
+        """The states whose greedy action is not an optimal one, at the solution's discount."""
+        live = self.optimum.task.live
+        right = best_actions(self.optimum.q, ROUNDING)[live, self.q[live].argmax(axis=1)]
+        return np.compress(~right, live)
+
+    def as_dict(self) -> dict[str, Any]:
+        facts = self.score.as_dict() | {"wrong": self.wrong.tolist()}
+        return facts | {"runs": [self.score.as_dict()], "optimum": self.optimum.as_dict()}
+
+
+def table_from(source: Any, states: int, actions: list[str]) -> Floats:
+    """An array, or a .npy or text file, as states x actions."""
+    name = "the table"
+    if isinstance(source, str | Path):
+        name, load = str(source), _npy if Path(source).suffix.lower() == ".npy" else _text
+        source = load(source, states, actions)
+    q = np.asarray(source)
+    if (
+        q.dtype.kind not in "biuf"
+        or q.ndim < 2
+        or q.shape[-1] != len(actions)
+        or q.size != states * len(actions)
+    ):
+        raise PoiseError(
+            f"{name} must be {states} x {len(actions)} numbers, a row for each state and a column "
+            f"for each action ({', '.join(actions[:8])}), not {' x '.join(map(str, q.shape))}"
+        )
+    q = np.array(q, float, order="C").reshape(states, -1)
+    for state in np.flatnonzero(np.isnan(q).any(axis=1))[:1]:
+        raise PoiseError(f"{name} has no number for state {state}")
+    return q
+
+
+def _npy(path: PathLike, *_: Any) -> Any:
+    try:
+        return np.load(path, mmap_mode="r", allow_pickle=False)
+    except OSError as error:
+        raise PoiseError(f"cannot read {path}: {error.strerror}") from None
+    except Exception:
+        raise PoiseError(f"{path} is not an array of numbers in NumPy's format") from None
+
+
+def _text(path: PathLike, states: int, actions: list[str]) -> Floats:
+    lines = [
+        (n, line) for n, line in enumerate(read_text(path).splitlines(), 1) if line.strip(" \t,;")
+    ]
+    separator = next((mark for mark in ";\t," if lines and mark in lines[-1][1]), " ")
+    heading: list[str] = []
+    rows: list[list[float]] = []
+    for number, line in lines:
+        try:
+            cells = next(
+                csv.reader(
+                    [line.strip(" ").rstrip(separator)], delimiter=separator, skipinitialspace=True
+                )
+            )
+            rows.append(
+                [float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for cell in cells]
+            )
+        except (ValueError, csv.Error):
+            if rows:
+                raise PoiseError(f"{path}: line {number} is not all numbers") from None
+            heading = [
+                cell.strip(' "').lower() for cell in line.strip().rstrip(separator).split(separator)
+            ]
+        if rows and len(rows[-1]) != len(rows[0]):
+            raise PoiseError(f"{path}: line {number} has {len(rows[-1])} cells, not {len(rows[0])}")
+    table = np.array(rows, ndmin=2)
+    if len(table) == states + 1 and table[0].tolist() == list(range(len(actions))):
+        table = table[1:]  # a heading of the actions' numbers
+    if table.shape == (states, len(actions) + 1):
+        named = heading.index("state") if "state" in heading[: table.shape[1]] else 0
+        if sorted(table[:, named]) == list(range(states)):
+            table = np.delete(table[table[:, named].argsort()], named, axis=1)
+    columns = [title for title in heading if title in actions]
+    if sorted(columns) == sorted(actions) and table.shape[1] == len(actions):
+        table = table[:, [columns.index(action) for action in actions]]
+    return table

@@ -1,0 +1,95 @@
+"""Exact expectations within a step limit: the best possible, and a given policy's."""
+
+import numpy as np
+
+from poise.compiled import Floats, Integers, Kernel
+from poise.planning.graph import Flags, Graph
+from poise.tasks.finite.model import Problem
+
+NEGLIGIBLE = 1e-15
+BATCH = 20_000_000  # updates between two chances to hear Ctrl-C
+
+
+def best_within(graph: Graph, rewards: Floats, steps: int) -> Floats:
+    """Each state's best expected sum of these rewards, for a policy that knows the time left."""
+    graph, states = graph._replace(model=graph.model._replace(rewards=rewards)), len(rewards)
+    values, fresh, queued = np.zeros(states), np.empty(states), np.ones(states, bool)
+    active, spare, count = np.arange(states), np.empty(states, int), states
+    while steps and count:
+        steps, count = _induct(graph, values, fresh, active, spare, queued, count, steps)
+    return values
+
+
+@Kernel
+def _induct(
+    graph: Graph,
+    values: Floats,
+    fresh: Floats,
+    active: Integers,
+    changed: Integers,
+    queued: Flags,
+    count: int,
+    steps: int,
+) -> tuple[int, int]:
+    """Backward induction, on only those states whose successors have just changed."""
+    model, work = graph.model, 0
+    while steps and count and work < BATCH:
+        steps, work, changes = steps - 1, work + count, 0
+        for state in active[:count]:
+            best, queued[state] = -np.inf, False
+            for action in range(model.rewards.shape[1]):
+                best = max(best, model.backup(values, 1.0, state, action))
+            if abs(best - values[state]) > NEGLIGIBLE * abs(best) + 1e-200:
+                fresh[state], changed[changes] = best, state
+                changes += 1
+        count = 0
+        for state in changed[:changes]:
+            values[state] = fresh[state]
+            for slot in graph.slots[graph.first[state] : graph.first[state + 1]]:
+                source = slot // model.rewards.shape[1]
+                if not queued[source]:
+                    queued[source], active[count] = True, source
+                    count += 1
+    return steps, count
+
+
+def expectations(problem: Problem, policy: Integers, steps: int) -> tuple[float, float, float]:
+    """A policy's expected return, length and success."""
+    states, starts = len(policy), np.flatnonzero(problem.starts)
+    chances, occupied, sums = np.zeros((2, states)), np.empty((2, states), int), np.zeros(3)
+    chances[0], occupied[0, : len(starts)] = problem.starts, starts
+    step, count = 0, len(starts)
+    while step < steps and count:
+        step, count = _flow(problem, policy, chances, occupied, sums, step, steps, count)
+    return float(sums[0]), float(sums[1]), min(1.0, float(sums[2]))
+
+
+@Kernel
+def _flow(
+    problem: Problem,
+    policy: Integers,
+    chances: Floats,
+    occupied: Integers,
+    sums: Floats,
+    step: int,
+    steps: int,
+    count: int,
+) -> tuple[int, int]:
+    """Carry the chance of being in each state forward, between two alternating rows."""
+    model, work = problem.model, 0
+    while step < steps and count and work < BATCH:
+        now, then, reached = step % 2, 1 - step % 2, 0
+        for state in occupied[now, :count]:
+            chance, chances[now, state], action = chances[now, state], 0.0, policy[state]
+            sums[0] += chance * model.rewards[state, action]
+            sums[1] += chance
+            sums[2] += chance * problem.wins[state, action]
+            for outcome in model.row(state, action):
+                target, share = model.targets[outcome], chance * model.chances[outcome]
+                if share > NEGLIGIBLE**1.3:
+                    if chances[then, target] == 0:
+                        occupied[then, reached] = target
+                        reached += 1
+                    chances[then, target] += share
+        step, work, count = step + 1, work + count, reached
+    return step, count

@@ -1,0 +1,1 @@
+"""Tasks with numbered states and a known model."""

@@ -1,0 +1,138 @@
+"""A finite task's model: as outcomes to draw from, and as sparse rows to plan on.
+
+Both have a row for each slot, which is `state * actions + action`.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from poise.compiled import Floats, Integers, Vector, part
+from poise.compiled.random import uniform, unsigned
+from poise.errors import PoiseError
+from poise.tasks.dynamics import Moment, Outcome
+
+GOES_ON, LOSES, WINS = range(3)
+SLACK = 1e-6  # by which chances may miss a sum of 1
+
+
+@part
+class Model(NamedTuple):
+    """The transitions that go on. What a row's chances lack of 1 is its chance of an ending."""
+
+    first: Integers  # where each row begins, and the last ends
+    targets: NDArray[np.uint32]
+    chances: Floats
+    rewards: Floats  # states x actions, expected
+
+    def row(self, state: int, action: int) -> range:
+        slot = unsigned(state * self.rewards.shape[1] + action)
+        return range(unsigned(self.first[slot]), unsigned(self.first[unsigned(slot + 1)]))
+
+    def expected(self, values: Floats, state: int, action: int) -> float:
+        total = 0.0
+        for outcome in self.row(state, action):
+            total += self.chances[outcome] * values[self.targets[outcome]]
+        return total
+
+    def backup(self, values: Floats, discount: float, state: int, action: int) -> float:
+        reward = self.rewards[unsigned(state), unsigned(action)]
+        return float(reward + discount * self.expected(values, state, action))
+
+
+class Problem(NamedTuple):
+    """A model, with where episodes start and how they end."""
+
+    model: Model
+    starts: Floats  # each state's chance
+    ends: Floats  # states x actions: the chance of an ending
+    wins: Floats  # and of one that is a success
+
+
+class Outcomes(NamedTuple):
+    """Everything that can happen, each with its own reward and ending."""
+
+    first: Integers
+    targets: Integers
+    chances: Floats
+    rewards: Floats
+    endings: Integers  # GOES_ON, LOSES or WINS
+    starts: Floats
+
+    def checked(self) -> "Outcomes":
+        """Compiled code trusts these arrays, wherever they came from."""
+        kinds = (int, int, float, float, int, float)
+        own = Outcomes(
+            *(np.ascontiguousarray(a, kind) for a, kind in zip(self, kinds, strict=True))
+        )
+        sizes, states = np.diff(own.first.ravel()), own.starts.size
+        fits = (
+            all(array.ndim == 1 and array.size for array in own)
+            and {len(array) for array in own[1:-1]} == {own.first[-1]}
+            and own.first[0] == 0
+            and len(sizes) % states == 0
+            and (sizes > 0).all()
+            and ((own.targets >= 0) & (own.targets < states)).all()
+        )
+        if not fits:
+            raise PoiseError("the table of outcomes does not hold together")
+        if not np.isfinite(own.rewards).all():
+            raise PoiseError("a reward is not a finite number")
+        sums = np.append(np.add.reduceat(own.chances, own.first[:-1]), own.starts.sum())
+        if not ((abs(sums - 1) < SLACK).all() and min(own.chances.min(), own.starts.min()) >= 0):
+            raise PoiseError(
+                "the chances of the starts, and of each action's outcomes, must sum to 1"
+            )
+        return own
+
+    def problem(self) -> Problem:
+        def per_slot(values: Floats) -> Floats:
+            return np.add.reduceat(values, self.first[:-1]).reshape(len(self.starts), -1)
+
+        kept = (self.endings == GOES_ON) & (self.chances > 0)
+        first = np.r_[0, kept.cumsum()][self.first]
+        rewards = per_slot(self.chances * self.rewards)
+        model = Model(first, self.targets[kept].astype(np.uint32), self.chances[kept], rewards)
+        ends, wins = (per_slot(self.chances * (self.endings >= kind)) for kind in (LOSES, WINS))
+        return Problem(model, self.starts, ends, wins)
+
+    def lottery(self) -> "Lottery":
+        totals = self.chances.cumsum()
+        before = np.repeat((totals - self.chances)[self.first[:-1]], np.diff(self.first))
+        starts = np.flatnonzero(self.starts)
+        actions = (len(self.first) - 1) // len(self.starts)
+        return Lottery(self, totals - before, actions, starts, self.starts[starts].cumsum())
+
+
+@part
+class Lottery(NamedTuple):
+    outcomes: Outcomes
+    bounds: Floats  # each outcome's chance, with those before it in its row
+    actions: int
+    starts: Integers
+    start_bounds: Floats
+
+    def start(self, now: Moment) -> Vector:
+        low, high = 0, len(self.starts) - 1
+        while low < high:
+            middle = (low + high) // 2
+            if uniform(now.luck) < self.start_bounds[middle]:
+                high = middle
+            else:
+                low = middle + 1
+        return (self.starts[low],)
+
+    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
+        table, slot = self.outcomes, unsigned(state[0] * self.actions + action)
+        first, luck = table.first[slot], uniform(now.luck)
+        drawn = first
+        for outcome in range(
+            first, table.first[unsigned(slot + 1)] - 1
+        ):  # counts, without a branch
+            drawn += luck >= self.bounds[unsigned(outcome)]
+        drawn = unsigned(drawn)
+        reward = table.rewards[drawn]
+        return Outcome(
+            (table.targets[drawn],), reward, reward, table.endings[drawn] != GOES_ON, False
+        )

@@ -1,0 +1,141 @@
+"""Poise's tasks as Gymnasium environments. They call the same step that the engine compiles."""
+
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from poise.compiled import Memory
+from poise.drawing import shapes
+from poise.drawing.text import text
+from poise.errors import PoiseError, unknown
+from poise.tasks.balance.cartpole import CartPole
+from poise.tasks.balance.task import BalanceCoaching
+from poise.tasks.dynamics import Moment
+from poise.tasks.maze.picture import Picture
+from poise.tasks.maze.task import Maze
+from poise.tasks.task import Task
+
+PIXELS = 640
+
+
+class TaskEnv(gymnasium.Env[Any, Any]):
+    metadata = {"render_modes": ["rgb_array", "ansi"], "render_fps": 50}  # noqa: RUF012
+
+    def __init__(self, task: Task, coaching: Any, render_mode: str | None) -> None:
+        if render_mode not in (None, *TaskEnv.metadata["render_modes"]):
+            raise unknown("render_mode", render_mode, TaskEnv.metadata["render_modes"])
+        self.task, self.render_mode = task, render_mode
+        self.dynamics: Any = task.dynamics(Memory(1), coaching)
+        self.episode = 0
+
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+        super().reset(seed=seed)
+        self.episode += 1
+        self.trail = [self.dynamics.start(self._now())]
+        return self.observation(), {}
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        chosen = self.act(action)
+        outcome = self.dynamics.step(self.trail[-1], chosen, self._now())
+        self.trail.append(outcome.state)
+        cut = len(self.trail) > self.task.max_steps
+        return self.observation(), float(outcome.reward), bool(outcome.ended), cut, {}
+
+    def render(self) -> Any:
+        from poise.drawing.pixels import image
+
+        if self.render_mode == "rgb_array":
+            return np.array(image(self.scene(), PIXELS))
+        return self.text() if self.render_mode else None
+
+    def act(self, action: Any) -> int:
+        if not self.action_space.contains(action):
+            raise PoiseError(f"the action {action!r} is not in {self.action_space}")
+        return int(action)
+
+    def observation(self) -> Any:
+        raise NotImplementedError
+
+    def scene(self) -> shapes.Scene:
+        raise NotImplementedError
+
+    def text(self) -> str:
+        return text(self.scene(), 78, plain=True)
+
+    def _now(self) -> Moment:
+        return Moment(int(self.np_random.bit_generator.random_raw()), 0, self.episode)
+
+
+class MazeEnv(TaskEnv):
+    """`poise/Maze-v0`: the classic maze, or the map in a file. An observation is a state number."""
+
+    metadata = TaskEnv.metadata | {"render_fps": 6}
+    task: Maze
+
+    def __init__(
+        self, map: str | Path | None = None, render_mode: str | None = None, **settings: Any
+    ) -> None:
+        super().__init__(Maze.read(map, **settings) if map else Maze(**settings), None, render_mode)
+        self.observation_space, self.action_space = (
+            spaces.Discrete(self.task.states),
+            spaces.Discrete(4),
+        )
+
+    def observation(self) -> int:
+        return int(self.trail[-1][0])
+
+    def picture(self) -> Picture:
+        return Picture(
+            self.task.layout, [int(state) for (state,) in self.trail], self.observation()
+        )
+
+    def scene(self) -> shapes.Scene:
+        return self.picture().scene()
+
+    def text(self) -> str:
+        return self.picture().text(plain=True)
+
+
+class CartPoleEnv(TaskEnv):
+    """`poise/CartPole-v0`. An action picks one of `force_levels`; if `continuous`, it is a share
+    of the force limit, from -1 to 1."""
+
+    task: CartPole
+
+    def __init__(
+        self,
+        continuous: bool = False,
+        force_levels: tuple[float, ...] | None = None,
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        if continuous and force_levels:
+            raise PoiseError("force_levels does not apply to a continuous force")
+        coaching = BalanceCoaching.pick({"force_levels": force_levels or (-1, 1)})
+        super().__init__(CartPole(**settings), coaching, render_mode)
+        self.levels = None if continuous else self.dynamics.drives
+        self.metadata = self.metadata | {"render_fps": self.task.steps_in(1)}
+        self.observation_space = spaces.Box(-np.inf, np.inf, (4,), np.float64)
+        self.action_space = (
+            spaces.Box(-1, 1, (1,)) if continuous else spaces.Discrete(len(coaching.force_levels))
+        )
+        self.drive = 0.0
+
+    def act(self, action: Any) -> int:
+        if self.levels:
+            self.drive = self.levels[super().act(action)]
+        elif np.size(action) == 1 and np.isfinite(action).all():
+            self.drive = np.clip(action, -1, 1).item() * self.task.drive_limit
+        else:
+            raise PoiseError(f"the action {action!r} is not one finite number")
+        self.dynamics = self.dynamics._replace(drives=(self.drive,))
+        return 0
+
+    def observation(self) -> np.ndarray:
+        return np.array(self.trail[-1])
+
+    def scene(self) -> shapes.Scene:
+        return self.task.scene(self.trail[-1], self.drive if len(self.trail) > 1 else 0.0)

@@ -1,0 +1,47 @@
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+
+import poise
+from poise.compiled import largest
+
+
+class Damped(NamedTuple):
+    share: float
+
+    def worth(self, outlook):
+        return self.share * largest(outlook.values)
+
+    def on_policy(self):
+        return False
+
+
+class Linear(NamedTuple):
+    falling: float
+
+    def rates(self, state, force):
+        return state[1], force, state[3], self.falling * state[2] + 2.5 * force
+
+
+def test_an_own_rule_is_compiled_and_must_be_passed_again():
+    options = {"preset": "textbook", "seeds": 3, "episodes": 50}
+    own = poise.train("maze", algo=Damped(0.5), discount=1, out="run.npz", **options)
+    assert np.array_equal(own.q, poise.train("maze", discount=0.5, **options).q)
+    assert np.array_equal(poise.load("run.npz").q, own.q)
+    with pytest.raises(poise.PoiseError, match="pass it again"):
+        poise.resume("run.npz", episodes=60)
+    with pytest.raises(poise.PoiseError, match="was learned by"):
+        poise.resume("run.npz", algo=Damped(0.9))
+    assert set(poise.resume("run.npz", algo=Damped(0.5), episodes=60).episodes) == {60}
+
+
+def test_an_own_plant_is_learned_analysed_and_reported():
+    rig = poise.Balance(Linear(20.0))
+    assert poise.analyze(rig, falling=25).poles.real.max() == pytest.approx(5)
+    path = poise.train(rig, algo="q-iteration", falling=25).save()
+    with pytest.raises(poise.PoiseError, match="pass it again"):
+        poise.evaluate(path)
+    run = poise.load(path, task=rig)
+    assert run.task.plant == Linear(25)
+    assert poise.report(run).tables["summary"].rows[0][:3] == ["q-iteration", 1, 1]

@@ -1,0 +1,277 @@
+import json
+import subprocess
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium import spaces, wrappers
+from gymnasium.envs.toy_text import FrozenLakeEnv
+from gymnasium.utils.env_checker import check_env
+from test_engine import memory
+
+import poise
+from poise.tasks.dynamics import Moment
+from poise.tasks.finite.task import Tabulated
+from poise.tasks.gym.stepped import Stepped
+from poise.tasks.registry import open_task
+
+
+class Dial(gymnasium.Env):
+    """Pays 1 for action -1, whatever it shows."""
+
+    action_space = spaces.Discrete(3, start=-1)
+
+    def __init__(self, observation_space):
+        self.observation_space, self.taken = observation_space, set()
+
+    def reset(self, *, seed=None, options=None):
+        self.observation_space.seed(seed)
+        return self.observation_space.sample(), {}
+
+    def step(self, action):
+        self.taken.add(action)
+        return self.observation_space.sample(), float(action == -1), True, False, {}
+
+
+class Coin(gymnasium.Env):
+    """Its table says that action 1 pays half the time."""
+
+    observation_space, action_space = spaces.Discrete(1), spaces.Discrete(2)
+    initial_state_distrib = (1.0,)
+
+    def __init__(self, truly):
+        self.truly, self.P = truly, [[[(1, 0, 0, True)], [(0.5, 0, 1, True), (0.5, 0, 0, True)]]]
+
+    def reset(self, *, seed=None, options=None):
+        super().reset(seed=seed)
+        return 0, {}
+
+    def step(self, action):
+        return 0, float(action and self.np_random.random() < self.truly), True, False, {}
+
+
+class Tolled(FrozenLakeEnv):
+    def step(self, action):
+        state, reward, *rest = super().step(action)
+        return state, reward - 0.01, *rest
+
+
+def altered(name, **attributes):
+    env = gymnasium.make(name)
+    vars(env.unwrapped).update(attributes)
+    return env
+
+
+@pytest.mark.parametrize(
+    ("name", "share"), [("FrozenLake-v1", 0.97), ("Taxi-v4", 0.97), ("FrozenLake8x8-v1", 0.96)]
+)
+def test_defaults_come_close_to_the_optimum(name, share):
+    evaluation = poise.evaluate(poise.train(f"gym:{name}", seeds=32, seed=500))
+    assert min(s.returns for s in evaluation.scores) >= share * evaluation.optimum.best_return
+    assert evaluation.diagnosis == []
+
+
+def test_the_default_walks_along_the_cliff():
+    assert set(poise.evaluate(poise.train("gym:CliffWalking-v1", seeds=32)).scores) == {
+        (-13, 13, 1)
+    }
+
+
+def play(env, policy, episodes):
+    total = 0
+    for episode in range(episodes):
+        observation, over = env.reset(seed=episode)[0], False
+        while not over:
+            observation, reward, ended, cut, _ = env.step(policy(observation))
+            total, over = total + reward, ended or cut
+    return total / episodes
+
+
+def test_an_exact_score_is_what_the_environment_gives():
+    run = poise.train("gym:FrozenLake-v1")
+    real = play(gymnasium.make("FrozenLake-v1"), run.policy(0), 1000)
+    assert poise.evaluate(run).scores[0].returns == pytest.approx(real, abs=0.045)
+
+
+def test_a_table_keeps_its_rewards_endings_starts_and_limit():
+    cliff = open_task("gym:CliffWalkingSlippery-v1").outcomes
+    row = slice(*cliff.first[[36 * 4, 36 * 4 + 1]])
+    assert sorted(cliff.rewards[row][cliff.targets[row] == 36]) == [-100, -1]
+    taxi, env = open_task("gym:Taxi-v4"), gymnasium.make("Taxi-v4").unwrapped
+    delivered = env.encode(0, 0, 0, 0)
+    assert set(taxi.outcomes.endings[taxi.outcomes.targets == delivered] > 0) == {True, False}
+    assert np.array_equal(taxi.problem.starts, env.initial_state_distrib)
+    assert (taxi.max_steps, open_task(gymnasium.make("Taxi-v4", 17)).max_steps) == (200, 17)
+
+
+@pytest.mark.parametrize(
+    ("make", "kind"),
+    [
+        (lambda: gymnasium.make("FrozenLake-v1", map_name="8x8", is_slippery=False), "Tabulated"),
+        (lambda: gymnasium.make("Taxi-v4", is_rainy=True), "Tabulated"),
+        (lambda: gymnasium.make("CartPole-v1"), "GymCartPole"),
+        (lambda: gymnasium.make("MountainCar-v0"), "MountainCar"),
+        (lambda: gymnasium.make("poise/Maze-v0"), "Maze"),
+        (lambda: Coin(0.5), "Tabulated"),
+        (lambda: Coin(0.45), "Stepped"),
+        (Tolled, "Stepped"),
+        (lambda: gymnasium.make("Taxi-v4", fickle_passenger=True), "Stepped"),
+        (lambda: wrappers.TransformReward(gymnasium.make("FrozenLake-v1"), abs), "Stepped"),
+        (lambda: gymnasium.make("CartPole-v1", sutton_barto_reward=True), "Stepped"),
+        (lambda: altered("CartPole-v1", gravity=1.6), "Stepped"),
+        (lambda: altered("MountainCar-v0", force=0.002), "Stepped"),
+        (lambda: altered("FrozenLake-v1", step=lambda action: None), "Stepped"),
+    ],
+)
+def test_only_an_environment_that_is_the_same_is_swapped(make, kind):
+    assert type(open_task(make())).__name__ == kind
+
+
+def test_no_optimum_is_claimed_for_a_stepped_environment():
+    run = poise.train(Tolled(is_slippery=False), steps=20_000)
+    facts = poise.evaluate(run).as_dict()
+    assert "optimum" not in facts
+    assert (facts["runs"][0]["return"], facts["runs"][0]["success"]) == (pytest.approx(0.94), 1)
+    with pytest.raises(poise.PoiseError, match="no exact answer"):
+        poise.solve(Tolled())
+
+
+@pytest.mark.parametrize(
+    ("space", "entries"),
+    [
+        (spaces.Discrete(4, start=10), 4),
+        (spaces.MultiDiscrete([[2, 3]], start=[[-1, 5]]), 6),
+        (spaces.Tuple([spaces.Discrete(2), spaces.MultiDiscrete([2, 2])]), 8),
+        (spaces.Box(-1, 1, (1, 1)), 10),
+    ],
+)
+def test_spaces(space, entries):
+    env = Dial(space)
+    run = poise.train(env, preset="textbook", steps=1500, epsilon=1)
+    assert env.taken == {-1, 0, 1}
+    assert run.q.shape == (1, entries, 3)
+    assert (run.q[0, :, 0] > 0.8).all()
+    assert run.policy(0)(space.sample()) == -1
+
+
+@pytest.mark.parametrize(
+    ("env", "cause"),
+    [
+        (
+            Dial(spaces.Box(np.array([0, -np.inf], "f"), np.ones(2, "f"))),
+            r"observation\[1\] has no bounds",
+        ),
+        (Dial(spaces.Box(0, 1, (84, 84))), "up to 8 axes"),
+        (Dial(spaces.Text(5)), "not Text"),
+        ("gym:Pendulum-v1", "Discrete actions"),
+        ("gym:Nothing-v0", "cannot make"),
+    ],
+)
+def test_what_a_table_cannot_hold_is_refused(env, cause):
+    with pytest.raises(poise.PoiseError, match=cause):
+        poise.train(env)
+
+
+def test_an_error_in_the_environment_comes_through():
+    env = Dial(spaces.Discrete(2))
+    env.step = lambda action: 1 / 0
+    with pytest.raises(ZeroDivisionError):
+        poise.train(env)
+    env.step = lambda action: (7, 0, False, False, {})
+    with pytest.raises(poise.PoiseError, match="outside its space"):
+        poise.train(env)
+
+
+def test_blackjack_trains():
+    run = poise.load(poise.train("gym:Blackjack-v1", steps=60_000).save())
+    assert run.q.shape == (1, 704, 2)
+    assert [run.policy(0)(hand) for hand in ((20, 10, 0), (8, 10, 0))] == [0, 1]
+    assert poise.evaluate(run).scores[0].returns > -0.3
+
+
+def test_a_stepped_run_resumes_in_mid_episode_once_its_environment_is_passed_again():
+    def make():
+        return altered("CartPole-v1", gravity=5.0)
+
+    options = {"ranges": (2.4, 3, 0.21, 3), "seeds": 2, "steps": 3000}
+    path = poise.prepare(make(), **options).learn(until=0.5).save()
+    half = poise.load(path)
+    assert half.training.memory.arrays["age"].any()
+    assert half.policy(0)((0, 0, 0, 0)) in (0, 1)
+    for use in (poise.resume, poise.evaluate):
+        with pytest.raises(poise.PoiseError, match="pass it again"):
+            use(path)
+    assert memory(poise.resume(path, task=make())) == memory(poise.train(make(), **options))
+
+
+def test_loading_imports_nothing_that_the_file_names():
+    arrays = dict(np.load(poise.train("gym:Blackjack-v1", steps=10).save()))
+    header = json.loads(arrays["poise"].item())
+    header["task"]["name"] = "gym:this:Blackjack-v1"
+    np.savez("run.npz", **arrays | {"poise": np.bytes_(json.dumps(header))})
+    task = poise.load("run.npz").task
+    assert (type(task), task.env, "this" in sys.modules) == (Stepped, None, False)
+
+
+def test_a_table_travels_in_its_run_file():
+    run = poise.load(
+        poise.train(gymnasium.make("FrozenLake-v1", desc=["SF", "HG"]), steps=999).save()
+    )
+    assert (type(run.task), run.task.states, run.task.map) == (Tabulated, 4, "SF\nHG")
+
+
+def test_the_mountain_car_twin_follows_gymnasium():
+    env, twin = (
+        gymnasium.make("MountainCar-v0", 999),
+        open_task("gym:MountainCar-v0").dynamics(None, None),
+    )
+    for episode in range(10):
+        env.reset(seed=episode)
+        state, ended = tuple(env.unwrapped.state), False
+        while not ended:
+            action = 2 * (state[1] > 0)
+            _, reward, ended, _, _ = env.step(action)
+            state, *news = twin.step(state, action, Moment(0, 0, 0))
+            assert state == pytest.approx(tuple(env.unwrapped.state), abs=1e-12)
+            assert news == [reward, reward, ended, False]
+
+
+def test_the_mountain_car_is_solved_in_gymnasium():
+    run, env = (
+        poise.train("gym:MountainCar-v0", seeds=8, seed=500),
+        gymnasium.make("MountainCar-v0"),
+    )
+    assert np.mean([play(env, run.policy(index), 30) for index in range(8)]) >= -110
+
+
+@pytest.mark.filterwarnings("ignore:.*infinity")
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("poise/Maze-v0", {"slip": 0.2}),
+        ("poise/CartPole-v0", {"pole_mass": 0.2}),
+        ("poise/CartPole-v0", {"continuous": True}),
+    ],
+)
+def test_poises_environments(name, options):
+    check_env(gymnasium.make(name, **options).unwrapped)
+    env = gymnasium.make(name, render_mode="rgb_array", **options)
+    env.reset(seed=0)
+    assert len(np.unique(env.render().reshape(-1, 3), axis=0)) > 3
+
+
+def test_a_continuous_force_is_a_share_of_the_limit():
+    env = gymnasium.make("poise/CartPole-v0", continuous=True, start_spread=0)
+    env.reset()
+    expected = poise.CartPole().motion.advance((0.0,) * 4, 5.0)
+    assert env.step(np.array([0.5], "f"))[0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("imports", ["poise, gymnasium", "gymnasium, poise"])
+def test_registration_in_either_order(imports):
+    program = f"import {imports}; print(gymnasium.spec('poise/Maze-v0').id)"
+    assert (
+        subprocess.check_output([sys.executable, "-c", program], text=True).strip()
+        == "poise/Maze-v0"
+    )
