@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/poise study pendulum --out out/pendulum
 
 test: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: .venv/installed
 	$(BIN)/ruff check .

@@ -135,7 +135,7 @@ def test_help_imports_nothing_heavy():
         ("train maze --set seeds=3", "not a setting"),
         ("train maze --set pole_mass=1", "unknown setting 'pole_mass'"),
         ("train maze --set trace_length=5", "needs trace_decay"),
-        ("train maze --set epsilon_end=0", "needs epsilon_schedule"),
+        ("train maze --set epsilon_end=0", "epsilon_schedule=linear or"),
         ("train maze --set epsilon_schedule=exponential", "neither start nor end at 0"),
         ("train maze --set mirror=true", "symmetric"),
         ("train maze --config missing.toml", "cannot read"),

@@ -119,7 +119,7 @@ def test_a_slippery_map_is_learned():
     evaluation = poise.evaluate(
         poise.train(poise.Maze("SFFF\nFHFH\nFFFH\nHFFG"), slip=0.3, seeds=8)
     )
-    assert min(s.returns for s in evaluation.scores) > 0.97 * evaluation.optimum.best_return
+    assert min(s.returns for s in evaluation.scores) > 0.97 * evaluation.optimum.score[0]
 
 
 def test_the_generator_is_seeded(command):

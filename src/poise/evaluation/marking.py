@@ -18,8 +18,6 @@ from poise.planning.policies import best_actions
 from poise.planning.solution import Solution
 from poise.tables.table import States
 
-ROUNDING = 1e-9
-
 
 @dataclass(frozen=True)
 class Marks:
@@ -38,7 +36,7 @@ class Marks:
     def wrong(self) -> Integers:
         """The states whose greedy action is not an optimal one, at the solution's discount."""
         live = self.optimum.task.live
-        right = best_actions(self.optimum.q, ROUNDING)[live, self.q[live].argmax(axis=1)]
+        right = best_actions(self.optimum.q, self.optimum.accuracy)[live, self.q[live].argmax(axis=1)]
         return np.compress(~right, live)
 
     def as_dict(self) -> dict[str, Any]:

@@ -32,14 +32,14 @@ class Experience(NamedTuple):
         """Take in the latest step. Return its record if that is new, and else NO_RECORD."""
         row = unsigned(block.row[lane])
         target = self.ending if block.ended[lane] else block.entries[0, lane]
-        for record in self.records(slot):
+        for record in range(slot * self.room, (slot + 1) * self.room):
             count = self.counts[row, record]
             if count == 0 or self.targets[row, record] == target:
                 self.targets[row, record], self.counts[row, record] = target, count + 1
                 self.signals[row, record] += (block.signal[lane] - self.signals[row, record]) / (
                     count + 1
                 )
-                return int(record) if count == 0 else NO_RECORD
+                return record if count == 0 else NO_RECORD
         return NO_RECORD
 
     def records(self, slot: int) -> range:

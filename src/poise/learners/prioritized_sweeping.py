@@ -66,7 +66,8 @@ class PrioritizedSweeping(NamedTuple):
     def update(self, block: Block, lane: int, slot: int) -> None:
         row, model, q, total = unsigned(block.row[lane]), self.model, self.behaviour.q, 0.0
         for record in model.records(slot):
-            if (count := model.counts[row, record]) > 0:
+            count = model.counts[row, record]
+            if count > 0:
                 target = model.targets[row, record]
                 future = 0.0 if target == model.ending else q.best(row, target)
                 total += count * (model.signals[row, record] + self.discount * future)
@@ -75,7 +76,8 @@ class PrioritizedSweeping(NamedTuple):
         if abs(error) > ROUNDING * abs(value):
             q.add(row, slot, error)
             block.quiet[lane] = 0
-            if (change := abs(q.best(row, state) - before)) > 0:
+            change = abs(q.best(row, state) - before)
+            if change > 0:
                 block.queued[lane] = self.queue.push(row, block.queued[lane], state, change)
 
 

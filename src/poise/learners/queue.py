@@ -30,7 +30,8 @@ class Queue(NamedTuple):
         """Take out the most urgent state, which leaves the size one less."""
         urgent, last, priority = self.heap[row, 1], self.heap[row, size], self.priorities[row, size]
         place = 1
-        while (child := 2 * place) < size:
+        while 2 * place < size:
+            child = 2 * place
             child += (
                 child + 1 < size and self.priorities[row, child + 1] > self.priorities[row, child]
             )

@@ -14,6 +14,7 @@ from poise.planning.value_iteration import value_iteration
 from poise.tasks.finite.task import FiniteTask
 
 METHODS = ("value-iteration", "policy-iteration")
+LARGE = 2000  # states
 
 
 @dataclass(frozen=True)
@@ -51,12 +52,17 @@ class Solution(Limited):
         if self.method not in METHODS:
             raise unknown("method", self.method, METHODS)
 
+    @property
+    def accuracy(self) -> float:
+        """Of each value, relative to its size."""
+        return 1e-6 if self.task.states > LARGE and not self.task.deterministic else 1e-9
+
     @cached_property
     def values(self) -> Floats:
         problem = self.graph, self.task.problem.ends, self.discount
         if self.method == "policy-iteration":
             return policies.policy_iteration(*problem, self.first_policy)
-        return value_iteration(*problem, policies.lower_bound(*problem))
+        return value_iteration(*problem, policies.lower_bound(*problem), self.accuracy)
 
     @cached_property
     def q(self) -> Floats:

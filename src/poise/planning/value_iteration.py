@@ -17,7 +17,8 @@ from poise.errors import PoiseError
 from poise.planning.graph import UNREACHED, Graph, depths
 from poise.tasks.finite.model import Model
 
-WINDOW = 32  # layers
+WINDOW = 64  # layers
+MARGIN = 4  # a layer is left only when it is this much inside the tolerance
 POLICY_SWEEPS = 8
 BATCH = 20_000_000  # updates between two chances to hear Ctrl-C
 MOST_UPDATES = 10**10
@@ -26,34 +27,36 @@ MOST_UPDATES = 10**10
 class Chosen(NamedTuple):
     """The greedy policy's rows within the window, packed together and already discounted."""
 
-    first: Integers
+    ends: Integers
     targets: NDArray[np.uint32]
     weights: Floats
     rewards: Floats
 
 
-def value_iteration(graph: Graph, ends: Floats, discount: float, values: Floats) -> Floats:
-    """From values that are no higher than the optimal ones, to those."""
-    model, (order, layers) = graph.model, _layers(graph, ends)
-    sizes = len(order) + 1, len(model.targets), len(model.targets), len(order)
-    chosen = Chosen(*map(np.empty, sizes, (int, np.uint32, float, float)))
-    # Relative to each state's own value, so that one worth 1e-25 comes out as right as any.
-    tolerance = max(1e-9 * (1 - discount), 1e-13)
-    settle = _settle.compiled_for(model, order, layers, chosen, values, discount, tolerance, 0, 0)
-    window, work, count = WINDOW, 0, len(layers) - 1
+def value_iteration(
+    graph: Graph, ends: Floats, discount: float, values: Floats, accuracy: float
+) -> Floats:
+    """From values that are no higher than the optimal ones, to those.
+
+    The accuracy is relative to each state's own value, so one worth 1e-25 is as right as any.
+    """
+    order, layers = _layers(graph, ends)
+    model, ranks = Model(*map(np.empty_like, graph.model)), np.empty(len(order), np.uint32)
+    _renumber(graph.model, order, ranks, model)
+    values, chosen = values[order], Chosen(*map(np.empty_like, (*model[:3], values)))
+    tolerance, window, work = max(accuracy * (1 - discount), 1e-13), WINDOW, 0
     while True:
         first = 0
-        while first < count:
-            first, spent = settle(
-                model, order, layers, chosen, values, discount, tolerance / 2, first, window
-            )
+        while first < len(layers) - 1:
+            aim = max(tolerance / MARGIN, 1e-14)
+            first, spent = _settle(model, layers, chosen, values, discount, aim, first, window)
             if (work := work + spent) > MOST_UPDATES + 10**4 * len(order):
                 raise PoiseError("value iteration is too slow here: use policy-iteration")
         if not np.isfinite(values).all():
             raise PoiseError("the values overflow: the rewards are too large")
         if _check(model, values, discount, tolerance):
-            return values
-        window *= 4
+            return values[ranks]
+        window *= 2
 
 
 def _layers(graph: Graph, ends: Floats) -> tuple[Integers, Integers]:
@@ -67,9 +70,24 @@ def _layers(graph: Graph, ends: Floats) -> tuple[Integers, Integers]:
 
 
 @Kernel
+def _renumber(old: Model, order: Integers, ranks: NDArray[np.uint32], new: Model) -> None:
+    """Copy a model with its states in this order, so that a window lies together in memory."""
+    actions, packed = old.rewards.shape[1], 0
+    for rank in range(len(order)):
+        ranks[order[rank]] = rank
+    for rank in range(len(order)):
+        for action in range(actions):
+            new.first[rank * actions + action] = packed
+            new.rewards[rank, action] = old.rewards[order[rank], action]
+            for outcome in old.row(order[rank], action):
+                new.targets[packed], new.chances[packed] = ranks[old.targets[outcome]], old.chances[outcome]
+                packed += 1
+    new.first[-1] = packed
+
+
+@Kernel
 def _settle(
     model: Model,
-    order: Integers,
     layers: Integers,
     chosen: Chosen,
     values: Floats,
@@ -81,57 +99,69 @@ def _settle(
     """Move the window on from layer `first`. Return where it is now, and the updates made."""
     count, work = len(layers) - 1, 0
     while first < count and work < BATCH:
-        states = order[layers[first] : layers[min(first + window, count)]]
-        unsettled, packed = len(states), 0
-        for place in range(len(states)):
-            action, moved = _improve(model, values, discount, tolerance, states[place])
-            unsettled = min(unsettled, place) if moved else unsettled
-            chosen.first[place], chosen.rewards[place] = (
-                packed,
-                model.rewards[states[place], action],
-            )
-            for outcome in model.row(states[place], action):
-                chosen.targets[unsigned(packed)] = model.targets[outcome]
-                chosen.weights[unsigned(packed)] = discount * model.chances[outcome]
-                packed += 1
-        chosen.first[len(states)] = packed
+        low, high = layers[first], layers[min(first + window, count)]
+        unsettled, packed = low, 0
+        while unsettled < high and not _moves(model, values, discount, tolerance, unsettled):
+            unsettled += 1
+        for state in range(unsettled, high):
+            action = _improve(model, values, discount, state)
+            packed = _pack(model, discount, state, action, chosen, state - unsettled, packed)
         for _ in range(POLICY_SWEEPS):
-            _follow(chosen, states, unsettled, values)
-        work += len(states) * (1 + POLICY_SWEEPS)
-        edge = layers[first] + unsettled
-        while first < count and layers[first + 1] <= edge:
+            _follow(chosen, values[unsettled:high], values)
+        work += (high - low) * (1 + POLICY_SWEEPS)
+        while first < count and layers[first + 1] <= unsettled:
             first += 1
     return first, work
 
 
 @inline
-def _improve(
-    model: Model, values: Floats, discount: float, tolerance: float, state: int
-) -> tuple[int, bool]:
-    """Give a state its best action's value. Return that action, and whether the value moved."""
+def _improve(model: Model, values: Floats, discount: float, state: int) -> int:
+    """Give a state its best action's value, and return that action."""
     best, most = 0, -np.inf
     for action in range(model.rewards.shape[1]):
         value = model.backup(values, discount, state, action)
         best, most = (action, value) if value > most else (best, most)
-    change, values[unsigned(state)] = abs(most - values[unsigned(state)]), most
-    size = abs(model.rewards[unsigned(state), unsigned(best)]) + 1e-290
-    for outcome in model.row(state, best):  # not the value itself, whose terms may cancel
-        size += model.chances[outcome] * abs(values[model.targets[outcome]])
-    return best, change > tolerance * size
+    values[unsigned(state)] = most
+    return best
 
 
 @inline
-def _follow(chosen: Chosen, states: Integers, start: int, values: Floats) -> None:
-    for place in range(unsigned(start), unsigned(len(states))):
+def _moves(model: Model, values: Floats, discount: float, tolerance: float, state: int) -> bool:
+    """Improve a state, and say whether that changed its value by more than the tolerance."""
+    before, action = values[state], _improve(model, values, discount, state)
+    size = abs(model.rewards[state, action]) + 1e-290
+    for outcome in model.row(state, action):  # not the value itself, whose terms may cancel
+        size += model.chances[outcome] * abs(values[model.targets[outcome]])
+    return bool(abs(values[state] - before) > tolerance * size)
+
+
+@inline
+def _pack(
+    model: Model, discount: float, state: int, action: int, chosen: Chosen, place: int, packed: int
+) -> int:
+    chosen.rewards[unsigned(place)] = model.rewards[unsigned(state), unsigned(action)]
+    for outcome in model.row(state, action):
+        chosen.targets[unsigned(packed)] = model.targets[outcome]
+        chosen.weights[unsigned(packed)] = discount * model.chances[outcome]
+        packed += 1
+    chosen.ends[unsigned(place)] = packed
+    return packed
+
+
+@inline
+def _follow(chosen: Chosen, window: Floats, values: Floats) -> None:
+    at = 0
+    for place in range(len(window)):
         value = chosen.rewards[place]
-        for at in range(unsigned(chosen.first[place]), unsigned(chosen.first[unsigned(place + 1)])):
-            value += chosen.weights[at] * values[chosen.targets[at]]
-        values[unsigned(states[place])] = value
+        while at != chosen.ends[place]:
+            value += chosen.weights[unsigned(at)] * values[chosen.targets[unsigned(at)]]
+            at += 1
+        window[place] = value
 
 
 @Kernel
 def _check(model: Model, values: Floats, discount: float, tolerance: float) -> bool:
     settled = True
     for state in range(len(values)):
-        settled &= not _improve(model, values, discount, tolerance, state)[1]
+        settled &= not _moves(model, values, discount, tolerance, state)
     return settled

@@ -29,13 +29,12 @@ def recipe(census: Census, algo: str) -> dict[str, Any]:
 
 def _aim(census: Census) -> dict[str, Any]:
     """Values that rank paths by their return and then their length, and a start below them all."""
-    cells, traps, _, rules = census
-    if (
-        not ((traps and rules.trap_reward) or rules.step_reward or rules.hole_reward)
-        and rules.goal_reward > 0
-    ):
-        horizon = 100 * cells if rules.slip else cells  # a slip's risk must outweigh haste
-        return {"discount": max(0.9, 1 - 10.0 ** -ceil(log(horizon, 10) - 1))}
+    cells, traps, max_steps, rules = census
+    if rules.slip:  # the safest policy may be too slow, so the discount stands for the step limit
+        return {"discount": 1 - float(f"{0.5 / max(max_steps, 5):.2g}"), "lasting_traps": bool(traps)}
+    costs = traps * rules.trap_reward, rules.step_reward, rules.hole_reward
+    if rules.goal_reward > 0 and not any(costs):
+        return {"discount": max(0.9, 1 - 10.0 ** -ceil(log(cells, 10) - 1))}
     # A discount would make a late trap cheaper than an early one. A cost on each step prefers
     # short paths too, and is so small that the longest detour costs less than any reward.
     prices = [abs(price) for price in (rules.trap_reward, rules.goal_reward, rules.hole_reward, 1)]
@@ -80,7 +79,7 @@ def _slippery(census: Census, algo: str) -> dict[str, Any]:
         "epsilon": 0.1 if algo in ON_POLICY else 0.5,
         "epsilon_schedule": "linear" if algo in ON_POLICY else "constant",
         "actor_rate": 0.1,
-        "step_size": 0.3,
+        "step_size": 0.2,
         "step_size_schedule": "quadratic",
         "steps": steps // 5 if algo in MODEL_BASED else steps,
     }
