@@ -17,9 +17,13 @@ def compare(seeds):
 
     options = {"preset": "textbook", "seeds": seeds, "steps": UPDATES // seeds, "jobs": 1}
     peer = jax_cartpole.learner(seeds, options["steps"])
-    times = in_turns(lambda: poise.train("gym:CartPole-v1", **options).seconds, lambda: seconds(peer))
+    times = in_turns(
+        lambda: poise.train("gym:CartPole-v1", **options).seconds, lambda: seconds(peer)
+    )
     ours, theirs = (UPDATES / time / 1e6 for time in times)
-    print(f"{seeds} seeds: Poise {ours:.0f}, JAX {theirs:.0f} million a second: {ours / theirs:.1f} x")
+    print(
+        f"{seeds} seeds: Poise {ours:.0f}, JAX {theirs:.0f} million a second: {ours / theirs:.1f} x"
+    )
 
 
 if __name__ == "__main__":

@@ -57,7 +57,9 @@ def compare(side):
         solve = build(*ice(side))
         return lambda: seconds(lambda: corners.update({build: solve()[0]}))
 
-    ours, theirs = in_turns(timed(poise_solver), timed(quantecon_solver), rounds=9 if side < 500 else 1)
+    ours, theirs = in_turns(
+        timed(poise_solver), timed(quantecon_solver), rounds=9 if side < 500 else 1
+    )
     print(f"{side} x {side}: Poise {ours:.3g} s, QuantEcon {theirs:.3g} s: {theirs / ours:.1f} x")
     print("  the far corner is worth {:.6g} and {:.6g}".format(*corners.values()))
 

@@ -22,3 +22,9 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise PoiseError(f"{name} cannot be {value}: it is a whole number from {low:,} to {high:,}")
     return int(value)
+
+
+def missing_extra(what: str, extra: str) -> PoiseError:
+    return PoiseError(
+        f"{what} needs the extra '{extra}': in Poise's folder, pip install \".[{extra}]\""
+    )

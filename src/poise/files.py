@@ -1,12 +1,14 @@
 """Reading users' files with clear errors, and writing files whole or not at all."""
 
+import csv
+import io
 import os
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from poise.errors import PoiseError
 
@@ -53,6 +55,16 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as file:
         file.write(content)
+
+
+def csv_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
+    def safe(cell: Any) -> Any:  # a spreadsheet would run a name that looks like a formula
+        risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
+        return f"'{cell}" if risky else "" if cell != cell else cell
+
+    text = io.StringIO()
+    csv.writer(text).writerows(map(safe, row) for row in rows)
+    return text.getvalue().encode()
 
 
 def unused_name(stem: str, suffix: str = "") -> Path:

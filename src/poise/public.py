@@ -14,6 +14,7 @@ from poise.errors import PoiseError
 from poise.evaluation.marking import Marks
 from poise.evaluation.trials import Trials
 from poise.experiments.studies import study
+from poise.experiments.sweeps.sweep import Sweep, sweep
 from poise.planning.solution import Solution
 from poise.tasks.balance.cartpole import CartPole
 from poise.tasks.balance.own import Balance
@@ -32,6 +33,7 @@ __all__ = [
     "PoiseError",
     "Run",
     "Solution",
+    "Sweep",
     "Trials",
     "analyze",
     "catalogue",
@@ -47,6 +49,7 @@ __all__ = [
     "resume",
     "solve",
     "study",
+    "sweep",
     "train",
     "updates",
     "watch",

@@ -1,7 +1,8 @@
 """Named settings, each with its unit, its limits and the condition under which it applies."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -35,9 +36,10 @@ class Settings(BaseModel):
     @classmethod
     def pick(cls, values: Mapping[str, Any]) -> Self:
         """Check those of the values that belong here, and pass over the others."""
-        own = {name: _plain(value) for name, value in values.items() if name in cls.model_fields}
+        fields = cls.model_fields
+        own = {name: _plain(value) for name, value in values.items() if name in fields}
         for name, value in own.items():
-            if isinstance(value, bool) and cls.model_fields[name].annotation is not bool:
+            if isinstance(value, bool) and fields[name].annotation is not bool:
                 raise PoiseError(f"{name} cannot be {shown(value)}: it is not a switch")
         try:
             return cls(**own)
@@ -45,12 +47,13 @@ class Settings(BaseModel):
             raise PoiseError(_explain(invalid, own)) from None
 
     @classmethod
-    def notes(cls) -> Iterator[tuple[str, Note]]:
-        for name, field in cls.model_fields.items():
-            yield name, next(item for item in field.metadata if isinstance(item, Note))
+    @cache
+    def notes(cls) -> list[tuple[str, Note]]:
+        fields = cls.model_fields.items()
+        return [(name, n) for name, field in fields for n in field.metadata if isinstance(n, Note)]
 
     def applies(self, note: Note) -> bool:
-        return all(self._holds(condition) for condition in note.needs.split(" and ") if condition)
+        return not note.needs or all(map(self._holds, note.needs.split(" and ")))
 
     def _holds(self, condition: str) -> bool:
         name, _, allowed = condition.removeprefix("not ").partition("=")

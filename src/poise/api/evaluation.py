@@ -141,7 +141,7 @@ def evaluate_run(run: Run, settings: Mapping[str, Any], trials: bool = False) ->
     if trials and isinstance(run.task, BalanceTask):
         conditions, settings = _conditions(settings)
     task = changed_task(run, settings)
-    scores = score(task, run.setup.coaching, [run.greedy(index) for index in indices])
+    scores = score(task, run.setup.coaching, run.greedies())
     if conditions is None or not isinstance(task, BalanceTask):
         return Evaluation(run, task, scores)
     if not conditions.trials(task):

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 def report(*runs: Run | PathLike, out: PathLike | None = None) -> "Report":
     """Compare runs of one task. With `out`, write the page, its figures and its data."""
+    from poise.reports.contests import comparison
     from poise.reports.learning import overview
     from poise.reports.pendulum.chapter import chapter
 
@@ -39,6 +40,9 @@ def report(*runs: Run | PathLike, out: PathLike | None = None) -> "Report":
         page = overview(
             f"Runs on {task.name}", {name: _learned(run) for name, run in named.items()}
         )
+    if len(named) > 1:
+        summary, *rest = page.sections.items()
+        page.sections = dict([summary, ("Comparison", comparison(_measures(named))), *rest])
     if path:
         page.write(path)
     return page
@@ -77,6 +81,25 @@ def _named(runs: tuple[Run | PathLike, ...]) -> dict[str, Run]:
         name if names.count(name) == 1 and name != "LQR" else f"{name} ({number})": run
         for number, (name, run) in enumerate(zip(names, loaded, strict=True), 1)
     }
+
+
+def _measures(runs: Mapping[str, Run]) -> dict[str, tuple[dict[str, Any], int]]:
+    """What to compare runs by. Where good runs all have the same return, the second tells."""
+    found = {name: evaluate_run(run, {}, trials=True) for name, run in runs.items()}
+    first = next(iter(found.values()))
+    measures = {"return": ({name: np.array(e.scores)[:, 0] for name, e in found.items()}, 1)}
+    if first.verdicts:
+        settled = {
+            name: np.array([v.position for v in e.verdicts], float) for name, e in found.items()
+        }
+        track = first.task.limits[0]  # type: ignore[attr-defined]  # which stands for a fall
+        measures["settled position"] = (
+            {k: np.nan_to_num(v, nan=track) for k, v in settled.items()},
+            -1,
+        )
+    elif first.task.deterministic:
+        measures["length"] = {name: np.array(e.scores)[:, 1] for name, e in found.items()}, -1
+    return measures
 
 
 def _identity(run: Run) -> Any:

@@ -97,6 +97,10 @@ class Run:
     def greedy(self, index: int = 0) -> Greedy:
         return Greedy(self.setup.table, values_in(self.q), self.row(index))
 
+    def greedies(self) -> list[Greedy]:
+        first = self.greedy()
+        return [Greedy(first.table, first.q, row) for row in range(len(self.seeds))]
+
     def policy(self, index: int = 0) -> Callable[[Any], Any]:
         """A function from a state to the greedy action, as the task takes it."""
         return as_function(self.greedy(index), self.task, self.setup.actions)

@@ -84,7 +84,7 @@ class Setup:
             "budget": self.budget,
         }
 
-    @property
+    @cached_property
     def settings(self) -> dict[str, Any]:
         return {k: v for group in self.groups.values() for k, v in group.in_force().items()}
 
@@ -115,7 +115,7 @@ class Setup:
     def actions(self) -> tuple[Any, ...]:
         return self.task.actions(self.coaching)
 
-    @property
+    @cached_property
     def corners(self) -> int:
         """How many entries share one state."""
         return len(self.table.locate(self.task.origin)[0])

@@ -9,7 +9,7 @@ import numpy as np
 from poise.api.training import gather
 from poise.compiled import Floats
 from poise.errors import PoiseError
-from poise.files import PathLike, output_path, write_bytes
+from poise.files import PathLike, csv_bytes, output_path, write_bytes
 from poise.planning import policies
 from poise.planning.solution import METHODS, Solution
 from poise.settings import Settings, refuse_unknown, setting
@@ -45,11 +45,8 @@ def solve(
         np.save(file := io.BytesIO(), values)
         write_bytes(path, file.getvalue())
     elif path:
-        rows = [
-            ("state", *finite.action_names(None)),
-            *((s, *row) for s, row in enumerate(values.tolist())),
-        ]
-        write_bytes(path, "".join(",".join(map(str, row)) + "\n" for row in rows).encode())
+        rows = ((state, *row) for state, row in enumerate(values.tolist()))
+        write_bytes(path, csv_bytes([("state", *finite.action_names(None)), *rows]))
     return solution
 
 

@@ -50,6 +50,12 @@ def labelled(label: str, text: str, indent: int = 9) -> None:
     print(wrapper.fill(text))
 
 
+def paragraphs(texts: Iterable[str]) -> None:
+    for text in texts:
+        labelled("", text, 0)
+        print()
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Right-aligned columns. Nothing is ever cut short."""
     lines = [headings, *rows]

@@ -29,6 +29,7 @@ app.command()(solving.generate)
 app.command()(looking.analyze)
 app.command()(reporting.report)
 app.command()(reporting.study)
+app.command()(reporting.sweep)
 app.command("list")(looking.list_)
 
 

@@ -33,21 +33,35 @@ Format = Annotated[
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
 
-OPTIONS = {"task", "run", "algo", "preset", "seeds", "seed", "jobs", "out", "config", "trials"}
-OPTIONS |= {
-    "gif",
-    "learning",
-    "every",
-    "delay",
-    "input",
-    "poles",
-    "plant",
-    "name",
-    "progress",
-    "method",
-    "policy",
-    "subject",
-}
+# The Python functions take these as keywords too, so a setting cannot have their names.
+OPTIONS = set(
+    [
+        "task",
+        "run",
+        "subject",
+        "plant",
+        "plan",
+        "name",
+        "algo",
+        "preset",
+        "seeds",
+        "seed",
+        "jobs",
+        "out",
+        "config",
+        "trials",
+        "gif",
+        "learning",
+        "every",
+        "delay",
+        "input",
+        "poles",
+        "method",
+        "policy",
+        "scheduler",
+        "progress",
+    ]
+)
 
 
 def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:

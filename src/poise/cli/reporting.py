@@ -21,7 +21,8 @@ def report(
 
     out = out or unused_name("report", ".html")
     with console.progress("reporting"):
-        poise.report(*runs, out=out)
+        page = poise.report(*runs, out=out)
+    console.paragraphs(page.said("Comparison"))
     print(f"Wrote {out}, with its figures and data in {out.with_suffix('')}_files")
 
 
@@ -52,7 +53,6 @@ def study(
 ) -> None:
     """Run a whole study, and write its report."""
     from poise.cli import console
-    from poise.reports.page import Text
 
     lists = {"learners": learners, "angles": angles, "positions": positions, "pushes": pushes}
     parsed = {key: options.values(text) for key, text in (lists | {"values": values}).items()}
@@ -68,7 +68,43 @@ def study(
             progress=tell,
             **settings,
         )
-    for item in page.sections["Conclusion"]:
-        if isinstance(item, Text):
-            console.labelled("", item.text, 0)
-    print(f"\nWrote {out / 'report.html'}")
+    console.paragraphs(page.said("Conclusion"))
+    print(f"Wrote {out / 'report.html'}")
+
+
+def sweep(
+    file: Annotated[Path, Argument(metavar="FILE.toml", help="The sweep.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Where to keep it.  [default: FILE-results]")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+    ] = None,
+    jobs: options.Jobs = None,
+    set_: options.Set = None,
+    config: options.Config = None,
+    json: options.Json = False,
+) -> None:
+    """Try many settings on many seeds, and rank them. Run it again to finish the rest."""
+    from poise.cli import console
+
+    out, settings = out or Path(f"{file.stem}-results"), options.settings(set_)
+    try:
+        with console.progress("sweep") as tell:
+            result = poise.sweep(
+                file,
+                out=out,
+                jobs=jobs,
+                scheduler=scheduler,
+                config=config,
+                progress=tell,
+                **settings,
+            )
+    except KeyboardInterrupt:
+        console.notice("Stopped. The same command finishes the rest.")
+        raise
+    if json:
+        console.show_json(result.as_dict())
+    else:
+        console.paragraphs(result.report.said("Conclusion"))
+        print(f"Wrote {out / 'results.csv'} and {out / 'report.html'}")

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
+import numpy as np
 from numba.core.caching import FunctionCache
 
 from poise.compiled.parts import OPTIONS
@@ -24,18 +25,20 @@ class Kernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self.function = function
-        self._compiled: dict[tuple[Any, ...], Callable[..., Any]] = {}
+        self._compiled: dict[Any, Callable[..., Any]] = {}
 
     def __call__(self, *arguments: Any) -> Any:
         return self.compiled_for(*arguments)(*arguments)
 
     def compiled_for(self, *arguments: Any) -> Callable[..., Any]:
         """The machine code for arguments of exactly these types. It does not check them again."""
-        signature = tuple(numba.typeof(argument) for argument in arguments)
-        with _compiling:
-            if signature not in self._compiled:
-                self._compiled[signature] = self._dispatcher(signature).compile(signature)
-        return self._compiled[signature]
+        outline = _outline(arguments)
+        if outline not in self._compiled:
+            signature = tuple(numba.typeof(argument) for argument in arguments)
+            with _compiling:
+                if outline not in self._compiled:
+                    self._compiled[outline] = self._dispatcher(signature).compile(signature)
+        return self._compiled[outline]
 
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
@@ -80,6 +83,20 @@ def _announce() -> None:
 def _package_digest() -> bytes:
     sources = sorted(Path(__file__).parents[1].rglob("*.py"))
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
+
+
+def _outline(value: Any) -> Any:
+    """All that decides a value's type, found far faster than Numba would."""
+    if isinstance(value, tuple):
+        return type(value), *map(_outline, value)
+    if isinstance(value, np.ndarray):
+        return (
+            value.dtype,
+            value.ndim,
+            value.flags.c_contiguous or value.flags.f_contiguous * 2,
+            value.flags.writeable,
+        )
+    return value.dtype if isinstance(value, np.void) else type(value)
 
 
 def _homes(kind: Any) -> list[str]:

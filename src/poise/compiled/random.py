@@ -6,6 +6,7 @@ and no seed's stream depends on which others run beside it.
 
 from typing import Any
 
+import numpy as np
 from numba import types
 from numba.extending import overload
 
@@ -50,3 +51,8 @@ def uniform(luck: int) -> float:
 def below(luck: int, count: int) -> int:
     """A whole number in [0, count), from the lower half, so independent of `uniform`."""
     return ((luck & 0xFFFFFFFF) * count) >> 32
+
+
+def keys(seeds: range) -> Any:
+    """Each seed's key, as a block holds it."""
+    return np.array([split(0, seed) for seed in seeds], np.uint64).view(np.int64)

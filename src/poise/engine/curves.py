@@ -1,10 +1,11 @@
 """Learning curves in constant memory: the first episodes singly, and the rest in bins."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Memory, inline, part
+from poise.compiled import Floats, Integers, Kernel, Memory, inline, part
 
 SINGLE = 1000
 BINS = 256
@@ -53,11 +54,41 @@ class Curves(NamedTuple):
                 bins[old, quantity] = 0.0
 
     def curve(self, row: int, episodes: int) -> Curve:
-        sizes = np.repeat([1.0, 2.0 ** doublings(episodes)], [SINGLE, BINS])
-        finished = np.minimum(sizes.cumsum(), episodes)
+        finished = np.minimum(_ends(doublings(episodes)), episodes)
         sizes = np.diff(finished, prepend=0)
         sums, sizes = self.sums[row, sizes > 0], sizes[sizes > 0]
         return Curve(finished[: len(sizes)], sums[:, LENGTH].cumsum(), *(sums.T / sizes))
+
+    def along_steps(self, episodes: Integers, points: int) -> Floats:
+        """Seeds x points: the mean return in each equal share of a seed's steps."""
+        means = np.zeros((len(episodes), points))
+        _resample(self, episodes, means)
+        return means
+
+
+@cache
+def _ends(times: int) -> Floats:
+    """The episodes up to the end of each point, when the bins have doubled so many times."""
+    return np.repeat([1.0, 2.0**times], [SINGLE, BINS]).cumsum()
+
+
+@Kernel
+def _resample(curves: Curves, episodes: Integers, means: Floats) -> None:
+    """Each step counts once, with the mean return of the point that it is in."""
+    for row in range(len(episodes)):
+        sums, size, steps = curves.sums[row], 1 << doublings(episodes[row]), 0.0
+        for point in range(SINGLE + BINS):
+            steps += sums[point, LENGTH]
+        width, place, room, left = steps / means.shape[1], 0, steps / means.shape[1], episodes[row]
+        for point in range(SINGLE + BINS):
+            count, length = min(left, 1 if point < SINGLE else size), sums[point, LENGTH]
+            left -= count
+            while length > 0 and place < means.shape[1]:
+                used = min(length, room)
+                means[row, place] += sums[point, RETURN] / count * used / width
+                length, room = length - used, room - used
+                if room <= 0:
+                    place, room = place + 1, width
 
 
 def new_curves(memory: Memory) -> Curves:

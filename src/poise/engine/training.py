@@ -17,7 +17,7 @@ from poise.compiled import Block, Floats, Integers, Memory
 from poise.compiled.block import VECTOR, new_block
 from poise.compiled.callback import reraise
 from poise.compiled.memory import MAX_COUNT
-from poise.compiled.random import split
+from poise.compiled.random import keys
 from poise.engine.curves import new_curves
 from poise.engine.loop import Limits, advance
 from poise.engine.workers import abandonable, cores, share_out, uninterrupted
@@ -60,7 +60,7 @@ class Training:
         self.memory, self.limits, self.curves = memory, limits, new_curves(memory)
         self.seconds = 0.0
         self._parts = dynamics, table, agent, limits, self.curves
-        self._keys = np.array([split(0, seed) for seed in seeds], np.uint64).view(np.int64)
+        self._keys = keys(seeds)
         self._carried = {name: memory.arrays[name] for name in memory.fields.keys() & memory.arrays}
 
     def done(self, rows: Any = slice(None), goal: Limits | None = None) -> Any:
@@ -84,6 +84,12 @@ class Training:
             with self.timed():
                 share_out(work, groups, 1 if self.serial else jobs, on_poll)
 
+    def run_here(self, stop: threading.Event) -> None:
+        """Spend the whole budget on this thread, for a caller that has its own pool."""
+        work = self.worker(self.limits)
+        for rows in self.deal(np.arange(self.memory.seeds), 1):
+            work(rows, stop)
+
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         if self.serial:
             return list(rows[:, None])
@@ -95,7 +101,7 @@ class Training:
         kernel = self.kernel(capacity)
 
         def work(rows: Integers, stop: threading.Event) -> None:
-            block, ticks = new_block(self.memory, capacity), 16
+            block, ticks = new_block(self.memory, capacity), 64
             while len(rows := rows[~self.done(rows, goal)]) and not stop.is_set():
                 began = time.perf_counter()
                 if self.chunk(kernel, block, rows, ticks, goal) == ticks:

@@ -32,6 +32,8 @@ def share_out(
 ) -> list[Result]:
     """Work on each item. After an interrupt or an error, the event asks the others to stop."""
     stop = threading.Event()
+    if jobs == 1 and threading.current_thread() is not threading.main_thread():
+        return [work(item, stop) for item in items]  # the caller is a worker already
     pool = ThreadPoolExecutor(cores(jobs))
     try:
         futures = pending = [pool.submit(work, item, stop) for item in items]
@@ -50,6 +52,8 @@ def share_out(
 
 def abandonable(work: Callable[[], Result]) -> Result:
     """Run work that cannot be asked to stop, such as the compiler, so that Ctrl-C leaves it."""
+    if threading.current_thread() is not threading.main_thread():
+        return work()
     future: Future[Result] = Future()
 
     def attempt() -> None:

@@ -36,7 +36,9 @@ class Marks:
     def wrong(self) -> Integers:
         """The states whose greedy action is not an optimal one, at the solution's discount."""
         live = self.optimum.task.live
-        right = best_actions(self.optimum.q, self.optimum.accuracy)[live, self.q[live].argmax(axis=1)]
+        right = best_actions(self.optimum.q, self.optimum.accuracy)[
+            live, self.q[live].argmax(axis=1)
+        ]
         return np.compress(~right, live)
 
     def as_dict(self) -> dict[str, Any]:

@@ -53,13 +53,11 @@ def is_exact(task: Task) -> bool:
     return task.deterministic or (isinstance(task, FiniteTask) and not task.caveat)
 
 
-def score(task: Task, coaching: Any, policies: list[Greedy]) -> list[Score]:
+def score(
+    task: Task, coaching: Any, policies: list[Greedy], jobs: int | None = None
+) -> list[Score]:
     if isinstance(task, FiniteTask) and is_exact(task) and not task.deterministic:
-        tables = (policy.q.slots[policy.row].reshape(task.states, -1) for policy in policies)
-        problem, limit = task.problem, task.max_steps
-        return share_out(
-            lambda q, _: Score(*expectations(problem, q.argmax(axis=1), limit)), tables
-        )
+        return _expected(task, policies, jobs)
 
     dynamics, nowhere = task.dynamics(Memory(len(policies)), coaching), np.empty((0, 0))
     compiled, limit = play.compiled_for(dynamics, policies[0], 0, 0, nowhere), task.max_steps
@@ -74,7 +72,16 @@ def score(task: Task, coaching: Any, policies: list[Greedy]) -> list[Score]:
                 break
         return Score(*np.mean(played, axis=0).tolist())
 
-    return share_out(one, policies, 1 if task.serial else None)
+    return share_out(one, policies, 1 if task.serial else jobs)
+
+
+def _expected(task: FiniteTask, policies: list[Greedy], jobs: int | None) -> list[Score]:
+    q = policies[0].q.slots
+    actions = q.reshape(len(q), task.states, -1).argmax(axis=2)[[policy.row for policy in policies]]
+    batches = np.array_split(actions, min(len(actions), 1 + actions.size // 10_000))
+    problem, limit = task.problem, task.max_steps
+    found = share_out(lambda batch, _: expectations(problem, batch, limit), batches, jobs)
+    return [Score(*row) for row in np.vstack(found).tolist()]
 
 
 def trail(task: Task, coaching: Any, policy: Greedy, most: int = 10**7) -> Floats:

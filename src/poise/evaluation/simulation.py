@@ -76,7 +76,6 @@ class Bench:
 
     def __init__(self, task: BalanceTask, controller: Controller) -> None:
         self.task, self.controller = task, controller
-        self._compiled: dict[type, Any] = {}  # looking a kernel up takes longer than a trial
 
     @property
     def tuning(self) -> dict[str, Any]:
@@ -98,8 +97,5 @@ class Bench:
         motion = task.altered(trial).motion
         rig = motion, self.controller, task.limits, task.drive_limit
         start, lag = tuple(map(float, trial.start)), trial.delay / sample_time
-        arguments = *rig, start, lag, noise, pushes, states, drives
-        if type(motion) not in self._compiled:
-            self._compiled[type(motion)] = close_loop.compiled_for(*arguments)
-        end, fell = self._compiled[type(motion)](*arguments)
+        end, fell = close_loop(*rig, start, lag, noise, pushes, states, drives)
         return Response(trial, time[:end], states[:end], drives[:end], pushes[:end], fell)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from poise.compiled import Floats, Integers, Kernel
+from poise.compiled import Floats, Integers, Kernel, inline
+from poise.engine.workers import abandonable
 from poise.planning.graph import Flags, Graph
 from poise.tasks.finite.model import Problem
 
@@ -53,31 +54,46 @@ def _induct(
     return steps, count
 
 
-def expectations(problem: Problem, policy: Integers, steps: int) -> tuple[float, float, float]:
-    """A policy's expected return, length and success."""
-    states, starts = len(policy), np.flatnonzero(problem.starts)
-    chances, occupied, sums = np.zeros((2, states)), np.empty((2, states), int), np.zeros(3)
-    chances[0], occupied[0, : len(starts)] = problem.starts, starts
-    step, count = 0, len(starts)
-    while step < steps and count:
-        step, count = _flow(problem, policy, chances, occupied, sums, step, steps, count)
-    return float(sums[0]), float(sums[1]), min(1.0, float(sums[2]))
+def expectations(problem: Problem, policies: Integers, steps: int) -> Floats:
+    """For each row of actions, that policy's expected return, length and success."""
+    states, sums = len(problem.starts), np.zeros((len(policies), 3))
+    chances, occupied = np.empty((2, states)), np.empty((2, states), int)
+    abandonable(lambda: _expect(problem, policies, steps, chances, occupied, sums))
+    sums[:, 2] = sums[:, 2].clip(0, 1)
+    return sums
 
 
 @Kernel
+def _expect(
+    problem: Problem,
+    policies: Integers,
+    steps: int,
+    chances: Floats,
+    occupied: Integers,
+    sums: Floats,
+) -> None:
+    for row in range(len(policies)):
+        count = 0
+        for state in range(len(problem.starts)):
+            chances[0, state], chances[1, state] = problem.starts[state], 0.0
+            occupied[0, count] = state
+            count += problem.starts[state] > 0
+        _flow(problem, policies[row], chances, occupied, sums[row], steps, count)
+
+
+@inline
 def _flow(
     problem: Problem,
     policy: Integers,
     chances: Floats,
     occupied: Integers,
     sums: Floats,
-    step: int,
     steps: int,
     count: int,
-) -> tuple[int, int]:
+) -> None:
     """Carry the chance of being in each state forward, between two alternating rows."""
-    model, work = problem.model, 0
-    while step < steps and count and work < BATCH:
+    model, step = problem.model, 0
+    while step < steps and count:
         now, then, reached = step % 2, 1 - step % 2, 0
         for state in occupied[now, :count]:
             chance, chances[now, state], action = chances[now, state], 0.0, policy[state]
@@ -91,5 +107,4 @@ def _flow(
                         occupied[then, reached] = target
                         reached += 1
                     chances[then, target] += share
-        step, work, count = step + 1, work + count, reached
-    return step, count
+        step, count = step + 1, reached

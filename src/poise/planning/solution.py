@@ -90,7 +90,9 @@ class Solution(Limited):
     @cached_property
     def score(self) -> tuple[float, float, float]:
         """The policy's expected return, length and success within the step limit."""
-        return horizon.expectations(self.task.problem, self.policy, self.task.max_steps)
+        found = horizon.expectations(self.task.problem, self.policy[None], self.task.max_steps)
+        gain, length, success = found[0].tolist()
+        return gain, length, success
 
     def as_dict(self) -> dict[str, Any]:
         gain, length, success = self.score

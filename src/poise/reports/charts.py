@@ -77,7 +77,9 @@ def overlaid(
     for (title, band), style in zip(curves.items(), styles(), strict=False):
         _band(axes[0, 0], band, style | {"label": literal(title)})
     axes[0, 0].set(xlabel=x_label, ylabel=y_label)
-    figure.legend(loc="outside upper center", ncols=4, frameon=False, handlelength=3.5)
+    columns = max(1, 80 // (8 + max(map(len, curves))))
+    figure.set_figheight(3.1 + 0.25 * ceil(len(curves) / columns))
+    figure.legend(loc="outside upper center", ncols=columns, frameon=False, handlelength=3.5)
     return Plot(name, figure, caption, _band_table(curves, x_label))
 
 

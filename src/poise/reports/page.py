@@ -1,9 +1,8 @@
 """A report: sections of text, tables and figures, written as one self-contained HTML file."""
 
-import csv
 import io
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,7 +12,7 @@ from matplotlib import mathtext, rc_context
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-from poise.files import write_bytes
+from poise.files import csv_bytes, write_bytes
 
 
 class Precise(float):
@@ -65,6 +64,9 @@ class Report:
             item for items in self.sections.values() for item in items if isinstance(item, kind)
         ]
 
+    def said(self, section: str) -> list[str]:
+        return [item.text for item in self.sections.get(section, ()) if isinstance(item, Text)]
+
     @property
     def figures(self) -> dict[str, Figure]:
         """Matplotlib figures by name. Change any of them, and `write` again."""
@@ -101,16 +103,6 @@ class Report:
             path, pages.get_template("report.html").render(report=self, images=images).encode()
         )
         return path
-
-
-def csv_bytes(rows: Iterable[Sequence[Any]]) -> bytes:
-    def safe(cell: Any) -> Any:  # a spreadsheet would run a name that looks like a formula
-        risky = isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r"))
-        return f"'{cell}" if risky else "" if cell != cell else cell
-
-    text = io.StringIO()
-    csv.writer(text).writerows(map(safe, row) for row in rows)
-    return text.getvalue().encode()
 
 
 def _rendered(figure: Figure, kind: str) -> bytes:

@@ -46,7 +46,7 @@ class MDP(Tabulated):
         model = Model(
             matrix.indptr.astype(int), matrix.indices.astype(np.uint32), matrix.data, rewards
         )
-        self.problem = Problem(model, _start_chances(start, self.states), ends, ends)
+        self._problem = Problem(model, _start_chances(start, self.states), ends, ends)
 
     def best_reward(self) -> float:
         return float(self.problem.model.rewards.max())

@@ -1,7 +1,6 @@
 """What all finite tasks share, and the task that is just a table of outcomes."""
 
 from abc import abstractmethod
-from functools import cached_property
 from numbers import Integral
 from typing import Any
 
@@ -54,10 +53,11 @@ class Tabulated(FiniteTask):
         super().__init__()
         self.map, self.moves = map, moves
         self.outcomes, self.name, self.states = outcomes.checked(), name, len(outcomes.starts)
+        self._problem = self.outcomes.problem()
 
-    @cached_property
+    @property
     def problem(self) -> Problem:
-        return self.outcomes.problem()
+        return self._problem
 
     def own_limit(self) -> int:
         return max(1000, self.states)

@@ -31,7 +31,10 @@ def _aim(census: Census) -> dict[str, Any]:
     """Values that rank paths by their return and then their length, and a start below them all."""
     cells, traps, max_steps, rules = census
     if rules.slip:  # the safest policy may be too slow, so the discount stands for the step limit
-        return {"discount": 1 - float(f"{0.5 / max(max_steps, 5):.2g}"), "lasting_traps": bool(traps)}
+        return {
+            "discount": 1 - float(f"{0.5 / max(max_steps, 5):.2g}"),
+            "lasting_traps": bool(traps),
+        }
     costs = traps * rules.trap_reward, rules.step_reward, rules.hole_reward
     if rules.goal_reward > 0 and not any(costs):
         return {"discount": max(0.9, 1 - 10.0 ** -ceil(log(cells, 10) - 1))}

@@ -1,0 +1,50 @@
+"""A piece of a sweep: one configuration on a few seeds. It is plain data, so it can travel."""
+
+import hashlib
+import json
+import threading
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from poise.api.registry import algorithm_of
+from poise.api.run import Run
+from poise.api.setup import Setup
+from poise.evaluation.scores import score
+from poise.tasks.registry import open_task, stored_task
+from poise.tasks.task import Task
+
+COLUMNS = ("return", "length", "success", "steps", "episodes")
+CURVE_POINTS = 20
+Result = list[list[float]]  # for each seed, the columns and then the points of its curve
+
+
+class Piece(NamedTuple):
+    algo: str
+    preset: str
+    settings: dict[str, Any]
+    seeds: range
+
+    @property
+    def key(self) -> str:
+        text = json.dumps([self.algo, self.settings, repr(self.seeds)], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
+def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
+    """Train and score, on this thread alone. None if it was asked to stop."""
+    if task.serial:  # each thread needs an environment of its own
+        task = open_task(task.name)
+    setup = Setup.resolve(task, *algorithm_of(piece.algo), piece.preset, {}, piece.settings)
+    run = Run(setup, len(piece.seeds), piece.seeds[0])
+    run.training.run_here(stop)
+    if stop.is_set():
+        return None
+    scores = score(run.task, setup.coaching, run.greedies(), jobs=1)
+    curves = run.training.curves.along_steps(run.episodes, CURVE_POINTS).astype(np.float32)
+    return list(np.column_stack([scores, run.steps, run.episodes, curves]).tolist())
+
+
+def work_remotely(source: dict[str, Any], piece: Piece) -> Result | None:
+    """The same on a machine that has Poise, and none of the user's files."""
+    return work(stored_task(source), piece, threading.Event())

@@ -1,0 +1,157 @@
+"""A sweep file, checked from end to end before any work starts."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from math import isfinite, prod
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from poise.api.run import seed_range
+from poise.api.setup import Setup
+from poise.api.training import gather
+from poise.errors import PoiseError, unknown, whole_number
+from poise.files import PathLike
+from poise.settings import shown
+from poise.tasks.registry import open_task
+from poise.tasks.task import Task
+
+KEYS = ("task", "seeds", "seed", "algo", "preset", "steps", "episodes", "trials")
+TABLES = ("set", "grid", "search")
+MOST_ROWS = 5_000_000
+MOST_CONFIGURATIONS = 100_000
+PIECE = 32  # seeds
+
+Point = dict[str, Any]  # one value for each swept setting
+
+
+class Range(NamedTuple):
+    low: float
+    high: float
+    log: bool
+
+
+@dataclass(frozen=True)
+class Plan:
+    task: Task
+    seeds: range
+    fixed: dict[str, Any]
+    space: dict[str, list[Any] | Range]
+    trials: int  # of a search; 0 for a grid
+
+    def setup(self, point: Point) -> Setup:
+        given = self.fixed | point
+        algo, preset = given.pop("algo", "q-learning"), given.pop("preset", "default")
+        try:
+            return Setup.from_preset(self.task, str(algo), str(preset), given)
+        except PoiseError as error:
+            raise PoiseError(f"at {described(point)}: {error}" if point else error) from None
+
+    @cached_property
+    def points(self) -> list[Point]:
+        """The whole grid, with the last key varying fastest; or the corners of a search."""
+        ends = (axis[:2] if isinstance(axis, Range) else axis for axis in self.space.values())
+        return [dict(zip(self.space, values, strict=True)) for values in product(*ends)]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Of all that decides the results, presets included. Taking it checks every point."""
+        source = {key: np.asarray(value).tolist() for key, value in self.task.source().items()}
+        digest = hashlib.sha256(
+            json.dumps([source, self.trials, repr(self.seeds), self.space]).encode()
+        )
+        for point in self.points:
+            setup = self.setup(point)
+            try:
+                setup.task.check()
+                setup.training(self.seeds[:PIECE])
+            except PoiseError as error:
+                raise PoiseError(f"at {described(point)}: {error}") from None
+            digest.update(json.dumps([setup.algo, setup.settings], sort_keys=True).encode())
+        return digest.hexdigest()
+
+
+def described(point: Point) -> str:
+    return ", ".join(f"{name}={shown(value)}" for name, value in point.items())
+
+
+def read_plan(source: PathLike | Mapping[str, Any], overrides: Mapping[str, Any]) -> Plan:
+    """From a file, or from a dict with the same keys. A map's path counts from the file."""
+    spec = dict(source) if isinstance(source, Mapping) else gather(source, {})
+    for key in spec:
+        if key not in KEYS + TABLES:
+            raise unknown("key", key, KEYS + TABLES, "settings go under [set], [grid] or [search]")
+        if (key in TABLES) != isinstance(spec[key], dict):
+            raise PoiseError(f"{key} must {'be a table' if key in TABLES else 'not be a table'}")
+    for key in ("task", "seeds"):
+        if key not in spec:
+            raise PoiseError(f"a sweep needs {key}")
+    if ("grid" in spec) == ("search" in spec):
+        raise PoiseError("a sweep needs either [grid] or [search]")
+
+    swept = dict(spec["grid" if "grid" in spec else "search"])
+    trials = swept.pop("trials", spec.get("trials")) if "search" in spec else spec.get("trials", 0)
+    if "grid" in spec and "trials" in spec:
+        raise PoiseError("trials does not apply to a grid")
+    if "search" in spec:
+        trials = whole_number("trials", trials, 1, MOST_CONFIGURATIONS)
+    fixed = {key: spec[key] for key in ("algo", "preset", "steps", "episodes") if key in spec}
+    for name in (
+        *fixed.keys() & spec.get("set", {}),
+        *{*fixed, *spec.get("set", {}), *overrides} & swept.keys(),
+    ):
+        raise PoiseError(f"{name} is given twice")
+    space = dict(_axes(swept, searching=bool(trials)))
+    seeds = seed_range(spec["seeds"], spec.get("seed", 0))
+    size = prod(2 if isinstance(axis, Range) else len(axis) for axis in space.values())
+    if size > MOST_CONFIGURATIONS or (trials or size) * len(seeds) > MOST_ROWS:
+        raise PoiseError(
+            f"a sweep is limited to {MOST_CONFIGURATIONS:,} configurations and {MOST_ROWS:,} runs"
+        )
+
+    task = spec["task"]
+    if isinstance(task, str) and not isinstance(source, Mapping):
+        beside = Path(source).parent / task
+        task = beside if os.path.isfile(beside) else task
+    return Plan(
+        open_task(task), seeds, fixed | spec.get("set", {}) | dict(overrides), space, trials
+    )
+
+
+def _axes(swept: Mapping[str, Any], searching: bool) -> Iterator[tuple[str, list[Any] | Range]]:
+    if not swept:
+        raise PoiseError("the sweep varies nothing")
+    for name, axis in swept.items():
+        if isinstance(axis, np.ndarray | tuple | range):
+            axis = np.asarray(axis, object).tolist()
+        if searching and isinstance(axis, list) and len(axis) == 2 and all(map(_is_number, axis)):
+            axis = {"low": axis[0], "high": axis[1]}
+        if searching and isinstance(axis, dict):
+            yield name, _range(name, axis)
+        elif not isinstance(axis, list) or not axis:
+            raise PoiseError(f"{name} needs a list with at least one value")
+        elif any(value in axis[:place] for place, value in enumerate(axis[:1000])):
+            raise PoiseError(f"{name} lists a value twice")
+        else:
+            yield name, axis
+
+
+def _range(name: str, given: Mapping[str, Any]) -> Range:
+    for key in given.keys() - Range._fields:
+        raise unknown(f"key of {name}", key, Range._fields)
+    low, high, log = given.get("low"), given.get("high"), given.get("log", False)
+    if not (_is_number(low) and _is_number(high) and low < high and isinstance(log, bool)):  # type: ignore[operator]
+        raise PoiseError(f"{name} needs numbers low and high, with low below high")
+    if log and given["low"] <= 0:
+        raise PoiseError(f"{name} needs a positive low for a log scale")
+    return Range(given["low"], given["high"], log)
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and isfinite(value)

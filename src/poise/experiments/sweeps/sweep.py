@@ -1,0 +1,175 @@
+"""`sweep`: score every configuration, pick the best, and score that again on fresh seeds."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from time import perf_counter
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from poise.api.training import gather
+from poise.compiled import Floats
+from poise.evaluation.statistics import Estimate, interquartile_mean
+from poise.experiments.pendulum import Progress
+from poise.experiments.sweeps.executors import Executor, executor
+from poise.experiments.sweeps.journal import Journal
+from poise.experiments.sweeps.pieces import COLUMNS, Piece, Result
+from poise.experiments.sweeps.plan import PIECE, Plan, Point, read_plan
+from poise.experiments.sweeps.search import searcher
+from poise.files import PathLike, csv_bytes, output_path, write_bytes
+from poise.settings import shown
+
+if TYPE_CHECKING:
+    from poise.reports.page import Report
+
+
+@dataclass
+class Sweep:
+    plan: Plan
+    points: list[Point] = field(default_factory=list)
+    results: list[Floats] = field(default_factory=list)  # for each point, seeds x columns
+    fresh: list[Floats] = field(
+        default_factory=list
+    )  # the best two, on seeds that did not pick them
+    steps: int = 0  # that this call made, and the time that it took over them
+    seconds: float = 0.0
+
+    @property
+    def fresh_seeds(self) -> range:
+        return range(self.plan.seeds.stop, self.plan.seeds.stop + len(self.plan.seeds))
+
+    def ranking(self) -> list[int]:
+        """By the interquartile mean of the return; then by its mean, and then by the length."""
+        returns, lengths = np.array([result[:, :2].T for result in self.results]).swapaxes(0, 1)
+        haste = -1 if self.plan.task.ending_is_success is False else 1
+        keys = haste * lengths.mean(axis=1), -returns.mean(axis=1), -interquartile_mean(returns)
+        return list(np.lexsort(np.round(keys, 12)).tolist())
+
+    @property
+    def winner(self) -> Point:
+        return self.points[self.ranking()[0]]
+
+    @property
+    def score(self) -> Estimate:
+        """The winner's return on the fresh seeds."""
+        return Estimate.of(self.fresh[0][:, 0])
+
+    def rows(self) -> list[list[Any]]:
+        """A heading, and a row for each configuration and seed."""
+        return self._rows(dict(enumerate(self.results)), self.plan.seeds)
+
+    @cached_property
+    def report(self) -> "Report":
+        from poise.reports.sweep import Swept, sweep_report
+
+        split = len(COLUMNS)
+        swept = [
+            Swept(point, result[:, split:], *result.T[:4])
+            for point, result in zip(self.points, self.results, strict=True)
+        ]
+        fresh = [result[:, 0] for result in self.fresh]
+        return sweep_report(self.plan.task.name, swept, self.ranking(), fresh, self.plan.fixed)
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "configurations": len(self.points),
+            "seeds": len(self.plan.seeds),
+            "steps": self.steps,
+            "seconds": self.seconds,
+            "winner": self.winner,
+            "return": self.score.value,
+            "interval": self.score[1:],
+            "fresh_seeds": list(self.fresh_seeds),
+        }
+
+    def write(self, folder: Path) -> None:
+        write_bytes(folder / "results.csv", csv_bytes(self.rows()))
+        fresh = dict(zip(self.ranking(), self.fresh, strict=False))
+        write_bytes(folder / "fresh.csv", csv_bytes(self._rows(fresh, self.fresh_seeds)))
+        self.report.write(folder / "report.html", folder)
+
+    def _rows(self, results: Mapping[int, Floats], seeds: range) -> list[list[Any]]:
+        rows: list[list[Any]] = [["configuration", *self.plan.space, "seed", *COLUMNS]]
+        for number, result in results.items():
+            values = [
+                v if type(v) in (int, float) else shown(v) for v in self.points[number].values()
+            ]
+            for seed, (*scores, steps, episodes) in zip(
+                seeds, result[:, : len(COLUMNS)].tolist(), strict=True
+            ):
+                rows.append([number, *values, seed, *scores, int(steps), int(episodes)])
+        return rows
+
+
+def sweep(
+    plan: PathLike | Mapping[str, Any],
+    *,
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    scheduler: Any = None,
+    config: PathLike | None = None,
+    progress: Progress = lambda share, remark: None,
+    **settings: Any,
+) -> Sweep:
+    """Run a sweep file, or a dict like one. `scheduler` is a Dask client, or an address.
+
+    With `out`, each piece is kept there as it arrives, and a second call finishes the rest.
+    """
+    result = Sweep(read_plan(plan, gather(config, settings)))
+    search = searcher(result.plan) if result.plan.trials else None
+    fingerprint = result.plan.fingerprint
+    folder = None if out is None else output_path(Path(out, "results.csv"), ".csv").parent
+    with executor(result.plan.task, jobs, scheduler) as execute:
+        runner = _Runner(result, Journal(folder, fingerprint), execute, progress)
+
+        def try_out(points: list[Point]) -> list[float]:
+            found = runner.results(points, result.plan.seeds)
+            result.points += points
+            result.results += found
+            return [float(interquartile_mean(each[:, 0])) for each in found] if search else []
+
+        search(try_out) if search else try_out(result.plan.points)
+        result.fresh = runner.results(
+            [result.points[n] for n in result.ranking()[:2]], result.fresh_seeds
+        )
+    if folder:
+        progress(1.0, "writing the report")
+        result.write(folder)
+    return result
+
+
+@dataclass
+class _Runner:
+    sweep: Sweep
+    journal: Journal
+    execute: Executor
+    progress: Progress
+
+    def results(self, points: list[Point], seeds: range) -> list[Floats]:
+        began, groups = perf_counter(), [self._pieces(point, seeds) for point in points]
+        needed = {
+            piece.key: piece for group in groups for piece in group if not self.journal.has(piece)
+        }
+        self.execute(list(needed.values()), self._keep, self._poll)
+        self.sweep.seconds += perf_counter() - began
+        return [np.vstack([self.journal.results[piece.key] for piece in group]) for group in groups]
+
+    def _pieces(self, point: Point, seeds: range) -> list[Piece]:
+        setup, size = self.sweep.plan.setup(point), 1 if self.sweep.plan.task.serial else PIECE
+        settings = setup.settings
+        return [
+            Piece(setup.algo, setup.preset, settings, seeds[at : at + size])
+            for at in range(0, len(seeds), size)
+        ]
+
+    def _keep(self, piece: Piece, result: Result) -> None:
+        self.journal.keep(piece, result)
+        self.sweep.steps += int(sum(row[COLUMNS.index("steps")] for row in result))
+
+    def _poll(self, remark: str) -> None:
+        plan = self.sweep.plan
+        runs = sum(map(len, list(self.journal.results.values())))
+        total = ((plan.trials or len(plan.points)) + 2) * len(plan.seeds)
+        self.progress(min(1.0, runs / total), f"{runs:,} runs{remark}")

@@ -1,0 +1,176 @@
+"""The report on a sweep."""
+
+from collections.abc import Mapping
+from itertools import combinations, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from poise.compiled import Floats
+from poise.evaluation.statistics import Estimate, band, interquartile_mean
+from poise.reports import charts
+from poise.reports.contests import cells, verdict
+from poise.reports.page import Item, Plot, Precise, Report, Table, Text
+from poise.settings import shown
+
+RANKED = 20
+MOST_LEVELS = 40  # of one setting, for it to have lines and heat maps
+SCORE = "return (interquartile mean)"
+
+
+class Swept(NamedTuple):
+    """One configuration, with a number or a row for each seed."""
+
+    point: Mapping[str, Any]
+    curves: Floats  # the training return in equal shares of the steps
+    returns: Floats
+    lengths: Floats
+    successes: Floats
+    steps: Floats
+
+    @property
+    def name(self) -> str:
+        return ", ".join(f"{name}={shown(value)}" for name, value in self.point.items())
+
+
+def sweep_report(
+    task: str, swept: list[Swept], ranking: list[int], fresh: list[Floats], fixed: Mapping[str, Any]
+) -> Report:
+    ranked, scores = (
+        [swept[number] for number in ranking],
+        interquartile_mean(np.array([s.returns for s in swept])),
+    )
+    conclusion = [
+        f"The winner is {ranked[0].name}. On {len(fresh[0])} fresh seeds, the interquartile mean of "
+        f"its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so flatter it, gave "
+        f"{scores[ranking[0]]:.4g}."
+    ]
+    if len(fresh) > 1:
+        contest = verdict("return", {"the winner": fresh[0], "the runner-up": fresh[1]})
+        conclusion.append(
+            f"The runner-up is {ranked[1].name}, and ran on the fresh seeds too. {contest}"
+        )
+    varied = [name for name in swept[0].point if len(_levels(swept, name)) > 1]
+    sections: dict[str, list[Item]] = {
+        "Conclusion": [*map(Text, conclusion)],
+        "Ranking": [_ranking(ranked)],
+        "Learning": _learning(ranked),
+        "Sensitivity": [_sensitivity(swept, scores, varied), *_heat_maps(swept, scores, varied)]
+        if varied
+        else [],
+    }
+    settings = "".join(f", {name}={shown(value)}" for name, value in fixed.items())
+    subtitle = f"{len(swept):,} configurations of {len(swept[0].returns)} seeds each{settings}."
+    return Report(
+        f"A sweep on {task}", subtitle, {name: items for name, items in sections.items() if items}
+    )
+
+
+def _ranking(ranked: list[Swept]) -> Table:
+    rows = [
+        [
+            *(rank, *map(shown, one.point.values()), *cells(Estimate.of(one.returns))),
+            *map(Precise, (one.returns.mean(), one.lengths.mean(), 100 * one.successes.mean())),
+        ]
+        for rank, one in enumerate(ranked[:RANKED], 1)
+    ]
+    headings = [
+        "rank",
+        *ranked[0].point,
+        SCORE,
+        "from",
+        "to",
+        "mean return",
+        "length",
+        "success (%)",
+    ]
+    caption = f"The best {len(rows)}, with 95% bootstrap intervals, on the seeds that ranked them."
+    return Table("ranking", headings, rows, caption)
+
+
+def _learning(ranked: list[Swept]) -> list[Item]:
+    curves = {}
+    for rank in sorted({0, min(1, len(ranked) - 1), len(ranked) // 2, len(ranked) - 1}):
+        one = ranked[rank]
+        if np.isfinite(one.curves).all():
+            shares = np.arange(1, one.curves.shape[1] + 1) / one.curves.shape[1]
+            curves[f"rank {rank + 1}: {one.name}"] = band(shares * one.steps.mean(), one.curves)
+    caption = (
+        "The return of the training episodes, which explore, for the best two, the middle and the "
+        "worst: the mean over seeds, and its 95% bootstrap interval."
+    )
+    return (
+        [charts.overlaid("learning", curves, "steps", "training return", caption)] if curves else []
+    )
+
+
+def _levels(swept: list[Swept], name: str) -> list[Any]:
+    levels = list({shown(one.point[name]): one.point[name] for one in swept}.values())
+    return sorted(levels) if _numeric(levels) else levels
+
+
+def _numeric(levels: list[Any]) -> bool:
+    return all(type(level) in (int, float) for level in levels)
+
+
+def _places(swept: list[Swept], name: str) -> Any:
+    places = {shown(level): place for place, level in enumerate(_levels(swept, name))}
+    return np.array([places[shown(one.point[name])] for one in swept])
+
+
+def _labels(levels: list[Any]) -> list[str]:
+    return [
+        charts.literal(f"{level:.3g}" if isinstance(level, float) else shown(level))
+        for level in levels
+    ]
+
+
+def _sensitivity(swept: list[Swept], scores: Floats, names: list[str]) -> Plot:
+    figure, axes = charts.panels([""] * len(names), 3, 2.8, sharey=True)
+    for panel, name in zip(axes, names, strict=True):
+        levels, places = _levels(swept, name), _places(swept, name)
+        x = np.array(levels, float) if _numeric(levels) else np.arange(len(levels))
+        panel.plot(x[places], scores, ".", color="#7b8794", alpha=0.6, rasterized=len(swept) > 500)
+        if (len(levels) <= MOST_LEVELS and len(levels) < len(swept)) or len(names) == 1:
+            panel.plot(
+                x, [scores[places == place].max() for place in range(len(x))], **charts.LINES[0]
+            )
+        if not _numeric(levels):
+            panel.set_xticks(x, _labels(levels), rotation=20, ha="right")
+            panel.margins(x=0.2)
+        elif x[0] > 0 and x[-1] > 20 * x[0]:
+            panel.set_xscale("log")
+        panel.set_xlabel(name)
+    figure.supylabel(SCORE, fontsize=10)
+    rows = [
+        [*map(shown, one.point.values()), score]
+        for one, score in zip(swept, scores.tolist(), strict=True)
+    ]
+    caption = "Each dot is a configuration. A line, where values repeat, joins the best at each."
+    return Plot("sensitivity", figure, caption, Table("", [*swept[0].point, SCORE], rows))
+
+
+def _heat_maps(swept: list[Swept], scores: Floats, names: list[str]) -> list[Plot]:
+    plots = []
+    few = [name for name in names if len(_levels(swept, name)) <= min(MOST_LEVELS, len(swept) // 2)]
+    for across, up in islice(combinations(few, 2), 6):
+        columns, rows = _levels(swept, across), _levels(swept, up)
+        best = np.full((len(rows), len(columns)), np.nan)
+        np.fmax.at(best, (_places(swept, up), _places(swept, across)), scores)
+        figure, axes = charts.grid(1, 1, min(6.5, 1.6 + 0.35 * len(rows)))
+        panel = axes[0, 0]
+        shading = panel.imshow(best, "viridis", origin="lower", aspect="auto")
+        figure.colorbar(shading, label="return")
+        for axis, levels, name in ((panel.xaxis, columns, across), (panel.yaxis, rows, up)):
+            stride = 1 + len(levels) // 14
+            axis.set_ticks(range(0, len(levels), stride), _labels(levels[::stride]))
+            axis.set_label_text(name)
+        for (row, column), value in np.ndenumerate(best) if best.size <= 120 else ():
+            ink = "white" if shading.norm(value) < 0.55 else "black"
+            panel.text(column, row, f"{value:.3g}", ha="center", va="center", color=ink, fontsize=8)
+        panel.grid(False)
+        others = ", at the best values of the other settings" * (len(names) > 2)
+        plots.append(
+            Plot(f"heat-{across}-{up}", figure, f"The {SCORE} over {across} and {up}{others}.")
+        )
+    return plots
