@@ -14,21 +14,21 @@ REST = (0.0, 0.0, 0.0, 0.0)
 
 
 def test_gymnasiums_plant_at_rest():
-    rates = open_task("gym:CartPole-v1").plant.rates(REST, 10.0)
+    rates = open_task("gym:CartPole-v1").rig.plant.rates(REST, 10.0)
     assert rates == pytest.approx((0, 9.756098, 0, -14.634146), abs=1e-6)
 
 
 def test_nothing_derived_goes_stale():
     task = poise.CartPole(**GYMNASIUM).changed({"pole_mass": 0.5})
-    assert task.plant.rates(REST, 10.0) == pytest.approx((0, 8.888889, 0, 13.333333), abs=1e-6)
+    assert task.rig.plant.rates(REST, 10.0) == pytest.approx((0, 8.888889, 0, 13.333333), abs=1e-6)
 
 
 def test_a_measured_inertia_is_kept_until_it_is_set():
-    assert poise.CartPole(half_length=0.4).plant.inertia == 0.0034
+    assert poise.CartPole(half_length=0.4).rig.plant.inertia == 0.0034
 
 
 def test_the_rates_solve_the_equations_of_motion():
-    plant = poise.CartPole().plant
+    plant = poise.CartPole().rig.plant
     cart, pole, friction, length, inertia, gravity = plant
     for *state, force in np.random.default_rng(0).uniform(-5, 5, (50, 5)):
         (_, velocity, angle, spin), (_, cart_rate, _, spin_rate) = state, plant.rates(state, force)
@@ -52,14 +52,14 @@ def energy(plant, state):
 
 
 def swing(steps, **settings):
-    motion, states = poise.CartPole(**settings).motion, [(0.0, 0.0, math.pi / 2, 0.0)]
+    motion, states = poise.CartPole(**settings).rig.motion, [(0.0, 0.0, math.pi / 2, 0.0)]
     for _ in range(steps):
         states.append(motion.advance(states[-1], 0.0))
     return states
 
 
 def test_runge_kutta_keeps_energy_and_euler_does_not():
-    plant = poise.CartPole(**GYMNASIUM).plant
+    plant = poise.CartPole(**GYMNASIUM).rig.plant
     assert max(abs(energy(plant, state)) for state in swing(1000, **GYMNASIUM)) < 1e-5
     gained = energy(plant, swing(1000, integrator="euler", **GYMNASIUM)[-1])
     assert gained == pytest.approx(1.6, abs=0.1)
@@ -141,7 +141,7 @@ def test_trials_scale_with_the_rig():
     assert math.degrees(trials[0].start[2]) == pytest.approx(-20)
     assert trials[4].start[0] == pytest.approx(-0.75)
     assert trials[10].pushes[0] == pytest.approx((12 * 0.5 * 0.7 / 1.205, 5, 0.1))
-    assert rig.altered(trials[13]).plant[3:5] == pytest.approx((0.6, 0.024))
+    assert rig.altered(trials[13]).rig.plant[3:5] == pytest.approx((0.6, 0.024))
 
 
 def test_scores_use_the_tasks_own_reward(balanced):

@@ -43,5 +43,5 @@ def test_an_own_plant_is_learned_analysed_and_reported():
     with pytest.raises(poise.PoiseError, match="pass it again"):
         poise.evaluate(path)
     run = poise.load(path, task=rig)
-    assert run.task.plant == Linear(25)
+    assert run.task.rig.plant == Linear(25)
     assert poise.report(run).tables["summary"].rows[0][:3] == ["q-iteration", 1, 1]

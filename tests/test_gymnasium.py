@@ -264,7 +264,7 @@ def test_poises_environments(name, options):
 def test_a_continuous_force_is_a_share_of_the_limit():
     env = gymnasium.make("poise/CartPole-v0", continuous=True, start_spread=0)
     env.reset()
-    expected = poise.CartPole().motion.advance((0.0,) * 4, 5.0)
+    expected = poise.CartPole().rig.motion.advance((0.0,) * 4, 5.0)
     assert env.step(np.array([0.5], "f"))[0] == pytest.approx(expected)
 
 

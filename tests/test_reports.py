@@ -1,11 +1,11 @@
 import csv
 import os
-import shutil
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
+from browser import chromium
 from matplotlib.figure import Figure
 
 import poise
@@ -15,13 +15,8 @@ from poise.evaluation.statistics import band
 @contextmanager
 def opened(path):
     """A page in headless Chromium, and a list of what it asked for."""
-    from playwright.sync_api import sync_playwright
-
-    browser = os.environ.get("POISE_BROWSER") or shutil.which("chromium")
-    if not browser:
-        pytest.skip("no browser: install chromium, or set POISE_BROWSER")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser).new_page()
+    with chromium() as browser:
+        page = browser.new_page()
         requests = []
         page.on("request", lambda request: requests.append(request.url))
         page.on("console", lambda message: requests.append(message.text))

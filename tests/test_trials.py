@@ -18,7 +18,7 @@ def test_the_measures_of_a_damped_swing():
     response = Response(
         Trial("swing", ()), time, states, 3 * np.sign(states[:, 0]), 0 * time, False
     )
-    measures = measure(poise.CartPole(), response)
+    measures = measure(poise.CartPole().rig, response)
     lowest = (np.pi - np.arctan(0.5)) / 2
     assert measures.position.overshoot == pytest.approx(-np.exp(-lowest) * np.cos(2 * lowest), 1e-5)
     assert measures.position.rms == pytest.approx(np.sqrt(0.3 / 20), rel=0.01)

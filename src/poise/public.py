@@ -1,7 +1,9 @@
 """The names that `poise` offers."""
 
 from poise.api.analysis import analyze
+from poise.api.display import Analysis, Solution
 from poise.api.evaluation import Evaluation, evaluate
+from poise.api.exporting import export
 from poise.api.listing import catalogue, list_settings
 from poise.api.reporting import report
 from poise.api.run import Interrupted, Run, load
@@ -15,34 +17,40 @@ from poise.evaluation.marking import Marks
 from poise.evaluation.trials import Trials
 from poise.experiments.studies import study
 from poise.experiments.sweeps.sweep import Sweep, sweep
-from poise.planning.solution import Solution
-from poise.tasks.balance.cartpole import CartPole
+from poise.lab.launch import open_lab
 from poise.tasks.balance.own import Balance
+from poise.tasks.balance.task import CartPole, Double, Rotary, SwingUp
 from poise.tasks.finite.mdp import MDP
 from poise.tasks.maze.generator import generate
 from poise.tasks.maze.task import Maze
 
 __all__ = [
     "MDP",
+    "Analysis",
     "Balance",
     "CartPole",
+    "Double",
     "Evaluation",
     "Interrupted",
     "Marks",
     "Maze",
     "PoiseError",
+    "Rotary",
     "Run",
     "Solution",
     "Sweep",
+    "SwingUp",
     "Trials",
     "analyze",
     "catalogue",
     "episodes",
     "evaluate",
+    "export",
     "generate",
     "inline",
     "list_settings",
     "load",
+    "open_lab",
     "policy_values",
     "prepare",
     "report",

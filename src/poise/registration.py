@@ -7,7 +7,7 @@ import sys
 from importlib.machinery import PathFinder
 from typing import Any
 
-ENVIRONMENTS = {"poise/Maze-v0": "MazeEnv", "poise/CartPole-v0": "CartPoleEnv"}
+PLANTS = ("CartPole", "SwingUp", "Rotary", "Double")
 
 
 def register_environments() -> None:
@@ -18,9 +18,11 @@ def register_environments() -> None:
 
 
 def _register(gymnasium: Any) -> None:
-    for name, cls in ENVIRONMENTS.items():
-        if name not in gymnasium.registry:
-            gymnasium.register(name, f"poise.tasks.gym.envs:{cls}")
+    if "poise/Maze-v0" not in gymnasium.registry:
+        gymnasium.register("poise/Maze-v0", "poise.tasks.gym.envs:MazeEnv")
+        for name in PLANTS:
+            plant = {"plant": name.lower()}
+            gymnasium.register(f"poise/{name}-v0", "poise.tasks.gym.envs:PlantEnv", kwargs=plant)
 
 
 class _AfterGymnasium:

@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from poise.errors import PoiseError, unknown
 
+MAX_EPISODE = 10**9
+
 
 @dataclass(frozen=True)
 class Note:
@@ -75,6 +77,12 @@ class Settings(BaseModel):
         }
 
 
+class TaskSettings(Settings):
+    max_steps: int | None = setting(
+        None, "an episode's limit; unless set, the task's own", "steps", ge=1, le=MAX_EPISODE
+    )
+
+
 def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "setting") -> None:
     known = [name for group in groups for name in group.model_fields]
     for name in names:
@@ -82,14 +90,17 @@ def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "s
             raise unknown(kind, name, known)
 
 
-def shown(value: Any) -> str:
+def shown(value: Any, digits: int = 7) -> str:
     """A value as `--set` takes it."""
     if isinstance(value, list | tuple):
-        nested = (f"[{shown(v)}]" if isinstance(v, list | tuple) else shown(v) for v in value)
+        nested = (
+            f"[{shown(v, digits)}]" if isinstance(v, list | tuple) else shown(v, digits)
+            for v in value
+        )
         return ",".join(nested)
     if isinstance(value, bool):
         return str(value).lower()
-    return f"{value:.7g}" if isinstance(value, float) else str(value)
+    return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
 def _plain(value: Any) -> Any:

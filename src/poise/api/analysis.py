@@ -3,21 +3,19 @@
 from collections.abc import Sequence
 from typing import Any
 
+from poise.api.display import Analysis
 from poise.api.training import gather
-from poise.control.analysis import Analysis
 from poise.control.controllers import LqrSettings, model_of
 from poise.errors import unknown
 from poise.files import PathLike
 from poise.settings import refuse_unknown
 from poise.tasks.registry import open_plant
 
-INPUTS = ("force", "acceleration")
-
 
 def analyze(
     plant: Any = "cartpole",
     *,
-    input: str = "force",
+    input: str | None = None,
     poles: Sequence[complex] = (),
     config: PathLike | None = None,
     **settings: Any,
@@ -25,8 +23,9 @@ def analyze(
     """Linearise a plant about upright. The settings are the plant's, `lqr_q` and `lqr_r`."""
     task, settings = open_plant(plant), gather(config, settings)
     refuse_unknown(settings, task.Own, LqrSettings)
-    if input not in INPUTS:
-        raise unknown("input", input, INPUTS)
+    inputs = task.rig.drive.name, "acceleration"
+    if (input := input or inputs[0]) not in inputs:
+        raise unknown("input", input, inputs)
     task = task.changed(settings)
-    model = model_of(task) if input == "force" else model_of(task).accelerated()
+    model = model_of(task) if input == inputs[0] else model_of(task).accelerated()
     return Analysis(task, input, model, *LqrSettings.pick(settings).weights(task), tuple(poles))

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from poise.api.display import Solution
 from poise.api.run import Run, as_run
 from poise.api.solving import solve
 from poise.api.training import gather
@@ -18,7 +19,6 @@ from poise.evaluation.scores import Score, is_exact, score, trail
 from poise.evaluation.simulation import Bench
 from poise.evaluation.trials import Conditions, Trials, Verdict, judge
 from poise.files import PathLike
-from poise.planning.solution import Solution
 from poise.settings import refuse_unknown
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.finite.task import FiniteTask
@@ -150,7 +150,7 @@ def evaluate_run(run: Run, settings: Mapping[str, Any], trials: bool = False) ->
         return Evaluation(run, task, scores)
     tried = Trials.of([bench(run, index, task) for index in indices], conditions)
     try:
-        lqr = judge(classical("lqr", task, {}), conditions)
+        lqr = None if task.rig.hangs else judge(classical("lqr", task, {}), conditions)
     except PoiseError:  # a rig that no LQR can hold
         lqr = None
     return Evaluation(run, task, scores, tried, lqr)

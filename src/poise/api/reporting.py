@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -92,7 +92,8 @@ def _measures(runs: Mapping[str, Run]) -> dict[str, tuple[dict[str, Any], int]]:
         settled = {
             name: np.array([v.position for v in e.verdicts], float) for name, e in found.items()
         }
-        track = first.task.limits[0]  # type: ignore[attr-defined]  # which stands for a fall
+        rig = cast(BalanceTask, first.task).rig
+        track = rig.position_limit * rig.position.per_si  # stands for a fall
         measures["settled position"] = (
             {k: np.nan_to_num(v, nan=track) for k, v in settled.items()},
             -1,

@@ -1,13 +1,15 @@
 """A run: the tables of some seeds, with all that is needed to judge, save and resume them."""
 
+import io
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
+from poise.api.display import Displayed
 from poise.api.registry import OWN, algorithm_of
 from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
@@ -16,8 +18,12 @@ from poise.engine.curves import SINGLE, Curve
 from poise.engine.workers import uninterrupted
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
-from poise.files import PathLike, claim_name, output_path
+from poise.evaluation.scores import Score, score
+from poise.evaluation.statistics import curve_band
+from poise.files import PathLike, claim_name, output_path, replacing
 from poise.learners.values import values_in
+from poise.planning.solution import Limited
+from poise.tasks.finite.task import FiniteTask
 from poise.tasks.registry import open_task, stored_task
 from poise.tasks.task import Task
 
@@ -38,7 +44,7 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-class Run:
+class Run(Displayed):
     """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
 
     def __init__(self, setup: Setup, seeds: int = 1, seed: int = 0) -> None:
@@ -176,14 +182,30 @@ class Run:
                 "this run used your own rule: pass it again, as in poise.load(path, algo=...)"
             )
 
-    def _under(self, setup: Setup) -> "Run":
-        run = Run(setup, len(self.seeds), self.seeds[0])
-        run.training.memory.restore(self.training.memory.arrays)
-        run.training.seconds, run.changes, run.lacks_rule = (
-            self.seconds,
-            list(self.changes),
-            self.lacks_rule,
+    def only(self, index: int) -> "Run":
+        """A copy of one seed."""
+        return self._under(self.setup, slice(self.row(index), index + 1))
+
+    def moved_to(self, task: Task) -> "Run":
+        """A copy that goes on, from a new episode, in another maze of the same size."""
+        run = Run(
+            replace(self.setup, task=task.changed(self.task.given() | task.given())),
+            len(self.seeds),
+            self.seeds[0],
         )
+        if run.q.shape != self.q.shape:
+            raise PoiseError("a run cannot move to a maze of another size")
+        for name in ("q", "steps", "episodes", "curves"):  # models and traces are of the old maze
+            run.training.memory.arrays[name][...] = self.training.memory.arrays[name]
+        change = {"until_step": int(self.steps.max()), "task": self.task.source()}
+        run.training.seconds, run.changes = self.seconds, [*self.changes[-99:], change]
+        return run
+
+    def _under(self, setup: Setup, rows: slice = slice(None)) -> "Run":
+        run = Run(setup, len(self.seeds[rows]), self.seeds[rows][0])
+        run.training.memory.restore({k: v[rows] for k, v in self.training.memory.arrays.items()})
+        run.training.seconds, run.changes = self.seconds, list(self.changes)
+        run.lacks_rule = self.lacks_rule
         return run
 
     def save(self, path: PathLike | None = None) -> Path:
@@ -192,6 +214,16 @@ class Run:
             stem = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.algo}")
             path = claim_name(stem.strip("-")[-80:], ".npz")
         path = output_path(path, ".npz")
+        with uninterrupted(), replacing(path) as file:
+            self._write(file)
+        return path
+
+    def to_bytes(self) -> bytes:
+        """What `save` would write."""
+        self._write(file := io.BytesIO())
+        return file.getvalue()
+
+    def _write(self, file: BinaryIO) -> None:
         source = self.task.source()
         arrays = {
             TASK + key: source.pop(key)
@@ -204,9 +236,30 @@ class Run:
             "seconds": self.seconds,
             "changes": self.changes,
         }
-        with uninterrupted():
-            runfile.write(path, header, self.training.memory.arrays | arrays)
-        return path
+        runfile.write(file, header, self.training.memory.arrays | arrays)
+
+    def facts(self) -> dict[str, Any]:
+        facts = {name: self.settings[name] for name in ("task", "algo", "preset", "seeds")}
+        facts |= {"steps": f"{self.steps.sum():,}", "aids": ", ".join(self.setup.aids) or "none"}
+        if not self.task.missing:
+            means = np.mean(score(self.task, self.setup.coaching, self.greedies()), axis=0).tolist()
+            facts |= {f"mean {name}": mean for name, mean in Score(*means).as_dict().items()}
+        if isinstance(self.task, FiniteTask) and not self.task.caveat:
+            facts["best possible return"] = Limited(self.task).best_return
+        return facts
+
+    def draw(self, panel: Any) -> None:
+        """The learning curve."""
+        from poise.reports.charts import LINES, draw_band
+
+        lasting = self.task.ending_is_success is False or self.task.deterministic
+        quantity, label = (
+            ("lengths", "episode length (steps)") if lasting else ("returns", "return")
+        )
+        curves = [self.curve(index) for index in range(len(self.seeds))]
+        if band := curve_band(curves, quantity, "episodes"):
+            draw_band(panel, band, LINES[len(panel.lines) % len(LINES)])
+        panel.set(xlabel="training episodes", ylabel=label, xscale="log")
 
     def __repr__(self) -> str:
         return (

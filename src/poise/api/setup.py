@@ -14,6 +14,7 @@ from poise.learners.settings import Blueprint
 from poise.settings import Settings
 from poise.tables.settings import TableSettings
 from poise.tables.table import States, Table
+from poise.tasks.balance.task import BalanceTask
 from poise.tasks.task import PRESETS, Task
 
 # Giving the first setting withdraws a preset's values for the others.
@@ -122,6 +123,10 @@ class Setup:
 
     def training(self, seeds: range) -> Training:
         task, memory, algorithm = self.task, Memory(len(seeds)), self.algorithm
+        if isinstance(task, BalanceTask) and self.algo in task.rig.unfit:
+            raise PoiseError(
+                f"{self.algo} cannot do {task.name}: its model is linear, and this plant is far from that"
+            )
         mirrored = self.settings.get("mirror")
         if mirrored and not (task.symmetric(self.coaching) and self.layout.symmetric()):
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from poise.api.display import Solution
 from poise.api.training import gather
 from poise.compiled import Floats
 from poise.errors import PoiseError
 from poise.files import PathLike, csv_bytes, output_path, write_bytes
 from poise.planning import policies
-from poise.planning.solution import METHODS, Solution
+from poise.planning.solution import METHODS
 from poise.settings import Settings, refuse_unknown, setting
 from poise.tasks.finite.task import FiniteTask
 from poise.tasks.registry import open_finite

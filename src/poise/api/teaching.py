@@ -81,3 +81,20 @@ def next_update(run: Run, stepper: Stepper) -> Update:
         ended=bool(lane["ended"]),
         last=last,
     )
+
+
+def arithmetic(run: Run, update: Update) -> str:
+    """The update rule, with this step's numbers in it."""
+    learner, old = run.setup.learner, _number(update.value)
+    error = (
+        f"{_number(update.reward)} + {learner.discount:g} * {_number(update.next_value)} - {old}"
+    )
+    if learner.advantage:
+        error += f" - {learner.advantage:g} * {_number(update.shortfall)}"
+    if learner.trace_decay or run.setup.corners > 1:  # the error reaches many entries
+        return f"error = {error} = {update.error:.6g}, spread with step size {update.step_size:.4g}"
+    return f"Q = {old} + {update.step_size:.4g} * ({error}) = {update.new_value:.6g}"
+
+
+def _number(value: float) -> str:
+    return f"({value:.6g})" if value < 0 else f"{value + 0:.6g}"

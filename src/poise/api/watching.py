@@ -58,7 +58,7 @@ def watch(
     elif isinstance(task, BalanceTask) and not learning:
         stride = task.steps_in(PLANT_DELAY)
         pace = stride * task.rig.sample_time
-        frames = plant_frames(task, bench(run, index, task).run(task.show()), stride)
+        frames = plant_frames(task, bench(run, index, task).run(task.protocol.show()), stride)
         frames = thinned(frames, PRINTED_FRAMES) if printed else frames
     else:
         raise PoiseError("watch shows mazes and pendulums, and only mazes while they are learned")

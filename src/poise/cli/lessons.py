@@ -3,7 +3,7 @@
 import numpy as np
 
 from poise.api.run import Run
-from poise.api.teaching import Update, episodes, updates
+from poise.api.teaching import arithmetic, episodes, updates
 from poise.cli import maps
 
 
@@ -19,24 +19,8 @@ def show_log(run: Run, detail: str) -> None:
                 here, there = map(run.task.entry_name, (update.entry, update.next_entry))
                 print(
                     f"episode {update.episode} step {update.step}: "
-                    f"{here} {names[update.action]} -> {there}   {_arithmetic(run, update)}"
+                    f"{here} {names[update.action]} -> {there}   {arithmetic(run, update)}"
                 )
-
-
-def _arithmetic(run: Run, update: Update) -> str:
-    learner, old = run.setup.learner, _number(update.value)
-    error = (
-        f"{_number(update.reward)} + {learner.discount:g} * {_number(update.next_value)} - {old}"
-    )
-    if learner.advantage:
-        error += f" - {learner.advantage:g} * {_number(update.shortfall)}"
-    if learner.trace_decay or run.setup.corners > 1:  # the error reaches many entries
-        return f"error = {error} = {update.error:.6g}, spread with step size {update.step_size:.4g}"
-    return f"Q = {old} + {update.step_size:.4g} * ({error}) = {update.new_value:.6g}"
-
-
-def _number(value: float) -> str:
-    return f"({value:.6g})" if value < 0 else f"{value + 0:.6g}"
 
 
 def show_table(run: Run, index: int) -> None:

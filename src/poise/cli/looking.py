@@ -82,7 +82,9 @@ def analyze(
     poles: Annotated[
         str | None, Option(metavar="P1,P2,...", help="Place the poles, as in -2+3j,-2-3j,-8,-8.")
     ] = None,
-    input_: Annotated[str, Option("--input", help="force, or the cart's acceleration.")] = "force",
+    input_: Annotated[
+        str | None, Option("--input", help="The plant's own, or acceleration.")
+    ] = None,
     set_: options.Set = None,
     config: options.Config = None,
     json: options.Json = False,
@@ -150,3 +152,24 @@ def list_(
     else:
         found = poise.list_settings(task, algo=algo, preset=preset, config=config, **settings)
         listing.show_settings(found, json)
+
+
+def export(
+    path: options.RunFile,
+    out: Annotated[Path, Option(metavar="FILE", help="FILE.h or FILE.csv.")],
+    format_: Annotated[str | None, Option("--format", help="c or csv.  [default: by FILE]")] = None,
+    seed: Annotated[int | None, Option(help="Which seed.  [default: the best]")] = None,
+    bits: Annotated[int | None, Option(help="For c: 32, or 16 for half the size.")] = None,
+) -> None:
+    """Write a table as a C header for a microcontroller, or as CSV."""
+    chosen = poise.export(path, out=out, format=format_, seed=seed, bits=bits)
+    print(f"Wrote seed {chosen} to {out}")
+
+
+def lab(
+    path: Annotated[Path | None, Argument(metavar="[RUN.npz]", help="Open with this run.")] = None,
+    port: Annotated[int | None, Option(help="The port on 127.0.0.1.  [default: any free]")] = None,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Watch it learn, and push it over, in the browser."""
+    poise.open_lab(path, port=port, browser=not no_browser)

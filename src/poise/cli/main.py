@@ -30,6 +30,8 @@ app.command()(looking.analyze)
 app.command()(reporting.report)
 app.command()(reporting.study)
 app.command()(reporting.sweep)
+app.command()(looking.export)
+app.command()(looking.lab)
 app.command("list")(looking.list_)
 
 

@@ -34,34 +34,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing
 ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
 
 # The Python functions take these as keywords too, so a setting cannot have their names.
-OPTIONS = set(
-    [
-        "task",
-        "run",
-        "subject",
-        "plant",
-        "plan",
-        "name",
-        "algo",
-        "preset",
-        "seeds",
-        "seed",
-        "jobs",
-        "out",
-        "config",
-        "trials",
-        "gif",
-        "learning",
-        "every",
-        "delay",
-        "input",
-        "poles",
-        "method",
-        "policy",
-        "scheduler",
-        "progress",
-    ]
-)
+OPTIONS = {"task", "run", "subject", "plant", "plan", "name", "algo", "preset", "seeds", "seed"}
+OPTIONS |= {"jobs", "out", "config", "trials", "gif", "learning", "every", "delay", "input"}
+OPTIONS |= {"poles", "method", "policy", "scheduler", "progress"}
 
 
 def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:

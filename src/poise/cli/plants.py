@@ -2,8 +2,9 @@
 
 from poise.cli import console
 from poise.control.analysis import Analysis, listed, polynomial
-from poise.evaluation.measures import BANDS, Measures
+from poise.evaluation.measures import Measures, bands
 from poise.evaluation.trials import Verdict
+from poise.plants.rig import Rig
 from poise.tasks.balance.task import BalanceTask
 
 
@@ -50,25 +51,25 @@ def show_measures(task: BalanceTask, verdict: Verdict) -> None:
             cells += (format(value, form) for value in (swing.overshoot, swing.rms))
         return [*cells, f"{measures.effort:.2f}"]
 
-    console.table(
-        [
-            "",
-            "fell at",
-            "x settles",
-            "overshoot",
-            "RMS",
-            "angle settles",
-            "overshoot",
-            "RMS",
-            "effort",
-        ],
-        [["trial", "s", "s", "m", "m", "s", "deg", "deg", "N RMS"], *map(row, verdict.measures)],
+    rig = task.rig
+    unit, measures = rig.position.unit, ["overshoot", "RMS"]
+    headings = [
+        "",
+        "fell at",
+        f"{rig.axes[0]} settles",
+        *measures,
+        "angle settles",
+        *measures,
+        "effort",
+    ]
+    units = ["trial", "s", "s", unit, unit, "s", "deg", "deg", f"{rig.drive.unit} RMS"]
+    console.table(headings, [units, *map(row, verdict.measures)])
+    print(
+        f"Settled is within {bands(rig)[0]:.3g} {unit}, or {bands(rig)[1]:.3g} degrees, for good."
     )
-    position, angle = BANDS[0] * task.limits[0], BANDS[1] * task.rig.angle_limit
-    print(f"Settled is within {position:.3g} m, or {angle:.3g} degrees, for good.")
 
 
-def show_verdicts(verdicts: list[Verdict], who: str = "") -> None:
+def show_verdicts(rig: Rig, verdicts: list[Verdict], who: str = "") -> None:
     """One sentence on a run's seeds, or on a named controller."""
     falls, count = [name for verdict in verdicts for name in verdict.falls], verdicts[0].trials
     passed, endured = sum(v.passed for v in verdicts), sum(v.endured for v in verdicts)
@@ -84,7 +85,8 @@ def show_verdicts(verdicts: list[Verdict], who: str = "") -> None:
     else:
         position = max(verdict.position or 0 for verdict in verdicts)
         angle = max(verdict.angle or 0 for verdict in verdicts)
-        text += (
-            f" {'It' if who else 'The worst'} settles within {position:.3f} m and {angle:.2f} deg."
-        )
+        text += f" {'It' if who else 'The worst'} settles within {position:.3f} {rig.position.unit} and {angle:.2f} deg."
+        if rig.hangs:
+            latest = max(m.angle.settling_time or 0 for v in verdicts for m in v.measures)
+            text += f" The pole is up for good after {latest:.2f} s at most."
     console.labelled("", text, 0)

@@ -39,10 +39,15 @@ def study(
         int | None, Option(help="Seeds for each learner.  [default: 8 or 256]")
     ] = None,
     seed: Annotated[int, Option(help="The first seed.")] = 0,
+    plant: Annotated[
+        str | None, Option(help="Pendulum: cartpole, rotary, swingup or double.")
+    ] = None,
     learners: Annotated[str | None, _list("any learners, lqr, pid and textbook.")] = None,
     angles: Annotated[str | None, _list("initial angles to plot, in degrees.")] = None,
-    positions: Annotated[str | None, _list("initial positions to plot, in metres.")] = None,
-    pushes: Annotated[str | None, _list("pushes to plot, in newtons.")] = None,
+    positions: Annotated[
+        str | None, _list("initial positions to plot, in metres or degrees.")
+    ] = None,
+    pushes: Annotated[str | None, _list("pushes to plot, in newtons or volts.")] = None,
     vary: Annotated[
         str | None, Option(metavar="KEY", help="Pendulum: vary this, not the pole's length.")
     ] = None,
@@ -56,7 +61,10 @@ def study(
 
     lists = {"learners": learners, "angles": angles, "positions": positions, "pushes": pushes}
     parsed = {key: options.values(text) for key, text in (lists | {"values": values}).items()}
-    settings, out = options.settings(set_, vary=vary, **parsed), out or unused_name(f"{name}-study")
+    settings, out = (
+        options.settings(set_, plant=plant, vary=vary, **parsed),
+        out or unused_name(f"{name}-study"),
+    )
     with console.progress("study") as tell:
         page = poise.study(
             name,

@@ -72,8 +72,14 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
         "success": ".0%",
     }
     numbers = np.column_stack([run.steps, run.episodes, evaluation.scores])
-    if evaluation.verdicts:
-        columns |= {"trials passed": ".3g", "endurance": ",.0f", "RMS m": ".3f", "RMS deg": ".2f"}
+    if evaluation.trials:
+        rig = evaluation.trials.benches[0].task.rig
+        columns |= {
+            "trials passed": ".3g",
+            "endurance": ",.0f",
+            f"{rig.axes[0]} ({rig.position.unit})": ".3f",
+            "angle (deg)": ".2f",
+        }
         trials = [
             (v.trials - len(v.falls), v.endurance, v.position, v.angle) for v in evaluation.verdicts
         ]
@@ -129,9 +135,9 @@ def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:
         print(f"Seed {evaluation.run.seeds[evaluation.best]}:")
         plants.show_measures(trials.benches[0].task, trials.verdicts[evaluation.best])
         print()
-    plants.show_verdicts(trials.verdicts)
+    plants.show_verdicts(trials.benches[0].task.rig, trials.verdicts)
     if evaluation.lqr:
-        plants.show_verdicts([evaluation.lqr], "LQR")
+        plants.show_verdicts(trials.benches[0].task.rig, [evaluation.lqr], "LQR")
 
 
 def show_controller(name: str, trials: Trials, json: bool) -> None:
@@ -145,4 +151,4 @@ def show_controller(name: str, trials: Trials, json: bool) -> None:
     print()
     plants.show_measures(trials.benches[0].task, trials.verdicts[0])
     print()
-    plants.show_verdicts(trials.verdicts, name.upper())
+    plants.show_verdicts(trials.benches[0].task.rig, trials.verdicts, name.upper())

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from poise.compiled import Vector, part
 from poise.control.linear import Linear, linearise
+from poise.errors import PoiseError
 from poise.settings import Settings, setting
 from poise.tables.table import clipped
 from poise.tasks.balance.task import BalanceTask
@@ -47,7 +48,7 @@ class Cascade(NamedTuple):
 
 
 def model_of(task: BalanceTask) -> Linear:
-    return linearise(task.plant, len(task.axes))
+    return linearise(task.rig.plant, len(task.axes))
 
 
 class LqrSettings(Settings):
@@ -61,10 +62,10 @@ class LqrSettings(Settings):
 
         Reaching the angle limit within 0.1 s costs the same, which damps a pole that is too long.
         """
-        sizes = [2 * task.limits[0], inf]
-        for limit in task.limits[2::2]:
+        sizes = [2 * task.rig.limits[0], inf]
+        for limit in task.rig.limits[2::2]:
             sizes += limit, limit / 0.1
-        bryson = tuple((task.drive_limit / size) ** 2 for size in sizes)
+        bryson = tuple((task.rig.drive_limit / size) ** 2 for size in sizes)
         return bryson if self.lqr_q is None else self.lqr_q, self.lqr_r
 
     def controller(self, task: BalanceTask) -> StateFeedback:
@@ -77,6 +78,8 @@ class PidSettings(Settings):
     angle_pid: Gains | None = setting(None, "P, I and D from angle to input", "SI, radians")
 
     def controller(self, task: BalanceTask) -> Cascade:
+        if task.rig.poles > 1:
+            raise PoiseError("pid holds one pole: use lqr")
         a, b, _ = model_of(task)
         falling = sqrt(a[3, 2])  # the rate at which the pole falls
         fast, slow = 2.2 * falling, 0.17 * falling
@@ -88,8 +91,8 @@ class PidSettings(Settings):
         return Cascade(
             _floats(self.position_pid or outer),
             _floats(self.angle_pid or inner),
-            task.limits[2] / 2,
-            task.drive_limit,
+            task.rig.limits[2] / 2,
+            task.rig.drive_limit,
             task.rig.sample_time,
         )
 

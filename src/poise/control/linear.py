@@ -66,12 +66,13 @@ class Linear(NamedTuple):
             return Linear(self.a[feeds][:, feeds], self.b[feeds]).transfer(
                 int(feeds[:output].sum())
             )
-        # The Faddeev-LeVerrier recurrence uses no eigenvalues, so zeros stay exactly zero.
-        term, numerator, denominator = np.eye(len(self.b)), [], [1.0]
-        for order in range(1, len(self.b) + 1):
-            numerator.append(_dot(term[output], self.b))
-            denominator.append(-float(_dot(self.a.ravel(), term.T.ravel())) / order)
-            term = _dot(self.a[:, None], term.T) + denominator[-1] * np.eye(len(self.b))
+        term, top, bottom = np.eye(len(self.b)), [], [1.0]
+        for order in range(1, len(self.b) + 1):  # the Faddeev-LeVerrier recurrence
+            top.append(term[output] @ self.b)
+            bottom.append(-np.trace(self.a @ term) / order)
+            term = self.a @ term + bottom[-1] * np.eye(len(self.b))
+        fastest = abs(self.poles()).max() or 1.0
+        numerator, denominator = (_without_rounding(side, fastest) for side in (top, bottom))
         while numerator[-1] == denominator[-1] == 0:
             del numerator[-1], denominator[-1]
         return np.trim_zeros(np.array(numerator), "f") + 0.0, np.array(denominator) + 0.0
@@ -94,10 +95,10 @@ def cleaned(values: Floats, beside: Floats) -> Floats:
     return np.where(abs(values) <= NOISE * abs(beside).max(), 0.0, values)
 
 
-def _dot(left: Floats, right: Floats) -> Floats:
-    """A sum of products, which is exactly zero where they cancel."""
-    total, size = np.sum(left * right, axis=-1), np.sum(abs(left * right), axis=-1)
-    return np.where(abs(total) <= NOISE * size, 0.0, total)
+def _without_rounding(coefficients: list[float], frequency: float) -> list[float]:
+    """Zero the terms of a polynomial that are mere rounding at this frequency."""
+    terms = np.array(coefficients) / frequency ** np.arange(len(coefficients))
+    return list(np.where(cleaned(terms, terms), coefficients, 0.0))
 
 
 def _krylov_rank(a: Floats, vectors: Floats) -> int:

@@ -4,8 +4,7 @@ from pydantic import model_validator
 
 from poise.compiled.memory import MAX_COUNT
 from poise.engine.loop import Limits
-from poise.settings import Settings, setting
-from poise.tasks.task import MAX_EPISODE
+from poise.settings import MAX_EPISODE, Settings, setting
 
 MAX_BUDGET = 10**13
 

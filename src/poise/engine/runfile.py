@@ -3,24 +3,22 @@
 import json
 import zipfile
 from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
 
 from poise.compiled.memory import MAX_BYTES
 from poise.errors import PoiseError
-from poise.files import MAX_TEXT_BYTES, PathLike, replacing
+from poise.files import MAX_TEXT_BYTES, PathLike
 
 FORMAT = 1
 HEADER = "poise"
 
 
-def write(path: Path, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+def write(file: BinaryIO, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
     text = np.bytes_(json.dumps({"format": FORMAT, **header}))
-    with replacing(path) as file:
-        np.savez(file, allow_pickle=False, **{HEADER: text}, **arrays)
+    np.savez(file, allow_pickle=False, **{HEADER: text}, **arrays)
 
 
 def read(path: PathLike) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:

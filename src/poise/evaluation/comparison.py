@@ -12,6 +12,7 @@ from poise.engine.workers import share_out
 from poise.evaluation.robustness import Margins, margins, recoveries
 from poise.evaluation.simulation import Bench, Response
 from poise.evaluation.trials import Conditions, Verdict, judge
+from poise.plants.rig import Rig
 from poise.tasks.balance.trial import Trial
 
 MOST_EXAMINED = 32  # seeds of one entrant
@@ -48,6 +49,10 @@ class Findings:
     @property
     def name(self) -> str:
         return self.entrant.name
+
+    @property
+    def rig(self) -> Rig:
+        return self.entrant.benches[0].task.rig
 
     @property
     def passed(self) -> int:
@@ -95,4 +100,4 @@ def checkpoint(benches: list[Bench], steps: float) -> Checkpoint:
     task = benches[0].task
     trials = task.trials()
     passed = [np.mean([not bench.run(trial).fell for trial in trials]) for bench in benches]
-    return Checkpoint(steps, np.array(passed), benches[0].run(task.show()))
+    return Checkpoint(steps, np.array(passed), benches[0].run(task.protocol.show()))

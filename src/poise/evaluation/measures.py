@@ -1,14 +1,14 @@
 """The figures of one response, in metres and degrees."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from poise.compiled import Floats
 from poise.evaluation.simulation import Response
-from poise.tasks.balance.task import BalanceTask
+from poise.plants.rig import Rig
 
-BANDS = 1 / 12, 1 / 6  # of the limits: 0.2 m and 2 degrees on the standard rig
 FINAL = 5.0  # seconds
 
 
@@ -33,15 +33,22 @@ class Measures(NamedTuple):
         return self._asdict() | {"position": self.position._asdict(), "angle": self.angle._asdict()}
 
 
-def measure(task: BalanceTask, response: Response) -> Measures:
-    position, angle = response.states[:, 0], np.degrees(response.states[:, 2])
-    return Measures(
-        response.trial.name,
-        float(response.time[-1]) if response.fell else None,
-        _swing(response, position, BANDS[0] * task.limits[0]),
-        _swing(response, angle, BANDS[1] * np.degrees(task.limits[2])),
-        _rms(response.drives),
-    )
+def bands(rig: Rig) -> tuple[float, float]:
+    """Within which the position and the angle have settled."""
+    return rig.position_limit * rig.position.per_si / 12, rig.angle_limit / (1 if rig.hangs else 6)
+
+
+def readings(rig: Rig, response: Response) -> tuple[Floats, Floats]:
+    """The position, and the angle of the pole that leans most."""
+    angles = response.states[:, 2::2]
+    worst = angles[np.arange(len(angles)), abs(angles).argmax(axis=1)]
+    return response.states[:, 0] * rig.position.per_si, np.degrees(worst)
+
+
+def measure(rig: Rig, response: Response) -> Measures:
+    position, angle = map(partial(_swing, response), readings(rig, response), bands(rig))
+    fell_at = float(response.time[-1]) if response.fell else None
+    return Measures(response.trial.name, fell_at, position, angle, _rms(response.drives))
 
 
 def _swing(response: Response, values: Floats, band: float) -> Swing:

@@ -29,8 +29,12 @@ def ladders(bench: Bench) -> dict[str, Floats]:
     task, rungs = bench.task, np.arange(1, 61) / 60
     return {
         "angle": rungs[:-1] * task.rig.angle_limit,
-        "position": rungs[:-1] * task.limits[0],
-        "push": rungs * 30 * task.strength,
+        "position": rungs[:-1] * task.rig.position_limit * task.rig.position.per_si,
+        "push": rungs
+        * 3
+        * max(map(abs, task.rig.sizes.pushes), default=12)
+        / 1.2
+        * task.rig.strength,
         "longest_pole": 16**rungs,
         "shortest_pole": 16**-rungs,
     }
@@ -48,22 +52,30 @@ def margins(bench: Bench) -> Margins:
         return survived
 
     return Margins(
-        climb("angle", task.lean_trial, (1, -1)),
-        climb("position", task.position_trial, (1, -1)),
-        climb("push", task.push_trial, (1, -1)),
-        *(climb(name, task.pole_trial, (1,)) if task.longer(2) else np.nan for name in POLES),
+        climb("angle", task.protocol.lean, (1, -1)),
+        climb("position", task.protocol.offset, (1, -1)),
+        climb("push", task.protocol.push, (1, -1)),
+        *(
+            climb(name, task.protocol.pole, (1,)) if task.rig.longer(2) else np.nan
+            for name in POLES
+        ),
     )
 
 
 def map_axes(bench: Bench) -> tuple[Floats, Floats]:
     """The positions, and the angles in degrees, of the map of starts."""
     shares = (2 * np.arange(MAP_POINTS) + 1) / MAP_POINTS - 1
-    return shares * bench.task.limits[0], shares * bench.task.rig.angle_limit
+    rig = bench.task.rig
+    return shares * rig.position_limit * rig.position.per_si, shares * (
+        180 if rig.hangs else rig.angle_limit
+    )
 
 
 def recoveries(bench: Bench) -> Floats:
     """Angles x positions: 1 where the plant, let go from rest, does not fall."""
     trial, (positions, angles) = Trial("start", (), duration=MAP_DURATION), map_axes(bench)
-    starts = (bench.task.at_rest(position, angle) for angle in angles for position in positions)
+    starts = (
+        bench.task.protocol.at_rest(position, angle) for angle in angles for position in positions
+    )
     survived = [not bench.run(replace(trial, start=start)).fell for start in starts]
     return np.array(survived, float).reshape(len(angles), len(positions))

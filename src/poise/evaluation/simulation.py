@@ -85,7 +85,7 @@ class Bench:
         task, sample_time = self.task, self.task.rig.sample_time
         if (samples := task.steps_in(trial.duration) + 1) > MAX_SAMPLES:
             raise PoiseError(f"a trial is limited to {MAX_SAMPLES:,} samples")
-        time, pushes = np.arange(samples) * sample_time, np.zeros(samples)
+        time, pushes = np.arange(samples, dtype=np.float64) * sample_time, np.zeros(samples)
         for size, begins, length in trial.pushes:  # a part of a sample gets that part of the push
             overlap = np.minimum(time + sample_time, begins + length) - np.maximum(time, begins)
             pushes += size * np.round(overlap.clip(0) / sample_time, 9)
@@ -94,8 +94,10 @@ class Bench:
         )
         states, drives = np.empty((samples, len(trial.start))), np.empty(samples)
 
-        motion = task.altered(trial).motion
-        rig = motion, self.controller, task.limits, task.drive_limit
+        motion = task.altered(trial).rig.motion
+        rig = motion, self.controller, task.bounds, task.rig.drive_limit
         start, lag = tuple(map(float, trial.start)), trial.delay / sample_time
         end, fell = close_loop(*rig, start, lag, noise, pushes, states, drives)
+        if task.rig.hangs:  # it must be up, for good, by the last quarter
+            fell = fell or bool(abs(states[3 * end // 4 : end, 2]).max() > task.rig.limits[2])
         return Response(trial, time[:end], states[:end], drives[:end], pushes[:end], fell)

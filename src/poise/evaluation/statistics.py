@@ -73,8 +73,8 @@ class Contest(NamedTuple):
 
     @classmethod
     def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Contest":
-        """It is decided only if the interval leaves out a half, and a rank test agrees. That test
-        allows for the number of pairs that could have been compared."""
+        """It is decided only if the interval leaves out a half, and a rank test agrees at 1%. That
+        test allows for the number of pairs that could have been compared."""
         from scipy import stats
 
         ours, theirs = np.round(ours, 12), np.round(theirs, 12)
@@ -84,7 +84,7 @@ class Contest(NamedTuple):
             and chance.high is not None
             and not chance.low <= 0.5 <= chance.high
         )
-        return cls(chance, apart and bool(stats.mannwhitneyu(ours, theirs).pvalue < 0.05 / pairs))
+        return cls(chance, apart and bool(stats.mannwhitneyu(ours, theirs).pvalue < 0.01 / pairs))
 
 
 class Band(NamedTuple):

@@ -1,7 +1,6 @@
 """The standard trials and the endurance test, or a user's own trial."""
 
 from dataclasses import dataclass, replace
-from math import radians
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, field_validator
@@ -50,7 +49,9 @@ class Conditions(Settings):
         ]
 
     def own_trial(self, task: BalanceTask) -> Trial:
-        start = task.at_rest(self.position or 0.0, self.angle or 0.0)
+        start = task.protocol.at_rest(
+            self.position or 0.0, 180 * task.rig.hangs if self.angle is None else self.angle
+        )
         if self.start is not None:
             if (self.position, self.angle) != (None, None):
                 raise PoiseError("give either start, or position and angle")
@@ -69,7 +70,7 @@ class Conditions(Settings):
 def _in_radians(task: BalanceTask, name: str, values: tuple[float, ...]) -> tuple[float, ...]:
     if len(values) != len(task.axes):
         raise PoiseError(f"{name} needs {len(task.axes)} numbers: {', '.join(task.axes)}")
-    return (*values[:2], *map(radians, values[2:]))
+    return tuple(value / unit for value, unit in zip(values, task.rig.units, strict=True))
 
 
 class Verdict(NamedTuple):
@@ -98,13 +99,13 @@ class Verdict(NamedTuple):
 
 def judge(bench: Bench, conditions: Conditions) -> Verdict:
     task, trials = bench.task, conditions.trials(bench.task)
-    measures = [measure(task, bench.run(trial)) for trial in trials]
+    measures = [measure(task.rig, bench.run(trial)) for trial in trials]
     usual = [m for m, trial in zip(measures, trials, strict=True) if trial.stretch == 1]
     position = angle = None
     if all(m.fell_at is None for m in usual):
         position = max(m.position.final_rms for m in usual)
         angle = max(m.angle.final_rms for m in usual)
-    long_run = bench.run(conditions.applied(task, task.endurance()))
+    long_run = bench.run(conditions.applied(task, task.protocol.endurance()))
     return Verdict(measures, position, angle, len(long_run.time) - 1, not long_run.fell)
 
 

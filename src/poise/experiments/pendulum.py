@@ -16,9 +16,9 @@ from poise.evaluation.comparison import Entrant, checkpoint, examine
 from poise.evaluation.trials import Number
 from poise.planning.learned_model import LearnedModel
 from poise.settings import Settings, setting
-from poise.tasks.balance.cartpole import CartPole
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.balance.trial import Trial
+from poise.tasks.registry import open_plant
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
@@ -41,20 +41,23 @@ CURVES: dict[str, Any] = {"min_length": 1, "max_length": 6}
 
 
 class Plan(Settings):
-    learners: tuple[str, ...] = setting(tuple(NAMES), "who takes part", min_length=1)
+    plant: Any = setting("cartpole", "the plant")
+    learners: tuple[str, ...] | None = setting(None, "who takes part", min_length=1)
     angles: tuple[Number, ...] | None = setting(None, "initial angles", "degrees", **CURVES)
-    positions: tuple[Number, ...] | None = setting(None, "initial positions", "m", **CURVES)
-    pushes: tuple[Number, ...] | None = setting(None, "pushes of 0.1 s", "N", **CURVES)
+    positions: tuple[Number, ...] | None = setting(
+        None, "initial positions", "m or degrees", **CURVES
+    )
+    pushes: tuple[Number, ...] | None = setting(None, "pushes of 0.1 s", "N or V", **CURVES)
     vary: str | None = setting(None, "the plant setting to change, in place of the pole's length")
     values: tuple[Number, ...] | None = setting(None, "its values, or the pole's factors", **CURVES)
 
     def experiments(self, task: BalanceTask) -> dict[str, list[Trial]]:
         experiments = task.experiments()
         for name, sizes, trial in (
-            ("angle", self.angles, task.lean_trial),
-            ("position", self.positions, task.position_trial),
-            ("push", self.pushes, task.push_trial),
-            ("pole", self.values, task.pole_trial),
+            ("angle", self.angles, task.protocol.lean),
+            ("position", self.positions, task.protocol.offset),
+            ("push", self.pushes, task.protocol.push),
+            ("pole", self.values, task.protocol.pole),
         ):
             if sizes:
                 experiments[name] = [trial(size) for size in sizes]
@@ -63,10 +66,10 @@ class Plan(Settings):
                 raise unknown("plant setting", self.vary, task.plant_settings)
             if not self.values:
                 raise PoiseError(f"vary needs values: which {self.vary} should be tried?")
-            del experiments["pole"]
+            experiments.pop("pole", None)
             experiments[self.vary] = [
                 replace(
-                    task.pole_trial(1), name=f"{self.vary} {value:g}", changes={self.vary: value}
+                    task.protocol.pole(1), name=f"{self.vary} {value:g}", changes={self.vary: value}
                 )
                 for value in self.values
             ]
@@ -81,7 +84,11 @@ def pendulum(
 ) -> "Report":
     from poise.reports.pendulum.chapter import chapter
 
-    plan, task = Plan.pick(settings), CartPole().changed(settings)
+    plan = Plan.pick(settings)
+    task = open_plant(plan.plant).changed(settings)
+    if not task.trials():
+        raise PoiseError(f"{task.name} has no standard trials to study")
+    task.check()
     experiments = plan.experiments(task)
     others = {
         name: settings[name] for name in settings.keys() - {*Plan.model_fields, *task.given()}
@@ -113,7 +120,7 @@ def _contenders(
     contenders: dict[str, Run | Entrant] = {}
     used: set[str] = set()
     known = {*Plan.model_fields, *task.Own.model_fields}
-    for name in plan.learners:
+    for name in plan.learners or [name for name in NAMES if name not in task.rig.unfit]:
         if name in CONTROLLERS:
             names = list(CONTROLLERS[name][0].model_fields)
             contenders[name] = classical_entrant(_title(name), name, task, _among(settings, names))

@@ -1,1 +1,1 @@
-"""Equations of motion, and the integrators that step them."""
+"""The plants. Each file has one's equations, settings and picture; the rest follows from those."""

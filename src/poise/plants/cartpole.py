@@ -7,11 +7,16 @@ upright, so a push to the right makes it grow:
     (I + m l^2) p'' - m g l sin p = m l x'' cos p
 """
 
-from typing import NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import Field
 
 from poise.compiled import Vector, part
 from poise.compiled.trig import sin_cos
-from poise.plants.integrators import Plant
+from poise.plants.derivation import derive
+from poise.plants.rig import Derivation, not_negative, positive
+from poise.plants.track import Track
+from poise.settings import setting
 
 
 @part
@@ -42,13 +47,34 @@ class CartPolePlant(NamedTuple):
         )
 
 
-@part
-class Clockwise(NamedTuple):
-    """The same plant with its angle measured the other way, as Gymnasium does."""
+class CartPoleRig(Track):
+    """The Googol linear inverted pendulum."""
 
-    plant: Plant
+    cart_mass: float = positive(1.096, "the cart's mass", "kg")
+    pole_mass: float = positive(0.109, "the pole's mass", "kg")
+    friction: float = not_negative(0.1, "the cart's viscous friction", "N s/m")
+    half_length: float = positive(0.25, "pivot to the pole's centre of mass", "m")
+    inertia: Annotated[float, Field(ge=0, le=1e6)] | Literal["rod"] = setting(
+        0.0034, "the pole's, about its centre of mass; rod is m l^2 / 3", "kg m^2"
+    )
+    gravity: float = positive(9.8, "the acceleration of gravity", "m/s^2")
 
-    def rates(self, state: Vector, force: float) -> Vector:
-        x, velocity, angle, spin = state
-        rates = self.plant.rates((x, velocity, -angle, -spin), force)
-        return rates[0], rates[1], -rates[2], -rates[3]
+    Plant = CartPolePlant
+
+    @property
+    def plant(self) -> Any:
+        rod = self.pole_mass * self.half_length**2 / 3
+        numbers = (getattr(self, name) for name in CartPolePlant._fields)
+        return CartPolePlant(*(rod if number == "rod" else number for number in numbers))
+
+    @property
+    def strength(self) -> float:
+        standard = self.standard()
+        mass = (self.cart_mass + self.pole_mass) / (standard.cart_mass + standard.pole_mass)
+        return super().strength * min(1, mass)
+
+    def longer(self, times: float) -> dict[str, float]:
+        return {"half_length": self.half_length * times, "inertia": self.plant.inertia * times**2}
+
+    def derivation(self) -> Derivation:
+        return derive(self.plant)

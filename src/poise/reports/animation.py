@@ -3,7 +3,6 @@
 import io
 import time
 from collections.abc import Iterable
-from math import degrees
 from typing import NamedTuple, TypeVar
 
 from rich.console import Console
@@ -12,6 +11,7 @@ from rich.text import Text
 
 from poise.drawing import shapes
 from poise.drawing.text import text
+from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.maze.picture import Picture
@@ -37,13 +37,14 @@ class Frame(NamedTuple):
 
 
 def plant_frames(task: BalanceTask, response: Response, stride: int) -> list[Frame]:
-    frames = []
+    rig, frames = task.rig, []
+    positions, angles = readings(rig, response)
     for sample in sorted({*range(0, len(response.time), stride), len(response.time) - 1}):
         state, drive = response.states[sample], response.drives[sample]
         fell = response.fell and sample == len(response.time) - 1
         caption = (
-            f"t {response.time[sample]:5.2f} s   x {state[0]:+5.2f} m   "
-            f"angle {degrees(state[2]):+5.1f} deg   force {drive:+5.1f} N"
+            f"t {response.time[sample]:5.2f} s   {rig.axes[0]} {positions[sample]:+5.2f} {rig.position.unit}   "
+            f"angle {angles[sample]:+5.1f} deg   {rig.drive.name} {drive:+5.1f} {rig.drive.unit}"
             + (
                 "   pushed"
                 if response.pushes[max(0, sample - 4 * stride) : sample + 1].any()
@@ -51,7 +52,7 @@ def plant_frames(task: BalanceTask, response: Response, stride: int) -> list[Fra
             )
             + ("   fallen" if fell else "")
         )
-        frames.append(Frame(caption, task.scene(tuple(state), drive)))
+        frames.append(Frame(caption, task.rig.scene(tuple(state), drive)))
     return frames
 
 

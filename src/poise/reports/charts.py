@@ -63,7 +63,7 @@ def bands(name: str, curves: Mapping[str, Band], x_label: str, y_label: str, cap
     """A panel for each curve."""
     figure, axes = panels(list(curves), 3, 2.4 if len(curves) > 1 else 3.2, sharey=True)
     for panel, band in zip(axes, curves.values(), strict=True):
-        _band(panel, band, LINES[0])
+        draw_band(panel, band, LINES[0])
         panel.set(xscale="log" if band.x[-1] > 20 * band.x[0] else "linear", xlabel=x_label)
     figure.supylabel(y_label, fontsize=10)
     return Plot(name, figure, caption, _band_table(curves, x_label))
@@ -75,7 +75,7 @@ def overlaid(
     """One panel for all."""
     figure, axes = grid(1, 1, 3.4)
     for (title, band), style in zip(curves.items(), styles(), strict=False):
-        _band(axes[0, 0], band, style | {"label": literal(title)})
+        draw_band(axes[0, 0], band, style | {"label": literal(title)})
     axes[0, 0].set(xlabel=x_label, ylabel=y_label)
     columns = max(1, 80 // (8 + max(map(len, curves))))
     figure.set_figheight(3.1 + 0.25 * ceil(len(curves) / columns))
@@ -83,7 +83,7 @@ def overlaid(
     return Plot(name, figure, caption, _band_table(curves, x_label))
 
 
-def _band(panel: Axes, band: Band, style: dict[str, Any]) -> None:
+def draw_band(panel: Axes, band: Band, style: dict[str, Any]) -> None:
     panel.fill_between(band.x, band.low, band.high, color=style["color"], alpha=0.2, linewidth=0)
     panel.plot(band.x, band.mean, marker="." if len(band.x) < 25 else "", linewidth=1.3, **style)
 

@@ -4,21 +4,18 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.colors import ListedColormap
 
-from poise.compiled import Floats, Integers
-from poise.drawing import shapes
+from poise.compiled import Floats
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score
 from poise.evaluation.statistics import curve_band
 from poise.planning.solution import Solution
 from poise.reports import charts
 from poise.reports.common import settings_table
-from poise.reports.page import Item, Plot, Precise, Report, Table, Text
+from poise.reports.page import Item, Precise, Report, Table, Text
+from poise.reports.values import value_map
 from poise.tasks.finite.task import FiniteTask
-from poise.tasks.maze.board import Board, board_of
-from poise.tasks.maze.layout import GOAL, HOLE, MOVES, TRAP, WALL
-from poise.tasks.maze.picture import MOST_ARROWS, UNDECIDED
+from poise.tasks.maze.board import board_of
 from poise.tasks.task import Task
 
 
@@ -94,49 +91,3 @@ def _curves(runs: Mapping[str, Learned]) -> list[Item]:
         if curves := {name: band for name, band in found.items() if band}:
             items.append(charts.bands(f"learning-{quantity}", curves, "episodes", label, caption))
     return items
-
-
-def value_map(
-    name: str, title: str, board: Board, q: Floats, path: list[int], policy: Integers | None = None
-) -> Plot:
-    layout, arrows = board.layout, board.arrows(q, policy)
-    rows, columns = layout.cells.shape
-    values = np.full(layout.cells.size, np.nan)
-    values[layout.walkable] = q[layout.walkable].max(axis=1)
-
-    figure, axes = charts.grid(1, 1, float(np.clip(7.5 * rows / columns, 1.5, 7.5)) + 0.8)
-    panel, size = axes[0, 0], float(np.clip(250 / max(rows, columns), 3, 18))
-    shading = panel.imshow(values.reshape(rows, columns), "YlGnBu_r", alpha=0.75)
-    walls = np.where(layout.cells == WALL, 1, np.nan)
-    panel.imshow(walls, ListedColormap([shapes.INK]))
-    figure.colorbar(shading, label="value of the best action", shrink=0.8)
-    if layout.cells.size <= MOST_ARROWS:
-        decided = layout.walkable[arrows[layout.walkable] != UNDECIDED]
-        down, right = np.array(list(MOVES.values()))[arrows[decided]].T
-        y, x = np.divmod(decided, columns)
-        lengths = {"scale": 2.2, "scale_units": "xy", "units": "xy", "width": 0.045}
-        panel.quiver(x, y, right, down, angles="xy", pivot="middle", zorder=3, **lengths)
-    if path:
-        y, x = np.divmod(path, columns)
-        panel.plot(x, y, color=shapes.ORANGE, lw=max(1.2, size / 3), label="greedy path")
-    marks: dict[str, tuple[Any, str, str]] = {
-        "start": ([layout.start_state], "o", "white"),
-        "goal": (np.flatnonzero(layout.cells == GOAL), "*", shapes.GOLD),
-        "trap": (np.flatnonzero(layout.cells == TRAP), "X", shapes.RED),
-        "hole": (np.flatnonzero(layout.cells == HOLE), "s", shapes.GREY),
-    }
-    for label, (states, marker, colour) in marks.items():
-        if len(states):
-            large = size if label == "trap" else max(1.3 * size, 10)
-            y, x = np.divmod(states, columns)
-            panel.plot(x, y, marker, ms=large, mfc=colour, mec=shapes.INK, mew=0.6, label=label)
-    panel.set(xlabel="column", ylabel="row", title=charts.literal(title))
-    panel.locator_params(integer=True)
-    panel.grid(False)
-    figure.legend(loc="outside lower center", ncols=5, frameon=False, markerscale=min(1, 10 / size))
-    table = [
-        [*layout.place(state), *q[state, list(board.moves)].tolist()]
-        for state in layout.walkable.tolist()
-    ]
-    data = Table(name, ["row", "column", *MOVES], table)
-    return Plot(name, figure, f"Values, policy and path: {title}.", data)

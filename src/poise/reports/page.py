@@ -88,9 +88,9 @@ class Report:
         folder = folder or path.with_name(f"{path.stem}_files")
         images = {}
         for name, figure in self.figures.items():
-            images[name] = _rendered(figure, "svg")
+            images[name] = rendered(figure, "svg")
             write_bytes(folder / "figures" / f"{name}.svg", images[name])
-            write_bytes(folder / "figures" / f"{name}.png", _rendered(figure, "png"))
+            write_bytes(folder / "figures" / f"{name}.png", rendered(figure, "png"))
             on_poll()
         for film in self.items(Film):
             write_bytes(folder / "figures" / f"{film.name}.gif", film.gif)
@@ -98,14 +98,14 @@ class Report:
             write_bytes(folder / "data" / f"{name}.csv", csv_bytes([table.headings, *table.rows]))
 
         pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), autoescape=True)
-        pages.filters |= {"inline": _inline, "typeset": _typeset, "cell": _cell}
+        pages.filters |= {"inline": data_address, "typeset": _typeset, "cell": _cell}
         write_bytes(
             path, pages.get_template("report.html").render(report=self, images=images).encode()
         )
         return path
 
 
-def _rendered(figure: Figure, kind: str) -> bytes:
+def rendered(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
     figure.savefig(file, format=kind, dpi=200)
     return file.getvalue()
@@ -119,7 +119,7 @@ def _typeset(latex: str) -> bytes:
     return file.getvalue()
 
 
-def _inline(content: bytes, kind: str) -> str:
+def data_address(content: bytes, kind: str) -> str:
     return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
 

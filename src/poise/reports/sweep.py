@@ -42,7 +42,7 @@ def sweep_report(
     )
     conclusion = [
         f"The winner is {ranked[0].name}. On {len(fresh[0])} fresh seeds, the interquartile mean of "
-        f"its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so flatter it, gave "
+        f"its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so may flatter it, gave "
         f"{scores[ranking[0]]:.4g}."
     ]
     if len(fresh) > 1:
@@ -155,21 +155,24 @@ def _heat_maps(swept: list[Swept], scores: Floats, names: list[str]) -> list[Plo
     few = [name for name in names if len(_levels(swept, name)) <= min(MOST_LEVELS, len(swept) // 2)]
     for across, up in islice(combinations(few, 2), 6):
         columns, rows = _levels(swept, across), _levels(swept, up)
-        best = np.full((len(rows), len(columns)), np.nan)
-        np.fmax.at(best, (_places(swept, up), _places(swept, across)), scores)
+        places = _places(swept, up), _places(swept, across)
+        sums, counts = np.zeros((2, len(rows), len(columns)))
+        np.add.at(sums, places, scores)
+        np.add.at(counts, places, 1)
+        means = sums / np.where(counts, counts, np.nan)
         figure, axes = charts.grid(1, 1, min(6.5, 1.6 + 0.35 * len(rows)))
         panel = axes[0, 0]
-        shading = panel.imshow(best, "viridis", origin="lower", aspect="auto")
+        shading = panel.imshow(means, "viridis", origin="lower", aspect="auto")
         figure.colorbar(shading, label="return")
         for axis, levels, name in ((panel.xaxis, columns, across), (panel.yaxis, rows, up)):
             stride = 1 + len(levels) // 14
             axis.set_ticks(range(0, len(levels), stride), _labels(levels[::stride]))
             axis.set_label_text(name)
-        for (row, column), value in np.ndenumerate(best) if best.size <= 120 else ():
+        for (row, column), value in np.ndenumerate(means) if means.size <= 120 else ():
             ink = "white" if shading.norm(value) < 0.55 else "black"
             panel.text(column, row, f"{value:.3g}", ha="center", va="center", color=ink, fontsize=8)
         panel.grid(False)
-        others = ", at the best values of the other settings" * (len(names) > 2)
+        others = ", averaged over the other settings" * (len(names) > 2)
         plots.append(
             Plot(f"heat-{across}-{up}", figure, f"The {SCORE} over {across} and {up}{others}.")
         )

@@ -28,10 +28,13 @@ class Tiles(NamedTuple):
         for axis in range(len(state)):
             cells = self.shape[axis]
             place = (state[axis] - self.low[axis]) * (cells / (self.high[axis] - self.low[axis]))
-            # Odd multiples keep the tilings off one diagonal (Miller and Glanz, 1996).
-            shift = tiling * (2 * axis + 1) % len(self.firsts) / len(self.firsts)
+            shift = self.shift(tiling, axis)
             cell = cell * (cells + 1) + np.floor(clipped(place, 0.0, 1.0 * cells) + shift)
         return int(cell)
+
+    def shift(self, tiling: int, axis: int) -> float:
+        """In cells. Odd multiples keep the tilings off one diagonal (Miller and Glanz, 1996)."""
+        return tiling * (2 * axis + 1) % len(self.firsts) / len(self.firsts)
 
     def entries(self) -> int:
         return len(self.firsts) * prod(cells + 1 for cells in self.shape)

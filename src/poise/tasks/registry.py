@@ -6,9 +6,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from poise.errors import PoiseError, unknown
-from poise.tasks.balance.cartpole import CartPole
 from poise.tasks.balance.own import Balance
-from poise.tasks.balance.task import BalanceTask
+from poise.tasks.balance.task import BalanceTask, CartPole, Double, Rotary, SwingUp
 from poise.tasks.balance.twin import GymCartPole
 from poise.tasks.finite.model import Outcomes
 from poise.tasks.finite.task import FiniteTask, Tabulated
@@ -21,6 +20,9 @@ from poise.tasks.task import Task
 TASKS: dict[str, tuple[Callable[[], Task], str]] = {
     "maze": (Maze, "the classic treasure maze; or give a map file's path"),
     "cartpole": (CartPole, "a pole on a cart, with every parameter settable"),
+    "swingup": (SwingUp, "the same, from hanging"),
+    "rotary": (Rotary, "a pole on a turning arm, driven by a voltage"),
+    "double": (Double, "two links on a cart"),
     "gym:CartPole-v1": (GymCartPole, "a compiled twin of Gymnasium's"),
     "gym:MountainCar-v0": (MountainCar, "likewise; or give gym: and any other environment's id"),
 }

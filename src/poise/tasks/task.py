@@ -9,17 +9,10 @@ import numpy as np
 
 from poise.compiled import Memory, Vector
 from poise.errors import PoiseError
-from poise.settings import Settings, refuse_unknown, setting, shown
+from poise.settings import Settings, TaskSettings, refuse_unknown, shown
 from poise.tasks.dynamics import Dynamics
 
 PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-up, with no aids"}
-MAX_EPISODE = 10**9
-
-
-class TaskSettings(Settings):
-    max_steps: int | None = setting(
-        None, "an episode's limit; unless set, the task's own", "steps", ge=1, le=MAX_EPISODE
-    )
 
 
 class Task(ABC):

@@ -30,7 +30,7 @@ def chapter(title: str, analysis: Analysis, findings: list[Findings]) -> Report:
         "Settings": [settings_table({e.name: (e.settings, e.aids) for e in entrants})],
     }
     subtitle = (
-        "Every controller has the same force limit and sample time, and meets the same trials."
+        "Every controller has the same input limit and sample time, and meets the same trials."
     )
     return Report(title, subtitle, {name: items for name, items in sections.items() if items})
 
@@ -70,7 +70,7 @@ def _learning(findings: list[Findings]) -> list[Item]:
 
 def _film(findings: list[Findings]) -> Film:
     task = findings[0].entrant.benches[0].task
-    trial, stride = task.show(), task.steps_in(FRAME_TIME)
+    trial, stride = task.protocol.show(), task.steps_in(FRAME_TIME)
     played = {found.name: found.entrant.benches[0].run(trial) for found in findings}
     frames = []
     for sample in range(0, task.steps_in(trial.duration) + 1, stride):
@@ -78,12 +78,12 @@ def _film(findings: list[Findings]) -> Film:
         for name, response in played.items():
             at = min(sample, len(response.time) - 1)
             fallen = ", fallen" if response.fell and at == len(response.time) - 1 else ""
-            scenes[name + fallen] = task.scene(tuple(response.states[at]), response.drives[at])
+            scenes[name + fallen] = task.rig.scene(tuple(response.states[at]), response.drives[at])
         frames.append(
             Frame(f"t = {sample * task.rig.sample_time:.1f} s", shapes.side_by_side(scenes))
         )
     caption = (
-        "Each controller from the same start, pushed at 5 s. The arrow is its force. "
-        "The track is to scale; the cart and the pole are enlarged."
+        f"Each controller from the same start{', pushed at 5 s' * bool(trial.pushes)}. "
+        "The arrow is its input. The picture is not to scale."
     )
     return Film("animation", gif(frames, stride * task.rig.sample_time), caption)

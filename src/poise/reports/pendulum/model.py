@@ -3,17 +3,17 @@
 import re
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from poise.compiled import Floats
 from poise.control.analysis import Analysis, listed, polynomial
 from poise.reports import charts
 from poise.reports.page import Formula, Item, Plot, Precise, Table, Text
 from poise.settings import shown
-from poise.tasks.balance.derivation import TRANSFORMS
 
 
 def model(analysis: Analysis) -> list[Item]:
-    task, derivation = analysis.task, analysis.task.derivation()
+    task, derivation = analysis.task, analysis.task.rig.derivation()
     if derivation is None:
         return _transfer_functions(analysis)
     figure, axes = charts.grid(1, 1, 3.8)
@@ -30,14 +30,19 @@ def model(analysis: Analysis) -> list[Item]:
     ]
     for text, formulas in derivation.steps:
         items += [Text(text), *map(Formula, formulas)]
-    return [*items, Text("With the rig's numbers:"), *_transfer_functions(analysis)]
+    return [
+        *items,
+        Text("With the rig's numbers, the transfer functions about upright are"),
+        *_transfer_functions(analysis),
+    ]
 
 
 def _transfer_functions(analysis: Analysis) -> list[Item]:
     formulas: list[Item] = []
-    for name, axis in zip(TRANSFORMS, analysis.outputs.values(), strict=True):
+    for name, axis in analysis.outputs.items():
         top, bottom = (_latex(side) for side in analysis.model.transfer(axis))
-        formulas.append(Formula(rf"{name} = \dfrac{{{top}}}{{{bottom}}}"))
+        ratio = rf"\dfrac{{\mathrm{{{name}}}}}{{\mathrm{{{analysis.input}}}}}".replace(" ", r"\ ")
+        formulas.append(Formula(rf"{ratio} = \dfrac{{{top}}}{{{bottom}}}"))
     return formulas
 
 
@@ -75,18 +80,28 @@ def analysis_of(analysis: Analysis) -> list[Item]:
     ]
 
 
-def _poles(analysis: Analysis) -> Plot:
-    figure, axes = charts.grid(1, 1, 2.8)
-    panel, rows = axes[0, 0], []
+def _loops(analysis: Analysis) -> dict[str, np.ndarray]:
+    return {"open loop": analysis.poles, "with LQR": analysis.model.poles(analysis.gain)}
+
+
+def draw_poles(panel: Axes, analysis: Analysis) -> None:
     panel.axvline(0, color="#7b8794", linewidth=0.8)
-    loops = {"open loop": analysis.poles, "with LQR": analysis.model.poles(analysis.gain)}
-    for (name, poles), marker, style in zip(loops.items(), "xo", charts.styles(), strict=False):
+    for (name, poles), marker, style in zip(
+        _loops(analysis).items(), "xo", charts.LINES, strict=False
+    ):
         panel.plot(
             poles.real, poles.imag, marker, color=style["color"], ms=8, mfc="none", label=name
         )
-        rows += [[name, pole.real, pole.imag] for pole in poles.tolist()]
     panel.set(xlabel="real part (1/s)", ylabel="imaginary part (rad/s)")
     panel.margins(0.05, 0.2)
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    panel.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+
+
+def _poles(analysis: Analysis) -> Plot:
+    figure, axes = charts.grid(1, 1, 2.8)
+    draw_poles(axes[0, 0], analysis)
+    rows = [
+        [name, p.real, p.imag] for name, poles in _loops(analysis).items() for p in poles.tolist()
+    ]
     data = Table("poles", ["loop", "real", "imaginary"], rows)
     return Plot("poles", figure, "The poles of the plant, and under the continuous LQR.", data)

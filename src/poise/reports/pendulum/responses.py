@@ -5,22 +5,23 @@ from collections.abc import Mapping
 import numpy as np
 
 from poise.evaluation.comparison import Checkpoint, Findings
+from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
+from poise.plants.rig import Rig
 from poise.reports import charts
 from poise.reports.page import Item, Plot, Table
 
 ROWS = 3  # controllers in one figure
 SHOWN = 10.0  # seconds
 SMOOTHING = 0.4  # seconds
-QUANTITIES = ("position (m)", "angle (deg)", "force (N)")
 READING = (
-    "A cross marks a fall. A table switches between a few forces, so its force is smoothed over "
+    "A cross marks a fall. A table switches between a few inputs, so its input is smoothed over "
     f"{SMOOTHING:g} s; the CSV file has every sample."
 )
 TOPICS = {
     "angle": "different initial angles",
     "position": "different initial positions",
-    "push": "pushes on the cart",
+    "push": "pushes",
     "pole": "a pole of another length, which the controllers were not designed for",
 }
 
@@ -32,15 +33,15 @@ def experiments(findings: list[Findings]) -> list[Item]:
     for experiment in findings[0].responses:
         rows = {f.name: {r.trial.name: r for r in f.responses[experiment]} for f in findings}
         topic = TOPICS.get(experiment, f"another {experiment}, which they were not designed for")
-        items += _figures(f"response-{experiment}", rows, f"Responses to {topic}.")
+        items += _figures(findings[0].rig, f"response-{experiment}", rows, f"Responses to {topic}.")
     return items
 
 
 def stages(findings: list[Findings]) -> list[Item]:
     learners = [f.entrant for f in findings if len(f.entrant.checkpoints) > 1]
     rows = {entrant.name: _stages(entrant.checkpoints) for entrant in learners}
-    caption = "The greedy policy early, midway and late in training, from one start, pushed at 5 s."
-    return _figures("stages", rows, caption)
+    caption = "The greedy policy early, midway and late in training, in the trial that the animation shows."
+    return _figures(findings[0].rig, "stages", rows, caption)
 
 
 def _stages(checkpoints: list[Checkpoint]) -> dict[str, Response]:
@@ -49,11 +50,12 @@ def _stages(checkpoints: list[Checkpoint]) -> dict[str, Response]:
     return {f"{stage}: {point.steps:,.0f} steps": point.response for stage, point in chosen.items()}
 
 
-def _figures(name: str, rows: Rows, caption: str) -> list[Item]:
+def _figures(rig: Rig, name: str, rows: Rows, caption: str) -> list[Item]:
     names = list(rows)
     groups = [names[first : first + ROWS] for first in range(0, len(names), ROWS)]
     return [
         response_plot(
+            rig,
             f"{name}-{number}",
             {member: rows[member] for member in group},
             f"{caption} Each learner shows its first seed. {READING}" if number == 1 else caption,
@@ -62,13 +64,14 @@ def _figures(name: str, rows: Rows, caption: str) -> list[Item]:
     ]
 
 
-def response_plot(name: str, rows: Rows, caption: str) -> Plot:
+def response_plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
+    quantities = str(rig.position), "angle (deg)", str(rig.drive)
     figure, axes = charts.grid(len(rows), 3, 2.0 * len(rows) + 0.7, sharex="row")
     shared_legend, samples = len({tuple(curves) for curves in rows.values()}) == 1, []
     for panels, (controller, curves) in zip(axes, rows.items(), strict=True):
         end = max(SHOWN, *(response.time[-1] * response.fell for response in curves.values()))
         for (label, response), style in zip(curves.items(), charts.styles(), strict=False):
-            series = [response.states[:, 0], np.degrees(response.states[:, 2]), response.drives]
+            series = [*readings(rig, response), response.drives]
             table = np.column_stack([response.time, *series]).round(6).tolist()
             samples += [[controller, label, *sample] for sample in table]
             series[2] = _smoothed(response)
@@ -79,7 +82,7 @@ def response_plot(name: str, rows: Rows, caption: str) -> Plot:
                     panel.plot(
                         response.time[-1], values[-1], "x", color=style["color"], ms=8, mew=2
                     )
-        for panel, quantity in zip(panels, QUANTITIES, strict=True):
+        for panel, quantity in zip(panels, quantities, strict=True):
             panel.set_ylabel(quantity, fontsize=9)
         panels[0].set_title(charts.literal(controller), loc="left", fontsize=10, weight="bold")
         if not shared_legend:
@@ -91,7 +94,7 @@ def response_plot(name: str, rows: Rows, caption: str) -> Plot:
         figure.legend(
             *handles, loc="outside upper center", ncols=4, frameon=False, handlelength=3.5
         )
-    data = Table(name, ["controller", "trial", "time (s)", *QUANTITIES], samples)
+    data = Table(name, ["controller", "trial", "time (s)", *quantities], samples)
     return Plot(name, figure, caption, data)
 
 

@@ -5,36 +5,37 @@ from matplotlib.ticker import NullFormatter
 
 from poise.evaluation.comparison import Findings
 from poise.evaluation.robustness import MAP_DURATION, ladders, map_axes
+from poise.plants.rig import Rig
 from poise.reports import charts
 from poise.reports.page import Item, Plot, Table
 
-LABELS = {
-    "angle": "initial angle (deg)",
-    "position": "initial position (m)",
-    "push": "push (N)",
-    "shortest_pole": "shortest pole (times)",
-    "longest_pole": "longest pole (times)",
-}
+
+def _labels(rig: Rig) -> dict[str, str]:
+    poles = {"shortest_pole": "shortest pole (times)", "longest_pole": "longest pole (times)"}
+    labels = {"angle": "initial angle (deg)", "position": f"initial {rig.position}"}
+    return labels | {"push": f"push ({rig.drive.unit})"} | (poles if rig.longer(2) else {})
 
 
 def robustness(findings: list[Findings]) -> list[Item]:
+    labels = _labels(findings[0].rig)
     tops = ladders(findings[0].entrant.benches[0])
-    rows = [[f.name, *(float(np.median(f.margin(name))) for name in LABELS)] for f in findings]
-    rows.append(["the hardest tried", *(float(tops[name][-1]) for name in LABELS)])
+    rows = [[f.name, *(float(np.median(f.margin(name))) for name in labels)] for f in findings]
+    rows.append(["the hardest tried", *(float(tops[name][-1]) for name in labels)])
     caption = (
         "The largest disturbance that each controller survives for 20 s, in both directions, along "
         "with every smaller one of about 60; the median over seeds. A push lasts 0.1 s."
     )
     return [
-        Table("margins", ["controller", *LABELS.values()], rows, caption),
+        Table("margins", ["controller", *labels.values()], rows, caption),
         _margins(findings),
         _recoveries(findings),
     ]
 
 
 def _margins(findings: list[Findings]) -> Plot:
-    figure, axes = charts.grid(1, len(LABELS), 0.33 * len(findings) + 1.1, sharey=True)
-    for panel, (name, label) in zip(axes[0], LABELS.items(), strict=True):
+    labels = _labels(findings[0].rig)
+    figure, axes = charts.grid(1, len(labels), 0.33 * len(findings) + 1.1, sharey=True)
+    for panel, (name, label) in zip(axes[0], labels.items(), strict=True):
         for place, found in enumerate(findings):
             values = found.margin(name)
             panel.plot(values, [place] * len(values), "|", color="#7b8794", ms=11)
@@ -48,17 +49,18 @@ def _margins(findings: list[Findings]) -> Plot:
     axes[0, 0].set_yticks(range(len(findings)), [charts.literal(found.name) for found in findings])
     axes[0, 0].set_ylim(len(findings) - 0.5, -0.5)
     rows = [
-        [found.name, place, *(getattr(margins, name) for name in LABELS)]
+        [found.name, place, *(getattr(margins, name) for name in labels)]
         for found in findings
         for place, margins in enumerate(found.margins)
     ]
-    data = Table("", ["controller", "seed's place", *LABELS.values()], rows)
+    data = Table("", ["controller", "seed's place", *labels.values()], rows)
     return Plot(
         "margins-by-seed", figure, "The same for each seed (bars), and the median (dot).", data
     )
 
 
 def _recoveries(findings: list[Findings]) -> Plot:
+    labels = _labels(findings[0].rig)
     positions, angles = map_axes(findings[0].entrant.benches[0])
     titles = [f"{found.name}: {found.recovered.mean():.0%}" for found in findings]
     figure, axes = charts.panels(titles, 4, 2.2, sharex=True, sharey=True)
@@ -68,8 +70,8 @@ def _recoveries(findings: list[Findings]) -> Plot:
         )
         shading.set_rasterized(True)
         panel.grid(False)
-    figure.supxlabel(LABELS["position"], fontsize=10)
-    figure.supylabel(LABELS["angle"], fontsize=10)
+    figure.supxlabel(labels["position"], fontsize=10)
+    figure.supylabel(labels["angle"], fontsize=10)
     figure.colorbar(shading, ax=axes, label="seeds that recover (%)", aspect=30)
     rows = [
         [found.name, position, angle, float(found.recovered[row, column])]
@@ -77,7 +79,7 @@ def _recoveries(findings: list[Findings]) -> Plot:
         for row, angle in enumerate(angles.round(6).tolist())
         for column, position in enumerate(positions.round(6).tolist())
     ]
-    data = Table("", ["controller", LABELS["position"], LABELS["angle"], "share recovered"], rows)
+    data = Table("", ["controller", labels["position"], labels["angle"], "share recovered"], rows)
     caption = (
         f"The starts, at rest, from which the plant does not fall within {MAP_DURATION:g} s. "
         "Each title gives the share of the map."

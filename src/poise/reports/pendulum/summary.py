@@ -6,18 +6,19 @@ import numpy as np
 
 from poise.evaluation.comparison import Findings
 from poise.reports.page import Item, Table, Text
-from poise.tasks.balance.task import ENDURANCE
+from poise.tasks.balance.trial import ENDURANCE
 
 
 def summary(findings: list[Findings]) -> list[Item]:
+    rig = findings[0].rig
     headings = [
         "controller",
         "seeds",
         "pass the trials",
         "pass the endurance test",
-        "settled position (m)",
+        f"settled {rig.position}",
         "settled angle (deg)",
-        "RMS force (N)",
+        f"RMS {rig.drive}",
         "steps on the plant",
         "learning time (s)",
     ]
@@ -40,6 +41,7 @@ def summary(findings: list[Findings]) -> list[Item]:
 
 
 def conclusion(findings: list[Findings]) -> list[Item]:
+    rig = findings[0].rig
     reliable = [found for found in findings if found.always_passes]
     sentences = [
         f"{_joined(f.name for f in reliable)} passed every standard trial on every seed."
@@ -50,11 +52,19 @@ def conclusion(findings: list[Findings]) -> list[Item]:
     comparisons = []
     if len(reliable) > 1:
         comparisons = [
-            _span(reliable, "the settled position", "m", lambda f: f.worst("position")),
-            _span(reliable, "the settled angle", "degrees", lambda f: f.worst("angle")),
-            _span(reliable, "the RMS force", "N", Findings.effort),
             _span(
-                reliable, "the largest push survived", "N", lambda f: np.median(f.margin("push"))
+                reliable,
+                f"the settled {rig.position.name}",
+                rig.position.unit,
+                lambda f: f.worst("position"),
+            ),
+            _span(reliable, "the settled angle", "degrees", lambda f: f.worst("angle")),
+            _span(reliable, f"the RMS {rig.drive.name}", rig.drive.unit, Findings.effort),
+            _span(
+                reliable,
+                "the largest push survived",
+                rig.drive.unit,
+                lambda f: np.median(f.margin("push")),
             ),
             _span(
                 reliable,

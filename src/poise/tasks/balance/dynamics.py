@@ -17,6 +17,15 @@ def fallen(state: Vector, limits: Vector) -> bool:
     return not inside
 
 
+@inline
+def lean(state: Vector, lookahead: float) -> float:
+    """How far the poles lean, together, so many seconds from now."""
+    total = 0.0
+    for axis in range(2, len(state), 2):
+        total += abs(state[axis] + lookahead * state[axis + 1])
+    return total
+
+
 @part
 class Unshaped(NamedTuple):
     def pay(self, state: Vector, drive: float, outcome: Outcome) -> float:
@@ -43,7 +52,7 @@ class Shaped(NamedTuple):
         after = outcome.state
         cost = (
             self.position_cost * sqrt(abs(after[0]) * self.per_position)
-            + self.angle_cost * self.per_angle * abs(after[2])
+            + self.angle_cost * self.per_angle * lean(after, 0.0)
             + self.drive_cost * self.per_drive * abs(drive)
         )
         payment = self.discount * self.promise(after) - cost
@@ -51,8 +60,13 @@ class Shaped(NamedTuple):
 
     def promise(self, state: Vector) -> float:
         position = state[0] + self.position_lookahead * state[1]
-        angle = state[2] + self.angle_lookahead * state[3]
-        return -self.potential * (abs(position) * self.per_position + abs(angle) * self.per_angle)
+        angle = lean(state, self.angle_lookahead)
+        return -self.potential * (abs(position) * self.per_position + angle * self.per_angle)
+
+
+class Box(NamedTuple):
+    centre: Vector
+    reach: Vector
 
 
 @part
@@ -60,7 +74,10 @@ class Balancing(NamedTuple):
     motion: Motion
     drives: Vector  # each action's force or voltage
     limits: Vector
-    spread: Vector  # starts are uniform within plus or minus this
+    starts: Box  # the task's own
+    spread: Box  # the other starts of training
+    own_starts: float
+    upright: float  # the angle within which a step pays
     step_reward: float
     fall_reward: float
     shaping: Shaped | Unshaped
@@ -70,15 +87,17 @@ class Balancing(NamedTuple):
         return True
 
     def start(self, now: Moment) -> Vector:
-        state = self.spread
+        state, reach = self.starts if uniform(now.luck) < self.own_starts else self.spread
         for axis in range(len(state)):
-            state = put(state, axis, state[axis] * (2 * uniform(split(now.luck, axis)) - 1))
+            offset = reach[axis] * (2 * uniform(split(now.luck, axis)) - 1)
+            state = put(state, axis, state[axis] + offset)
         return state
 
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
         drive = pick(self.drives, action)
         after = self.motion.advance(state, drive)
         fell = fallen(after, self.limits)
-        reward = self.fall_reward if fell else self.step_reward
+        reward = self.step_reward if abs(after[2]) <= self.upright else 0.0
+        reward = self.fall_reward if fell else reward
         signal = self.shaping.pay(state, drive, Outcome(after, reward, reward, fell, False))
         return Outcome(after, reward, signal, fell, False)

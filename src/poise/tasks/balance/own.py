@@ -7,12 +7,12 @@ from pydantic import create_model
 
 from poise.compiled import part
 from poise.errors import PoiseError
-from poise.plants.integrators import Plant
+from poise.plants.track import Track
 from poise.settings import setting
-from poise.tasks.balance.cartpole import CartPole, TrackSettings
+from poise.tasks.balance.task import BalanceTask
 
 
-class Balance(CartPole):
+class Balance(BalanceTask):
     """`plant` is a NamedTuple of numbers with a method `rates(state, force)`.
 
     Its state is (position, velocity, angle, angular velocity), at rest and upright at zero.
@@ -22,18 +22,14 @@ class Balance(CartPole):
     def __init__(self, plant: Any, **settings: Any) -> None:
         if not (hasattr(plant, "_asdict") and hasattr(plant, "rates")):
             raise PoiseError("a plant is a NamedTuple with a method rates(state, force)")
-        self.kind, self.name, self.plant_settings = (
-            part(type(plant)),
-            type(plant).__name__,
-            plant._fields,
-        )
+        self.name = type(plant).__name__
         fields: Any = {
             k: (float, setting(float(v), "the plant's")) for k, v in plant._asdict().items()
         }
-        own: Any = create_model("OwnSettings", __base__=TrackSettings, **fields)
-        self.Own = own  # type: ignore[misc]
+        rig = create_model("OwnRig", __base__=Track, **fields)
+        rig.Plant, self.Own = part(type(plant)), rig  # type: ignore[misc]
         super().__init__(**settings)
-        if len(rates := self.plant.rates(self.origin, 0.0)) != 4 or max(map(abs, rates)) > 1e-9:
+        if len(rates := self.rig.plant.rates(self.origin, 0.0)) != 4 or max(map(abs, rates)) > 1e-9:
             raise PoiseError("a plant's rates are four numbers, which are zero at the zero state")
 
     @classmethod
@@ -45,20 +41,5 @@ class Balance(CartPole):
         task.missing = "plant"
         return task
 
-    @property
-    def plant(self) -> Plant:
-        plant: Plant = self.kind(*(getattr(self.settings, name) for name in self.plant_settings))
-        return plant
-
-    @property
-    def strength(self) -> float:
-        return self.drive_limit / 10
-
     def source(self) -> dict[str, Any]:
         return {"kind": "plant", "name": self.name, "fields": list(self.plant_settings)}
-
-    def longer(self, times: float) -> dict[str, float]:
-        return {}
-
-    def derivation(self) -> None:
-        return None

@@ -2,10 +2,16 @@
 
 from typing import Any
 
-from poise.tasks.balance.task import BalanceTask
+import numpy as np
+
+from poise.plants.rig import Rig
+from poise.plants.track import Track
+from poise.tasks.balance.trial import ENDURANCE
 from poise.tasks.finite.recipe import MODEL_BASED
 
-TUNED_AT = 0.02  # the sample time, in seconds
+# Barto, Sutton and Anderson's (1983) 162 cells, as shares of the cart-pole's ranges.
+EDGES: Any = (-0.8, 0.8), (-0.5, 0.5), np.radians([-6, -1, 0, 1, 6]), np.radians([-50, 50])
+BOXES = [np.divide(axis, span).tolist() for axis, span in zip(EDGES, Track.ranges, strict=True)]
 PLANNERS = ("q-iteration", "learned-model")
 
 SHARED = {
@@ -63,31 +69,46 @@ RECIPES: dict[str, dict[str, Any]] = {
         MODEL_BASED, MODEL_FREE | {"table": "cells", "bins": (6, 6, 12, 12), "steps": 10**6}
     ),
     "q-iteration": PLANNING | {"episodes": 500},
-    "learned-model": PLANNING | {"episodes": 5, "episode_steps": 400},
+    "learned-model": PLANNING | {"episodes": 5, "sweeps": 150, "episode_steps": 400},
 }
 
 
-def recipe(task: BalanceTask, algo: str) -> dict[str, Any]:
-    """The standard rig's recipe, with its sizes and time scales fitted to this rig."""
-    settings = dict(RECIPES.get(algo, MODEL_FREE))
-    pace = task.rig.sample_time / TUNED_AT
+def default(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
+    """The cart-pole's recipe with the plant's own changes, fitted to this rig's size and pace."""
+    base = RECIPES.get(algo, MODEL_FREE)
+    shared = {
+        name: value
+        for name, value in rig.tuning.get("all", {}).items()
+        if algo not in PLANNERS or name in SHARED
+    }
+    settings: dict[str, Any] = (
+        {"bins": (7, 7, 9, 9), "ranges": rig.ranges} | base | shared | rig.tuning.get(algo, {})
+    )
+    for name in {"ranges", "training_starts"} & settings.keys():
+        settings[name] = tuple(
+            size * scale for size, scale in zip(settings[name], rig.scale, strict=True)
+        )
+    pace = rig.sample_time / rig.standard().sample_time
     settings["discount"] **= pace
-    settings["position_lookahead"] *= task.scale[0] / task.scale[1]
-    for cost in ("position_cost", "angle_cost", "force_cost"):
-        settings[cost] *= pace
-    if algo == "q-iteration":
-        settings["episodes"] = max(1, round(settings["episodes"] / pace))
-    elif algo == "learned-model":
-        settings["sweeps"] = max(1, round(150 / pace))
-    else:
-        settings["training_starts"] = task.scaled(settings["training_starts"])
-        settings["episode_steps"] = max(1, round(settings["episode_steps"] / pace))
+    settings["position_lookahead"] *= rig.scale[0] / rig.scale[1]
+    for name in ("position_cost", "angle_cost", "force_cost"):
+        settings[name] *= pace
+    slowed = {"q-iteration": "episodes", "learned-model": "sweeps"}.get(algo, "episode_steps")
+    settings[slowed] = max(1, round(settings[slowed] / pace))
     if "episode_steps" in settings:
-        settings["episode_steps"] = min(settings["episode_steps"], task.max_steps)
+        settings["episode_steps"] = min(settings["episode_steps"], max_steps)
     return settings
 
 
-def bare_plan(task: BalanceTask, algo: str) -> dict[str, Any]:
-    """A planner with no aid but the grid, which it cannot do without."""
-    needed = ("table", "bins", "episodes", "episode_steps", "sweeps")
-    return {name: value for name, value in recipe(task, algo).items() if name in needed}
+def textbook(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
+    aided = default(rig, algo, max_steps)
+    if algo in PLANNERS:  # with no aid but the grid, which they cannot do without
+        needed = ("table", "bins", "ranges", "episodes", "episode_steps", "sweeps")
+        return {name: aided[name] for name in needed if name in aided}
+    spans = aided["ranges"]
+    shares = BOXES[:2] + BOXES[2:] * rig.poles
+    edges = [[share * span for share in axis] for axis, span in zip(shares, spans, strict=True)]
+    boxes = {"bins": aided["bins"], "ranges": spans, "edges": edges, "steps": 1_000_000}
+    if algo == "actor-critic":
+        return boxes | {"start_spread": 0, "max_steps": ENDURANCE}
+    return boxes | {"step_size": 0.5, "step_size_schedule": "linear"}

@@ -1,33 +1,52 @@
 """Gymnasium's CartPole-v1, compiled: the same equations, with its numbers, sign and rewards."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-from poise.compiled import Vector
+from poise.compiled import Memory, Vector, part
 from poise.drawing.shapes import Scene
 from poise.errors import PoiseError
-from poise.plants.cartpole import Clockwise
+from poise.plants.cartpole import CartPoleRig
 from poise.plants.integrators import Plant
-from poise.tasks.balance.cartpole import CartPole, CartPoleSettings
+from poise.settings import TaskSettings
+from poise.tasks.balance.dynamics import Balancing
 from poise.tasks.balance.recipe import PLANNERS
-from poise.tasks.balance.task import BalanceCoaching
+from poise.tasks.balance.task import BalanceCoaching, BalanceTask
 from poise.tasks.balance.trial import Trial
-from poise.tasks.task import TaskSettings
-
-RIG = CartPoleSettings(
-    cart_mass=1.0, pole_mass=0.1, half_length=0.5, friction=0.0, inertia="rod", integrator="euler"
-)
 
 
-class GymCartPole(CartPole):
-    name = "gym:CartPole-v1"
-    Own = TaskSettings  # type: ignore[assignment]  # with another plant it would be no twin
-    rig = RIG
-    plant_settings = ()
-    step_reward = fall_reward = 1.0
+@part
+class Clockwise(NamedTuple):
+    """The same plant with its angle measured the other way, as Gymnasium does."""
 
+    plant: Plant
+
+    def rates(self, state: Vector, force: float) -> Vector:
+        x, velocity, angle, spin = state
+        rates = self.plant.rates((x, velocity, -angle, -spin), force)
+        return rates[0], rates[1], -rates[2], -rates[3]
+
+
+class ClockwiseRig(CartPoleRig):
     @property
-    def plant(self) -> Plant:
+    def plant(self) -> Any:
         return Clockwise(super().plant)
+
+    def scene(self, state: Vector, drive: float) -> Scene:
+        return super().scene((state[0], state[1], -state[2], -state[3]), drive)
+
+
+class GymCartPole(BalanceTask):
+    name = "gym:CartPole-v1"
+    Own = TaskSettings  # with another plant it would be no twin
+    rig = ClockwiseRig(
+        cart_mass=1.0, pole_mass=0.1, half_length=0.5, friction=0, inertia="rod", integrator="euler"
+    )
+
+    def dynamics(self, memory: Memory, coaching: BalanceCoaching) -> Balancing:
+        return super().dynamics(memory, coaching)._replace(step_reward=1.0, fall_reward=1.0)
+
+    def conventions(self) -> list[str]:
+        return ["Returns 0 to push left, or 1 to push right. The angle is clockwise from upright."]
 
     def own_limit(self) -> int:
         return 500
@@ -46,6 +65,3 @@ class GymCartPole(CartPole):
 
     def experiments(self) -> dict[str, list[Trial]]:
         return {}  # Gymnasium's own score is its measure
-
-    def scene(self, state: Vector, drive: float) -> Scene:
-        return super().scene((state[0], state[1], -state[2], -state[3]), drive)

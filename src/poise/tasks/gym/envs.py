@@ -11,11 +11,12 @@ from poise.compiled import Memory
 from poise.drawing import shapes
 from poise.drawing.text import text
 from poise.errors import PoiseError, unknown
-from poise.tasks.balance.cartpole import CartPole
-from poise.tasks.balance.task import BalanceCoaching
+from poise.settings import refuse_unknown
+from poise.tasks.balance.task import BalanceCoaching, BalanceTask
 from poise.tasks.dynamics import Moment
 from poise.tasks.maze.picture import Picture
 from poise.tasks.maze.task import Maze
+from poise.tasks.registry import open_plant
 from poise.tasks.task import Task
 
 PIXELS = 640
@@ -99,14 +100,15 @@ class MazeEnv(TaskEnv):
         return self.picture().text(plain=True)
 
 
-class CartPoleEnv(TaskEnv):
-    """`poise/CartPole-v0`. An action picks one of `force_levels`; if `continuous`, it is a share
-    of the force limit, from -1 to 1."""
+class PlantEnv(TaskEnv):
+    """`poise/CartPole-v0` and its like. An action picks one of `force_levels`; if `continuous`, it is a share
+    of the input's limit, from -1 to 1."""
 
-    task: CartPole
+    task: BalanceTask
 
     def __init__(
         self,
+        plant: str = "cartpole",
         continuous: bool = False,
         force_levels: tuple[float, ...] | None = None,
         render_mode: str | None = None,
@@ -115,10 +117,12 @@ class CartPoleEnv(TaskEnv):
         if continuous and force_levels:
             raise PoiseError("force_levels does not apply to a continuous force")
         coaching = BalanceCoaching.pick({"force_levels": force_levels or (-1, 1)})
-        super().__init__(CartPole(**settings), coaching, render_mode)
+        task = open_plant(plant)
+        refuse_unknown(settings, task.Own)
+        super().__init__(task.changed(settings), coaching, render_mode)
         self.levels = None if continuous else self.dynamics.drives
         self.metadata = self.metadata | {"render_fps": self.task.steps_in(1)}
-        self.observation_space = spaces.Box(-np.inf, np.inf, (4,), np.float64)
+        self.observation_space = spaces.Box(-np.inf, np.inf, (len(task.axes),), np.float64)
         self.action_space = (
             spaces.Box(-1, 1, (1,)) if continuous else spaces.Discrete(len(coaching.force_levels))
         )
@@ -128,7 +132,7 @@ class CartPoleEnv(TaskEnv):
         if self.levels:
             self.drive = self.levels[super().act(action)]
         elif np.size(action) == 1 and np.isfinite(action).all():
-            self.drive = np.clip(action, -1, 1).item() * self.task.drive_limit
+            self.drive = np.clip(action, -1, 1).item() * self.task.rig.drive_limit
         else:
             raise PoiseError(f"the action {action!r} is not one finite number")
         self.dynamics = self.dynamics._replace(drives=(self.drive,))
@@ -138,4 +142,4 @@ class CartPoleEnv(TaskEnv):
         return np.array(self.trail[-1])
 
     def scene(self) -> shapes.Scene:
-        return self.task.scene(self.trail[-1], self.drive if len(self.trail) > 1 else 0.0)
+        return self.task.rig.scene(self.trail[-1], self.drive if len(self.trail) > 1 else 0.0)

@@ -10,13 +10,12 @@ from pydantic import field_validator
 from poise.compiled import Floats, Integers, Memory, Vector
 from poise.errors import PoiseError, unknown
 from poise.files import PathLike, read_text
-from poise.settings import Settings, setting
+from poise.settings import Settings, TaskSettings, setting
 from poise.tasks.finite.model import Problem
 from poise.tasks.finite.task import FiniteTask
 from poise.tasks.maze import formats, presets
 from poise.tasks.maze.dynamics import Moves, outcomes
 from poise.tasks.maze.layout import GOAL, MOVES, TRAP, Layout, Place
-from poise.tasks.task import TaskSettings
 
 CLASSIC = """\
 .........

@@ -2,22 +2,13 @@
 
 import re
 from math import cos, sin
-from typing import NamedTuple
+from typing import Any
 
 from poise.drawing import shapes
-from poise.plants.cartpole import CartPolePlant
-
-TRANSFORMS = r"\dfrac{X(s)}{F(s)}", r"\dfrac{\Phi(s)}{F(s)}"
+from poise.plants.rig import Derivation
 
 
-class Derivation(NamedTuple):
-    diagram: shapes.Scene
-    caption: str
-    symbols: dict[str, str]  # for the settings
-    steps: list[tuple[str, list[str]]]  # a sentence, and formulas in LaTeX
-
-
-def derive(plant: CartPolePlant) -> Derivation:
+def derive(plant: Any) -> Derivation:
     cart, pole, friction, length, inertia, gravity = plant
     symbols = ("(M + m)", "b", "m l", "(I + m l^2)", "m g l")
     numbers = (
@@ -39,8 +30,8 @@ def derive(plant: CartPolePlant) -> Derivation:
         (
             "The Laplace transform, from rest, gives the transfer functions",
             [
-                rf"{TRANSFORMS[0]} = \dfrac{{(I + m l^2) s^2 - m g l}}{{s\,({cubic})}}",
-                rf"{TRANSFORMS[1]} = \dfrac{{m l\,s}}{{{cubic}}}",
+                rf"\dfrac{{X(s)}}{{F(s)}} = \dfrac{{(I + m l^2) s^2 - m g l}}{{s\,({cubic})}}",
+                rf"\dfrac{{\Phi(s)}}{{F(s)}} = \dfrac{{m l\,s}}{{{cubic}}}",
                 r"q = (M + m)(I + m l^2) - (m l)^2",
             ],
         ),

@@ -1,0 +1,66 @@
+"""How results show themselves in a notebook: a summary with a picture, and `plot`."""
+
+from typing import Any
+
+from poise.control import analysis
+from poise.planning import solution
+from poise.tasks.maze.board import board_of
+
+
+class Displayed:
+    def facts(self) -> dict[str, Any]:
+        """The summary."""
+        raise NotImplementedError
+
+    def draw(self, panel: Any) -> None:
+        raise NotImplementedError
+
+    def plot(self, ax: Any = None) -> Any:
+        """Draw on these Matplotlib axes, or on new ones, and return them."""
+        if ax is None:
+            from matplotlib import pyplot
+
+            ax = pyplot.subplots(layout="constrained")[1]
+        self.draw(ax)
+        return ax
+
+    def _repr_html_(self) -> str:
+        from poise.reports.notebook import card
+
+        return card(self.facts(), self.draw)
+
+
+class Solution(solution.Solution, Displayed):
+    def facts(self) -> dict[str, Any]:
+        found = self.as_dict()
+        names = {"task": self.task.name, "discount": self.discount}
+        return names | {
+            name: found[name] for name in ("return", "value", "length", "solved") if name in found
+        }
+
+    def draw(self, panel: Any) -> None:
+        from poise.reports.values import draw_values
+
+        if board := board_of(self.task):
+            draw_values(panel, board, self.q, [], self.policy)
+        else:
+            panel.plot(self.values, ".")
+            panel.set(xlabel="state", ylabel="optimal value")
+
+    def __repr__(self) -> str:
+        return f"<Solution of {self.task.name}: the start is worth {self.value:.6g}>"
+
+
+class Analysis(analysis.Analysis, Displayed):
+    def facts(self) -> dict[str, Any]:
+        facts = {"plant": self.task.name, "poles": analysis.listed(self.poles, 5)}
+        for name, axis in self.outputs.items():
+            facts[f"{name} / {self.input}"] = "({}) / ({})".format(
+                *map(analysis.polynomial, self.model.transfer(axis))
+            )
+        return facts | {"LQR gain": analysis.listed(self.gain, 5)}
+
+    def draw(self, panel: Any) -> None:
+        from poise.reports.pendulum.model import draw_poles
+
+        draw_poles(panel, self)

@@ -1,0 +1,16 @@
+"""`open_lab`, which needs its extra only when it is called."""
+
+from poise.api.run import Run, as_run
+from poise.errors import missing_extra
+from poise.files import PathLike
+
+
+def open_lab(
+    run: Run | PathLike | None = None, *, port: int | None = None, browser: bool = True
+) -> None:
+    """Serve the lab on this machine, until Ctrl-C. A run opens with its best seed."""
+    try:
+        from poise.lab.server import serve
+    except ModuleNotFoundError:
+        raise missing_extra("the lab", "lab") from None
+    serve(None if run is None else as_run(run), port, browser)

@@ -1,0 +1,147 @@
+"""The pendulum in one tab: training, and then a table, LQR and the player side by side."""
+
+from dataclasses import dataclass
+from math import degrees
+from time import perf_counter
+from typing import Any
+
+from poise.api.evaluation import bench, classical
+from poise.api.run import Run
+from poise.api.training import prepare
+from poise.compiled import Vector
+from poise.errors import PoiseError
+from poise.lab.messages import Act, Alter, Force, Message, Train
+from poise.lab.shared import SLICE, command_line, curve_of
+from poise.tables.table import clipped
+from poise.tasks.balance.dynamics import fallen
+from poise.tasks.balance.task import BalanceTask, CartPole
+
+PUSH = 0.1  # seconds
+PAUSE = 1.5  # seconds that a fallen pole lies there
+GROWTH = 0.06  # of the steps so far, in each frame, which keeps the curve moving on a log axis
+SLOW = 0.25
+
+
+@dataclass
+class Cart:
+    controller: Any  # None for the player's
+    state: Vector
+    drive: float = 0.0
+    sums: Vector = (0.0, 0.0)
+    standing: float = 0.0  # seconds
+    lying: float = 0.0
+    waiting: bool = False
+
+
+class PendulumRoom:
+    def __init__(self, run: Run | None) -> None:
+        task = run.task if run else CartPole()
+        assert isinstance(task, BalanceTask)
+        self.task, self.altered, self.run = task, task, run
+        self.training, self.owed, self.pace = False, 0.0, 1.0
+        self.push, self.pushing, self.hand = 0.0, 0.0, 0.0
+        self.reset()
+
+    def reset(self) -> None:
+        controllers = {"lqr": classical("lqr", self.task, {}).controller, "you": None}
+        self.command = ""
+        if self.run and not self.training:
+            controllers["table"] = bench(self.run, 0, self.task).controller
+            self.command = command_line(self.run, self.task.name)
+        self.carts = {name: self._cart(controller) for name, controller in controllers.items()}
+
+    def handle(self, message: Message) -> None:
+        rig = self.task.rig
+        match message:
+            case Train(algo=algo, preset=preset):
+                self.run, self.training = prepare(self.task, algo=algo, preset=preset), True
+                self.stepper = self.run.training.stepper(0)
+                self.reset()
+            case Act(do="reset"):
+                self.reset()
+            case Force(do="push", share=share):
+                self.push, self.pushing = share * rig.drive_limit, PUSH
+            case Force(share=share):
+                self.hand = share * rig.drive_limit
+                self.carts["you"].waiting &= not share
+            case Alter(length=length, mass=mass, slow=slow):
+                heavier = ("pole_mass", "upper_mass", "inertia")
+                changes = {
+                    name: getattr(rig.plant, name, 0) * mass
+                    for name in heavier
+                    if name in self.task.plant_settings
+                }
+                task = self.task.changed(changes)
+                self.altered, self.pace = (
+                    task.changed(task.rig.longer(length)),
+                    SLOW if slow else 1.0,
+                )
+            case _:
+                raise PoiseError("that does not apply to the pendulum")
+
+    def tick(self, elapsed: float) -> dict[str, Any] | None:
+        news = self._train() if self.training else {}
+        rig, samples = self.altered.rig, []
+        self.owed = min(self.owed + elapsed * self.pace, 0.2)
+        while self.owed >= rig.sample_time:
+            self.owed -= rig.sample_time
+            samples.append({name: self._move(cart) for name, cart in self.carts.items()})
+            self.pushing -= rig.sample_time
+        if not samples and not news:
+            return None
+        carts = {name: self._picture(cart) for name, cart in self.carts.items()}
+        scales = {
+            str(rig.position): rig.position_limit * rig.position.per_si,
+            "angle (deg)": 180 if rig.hangs else rig.angle_limit,
+            str(rig.drive): rig.drive_limit,
+        }
+        frame = {"view": "pendulum", "carts": carts, "samples": samples, "scales": scales}
+        return (
+            frame
+            | {"sampleTime": rig.sample_time, "training": self.training, "command": self.command}
+            | news
+        )
+
+    def _train(self) -> dict[str, Any]:
+        assert self.run
+        goal, deadline = self.run.steps[0] * (1 + GROWTH) + 200, perf_counter() + SLICE / 2
+        while self.run.steps[0] < goal and not self.stepper.done and perf_counter() < deadline:
+            with self.run.training.timed():
+                self.stepper.advance(int(min(goal - self.run.steps[0] + 1, 5000)), 2**60)
+        if self.stepper.done:
+            self.training = False
+            self.reset()
+        return {"curve": curve_of(self.run, "steps"), "steps": int(self.run.steps[0])}
+
+    def _cart(self, controller: Any) -> Cart:
+        rig = self.task.rig
+        start = self.task.protocol.at_rest(0, 180 if rig.hangs else 2 * rig.scale[2])
+        return Cart(controller, start, waiting=controller is None)
+
+    def _move(self, cart: Cart) -> list[float]:
+        rig = self.altered.rig
+        if fallen(cart.state, self.altered.bounds):
+            cart.drive, cart.lying = 0.0, cart.lying + rig.sample_time
+            if cart.lying > PAUSE * self.pace:
+                vars(cart).update(vars(self._cart(cart.controller)))
+        elif not cart.waiting:
+            drive = self.hand
+            if cart.controller is not None:
+                drive, cart.sums = cart.controller.command(cart.state, cart.sums)
+            cart.drive = float(clipped(drive, -rig.drive_limit, rig.drive_limit))
+            push = self.push if self.pushing > 1e-9 else 0.0
+            cart.state = rig.motion.advance(cart.state, cart.drive + push)
+            cart.standing += rig.sample_time
+        return [cart.state[0] * rig.position.per_si, degrees(cart.state[2]), cart.drive]
+
+    def _picture(self, cart: Cart) -> dict[str, Any]:
+        scene = self.altered.rig.scene(cart.state, cart.drive)
+        shapes = [{"kind": type(shape).__name__, **shape._asdict()} for shape in scene.shapes]
+        status = "waiting" if cart.waiting else "fallen" if cart.lying else "up"
+        return {
+            "low": scene.low,
+            "high": scene.high,
+            "shapes": shapes,
+            "status": status,
+            "seconds": cart.standing,
+        }

@@ -1,0 +1,102 @@
+"""The lab's server: one page and one WebSocket, for this machine's browser alone."""
+
+import asyncio
+import mimetypes
+import socket
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import uvicorn
+from fastapi import FastAPI, WebSocket, WebSocketDisconnect
+from fastapi.responses import PlainTextResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.datastructures import Headers
+
+from poise.api.run import Run
+from poise.errors import PoiseError, whole_number
+from poise.lab.messages import MOST_BYTES
+from poise.lab.session import Session, opening
+
+HOST = "127.0.0.1"
+FRAME = 1 / 60  # seconds
+MOST_TABS = 16
+BACKLOG = 64  # messages of one tab; past that, reading waits
+
+
+def application(port: int, run: Run | None = None) -> Any:
+    first = opening(run) if run else ("maze", None)
+    app = FastAPI(openapi_url=None)
+    tabs = asyncio.Semaphore(MOST_TABS)
+
+    @app.websocket("/link")
+    async def link(page: WebSocket) -> None:
+        if tabs.locked():
+            return await page.close()
+        async with tabs:
+            await page.accept()
+            return await _attend(page, Session(*first))
+
+    mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise
+    app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
+    return _for_own_page(app, port)
+
+
+def _for_own_page(app: Any, port: int) -> Any:
+    """Refuse other sites, whether they call directly or point a name of theirs at this address."""
+    hosts = [f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")]
+
+    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+        headers = Headers(scope=scope)
+        own = f"http://{headers.get('host')}"
+        if headers.get("host") in hosts and headers.get("origin", own) == own:
+            await app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close"})
+        else:
+            await PlainTextResponse("The lab answers only its own page.", 403)(scope, receive, send)
+
+    return guarded
+
+
+async def _attend(page: WebSocket, session: Session) -> None:
+    inbox: asyncio.Queue[str | None] = asyncio.Queue(BACKLOG)
+
+    async def listen() -> None:
+        while (event := await page.receive())["type"] == "websocket.receive":
+            await inbox.put(event.get("text"))
+
+    listening, last = asyncio.create_task(listen()), perf_counter()
+    try:
+        with suppress(WebSocketDisconnect):
+            while not listening.done():
+                now, texts = perf_counter(), [inbox.get_nowait() for _ in range(inbox.qsize())]
+                for reply in await asyncio.to_thread(session.tick, texts, min(now - last, 0.2)):
+                    if not listening.done():
+                        await (
+                            page.send_bytes(reply)
+                            if isinstance(reply, bytes)
+                            else page.send_json(reply)
+                        )
+                last = now
+                await asyncio.sleep(max(0.0, now + FRAME - perf_counter()))
+    finally:
+        listening.cancel()
+
+
+def serve(run: Run | None, port: int | None, browser: bool) -> None:
+    """Until Ctrl-C. Without a port, any free one will do."""
+    try:
+        listener = socket.create_server((HOST, whole_number("port", port or 0, 0, 65535)))
+    except OSError as error:
+        raise PoiseError(f"cannot use port {port}: {error.strerror}") from None
+    with listener:
+        port = listener.getsockname()[1]
+        app, address = application(port, run), f"http://{HOST}:{port}/"
+        print(f"The lab is at {address}  (Ctrl-C stops it)", flush=True)
+        if browser:
+            webbrowser.open(address)
+        options: Any = {"log_level": "warning", "lifespan": "off", "ws_max_size": 16 * MOST_BYTES}
+        uvicorn.Server(uvicorn.Config(app, **options, timeout_graceful_shutdown=1)).run([listener])

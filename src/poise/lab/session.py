@@ -1,0 +1,63 @@
+"""One tab. It works only when it is ticked, so when the tab goes, its work stops."""
+
+from typing import Any
+
+from poise.api.evaluation import evaluate_run
+from poise.api.run import Run
+from poise.errors import PoiseError
+from poise.lab.maze import MazeRoom, drawable
+from poise.lab.messages import Act, Message, Show, parse
+from poise.lab.pendulum import PendulumRoom
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.maze.task import Maze
+
+ROOMS = {"maze": MazeRoom, "pendulum": PendulumRoom}
+Reply = dict[str, Any] | bytes
+
+
+def opening(run: Run) -> tuple[str, Run]:
+    """The view that a stored run opens in, and its best seed."""
+    run.require()
+    if isinstance(run.task, Maze):
+        drawable(run.task.layout)
+    elif not isinstance(run.task, BalanceTask):
+        raise PoiseError(f"the lab shows mazes and pendulums, not {run.task.name}")
+    return "maze" if isinstance(run.task, Maze) else "pendulum", run.only(
+        evaluate_run(run, {}).best
+    )
+
+
+class Session:
+    def __init__(self, view: str = "maze", run: Run | None = None) -> None:
+        self.view, self._stored = view, {view: run}
+        self._rooms: dict[str, Any] = {}
+
+    @property
+    def room(self) -> Any:
+        if self.view not in self._rooms:
+            stored = self._stored.get(self.view)
+            self._rooms[self.view] = ROOMS[self.view](stored.only(0) if stored else None)
+        return self._rooms[self.view]
+
+    def tick(self, texts: list[str | None], elapsed: float) -> list[Reply]:
+        replies = []
+        for text in texts:
+            try:
+                replies += self._handle(parse(text))
+            except PoiseError as error:
+                replies.append({"error": str(error)})
+        frame = self.room.tick(elapsed)
+        return [*replies, frame] if frame else replies
+
+    def _handle(self, message: Message) -> list[Reply]:
+        match message:
+            case Show(view=view):
+                self.view = view
+                self.room.changed = True
+            case Act(do="download"):
+                if self.room.run is None:
+                    raise PoiseError("there is no run yet: train first")
+                return [self.room.run.to_bytes()]
+            case _:
+                self.room.handle(message)
+        return []

@@ -1,0 +1,1 @@
+"""A table for use outside Python."""

@@ -1,0 +1,77 @@
+"""A table's greedy policy as one C99 header, with no includes and no heap."""
+
+import re
+import textwrap
+from typing import Any
+
+import jinja2
+import numpy as np
+
+from poise.compiled import Floats
+from poise.errors import PoiseError
+from poise.reports.export.geometry import borders, nodes
+from poise.tables.grid import Grid
+from poise.tables.table import Table
+from poise.tasks.balance.task import BalanceTask
+from poise.tasks.task import Task
+
+
+def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin: str) -> bytes:
+    if not np.isfinite(q).all():
+        raise PoiseError("this table has diverged, so it has no policy to export")
+    # Only differences between actions matter. They are tiny where control is finest, so an entry
+    # is its action's shortfall from the best; and in 16 bits, the root of that.
+    shortfalls = q.max(axis=1, keepdims=True) - q
+    shortfalls /= shortfalls.max() or 1
+    entries = np.ceil(np.sqrt(shortfalls) * 65535).astype(int) if bits == 16 else shortfalls
+    grid = isinstance(table, Grid)
+    tilings = [] if task.states else [nodes(table)] if isinstance(table, Grid) else borders(table)
+    pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
+    pages.filters["numbers"] = _numbers
+    text = pages.get_template("controller.h").render(
+        notes=[
+            re.sub(r"[^ -~]|[*?\\]", "_", line) for line in [origin, *_notes(task)]
+        ],  # a name stays a comment
+        entries=entries,
+        bits=bits,
+        actions=np.array(actions, float),
+        grid=grid,
+        tilings=len(tilings),
+        sizes=np.array([len(axis) for axis in tilings[0]] if tilings else []),
+        marks=np.concatenate([*(axis for tiling in tilings for axis in tiling), [0.0]]),
+        wraps=isinstance(task, BalanceTask) and task.rig.hangs,
+    )
+    return f"{text}\n".encode()
+
+
+def _notes(task: Task) -> list[str]:
+    if task.states:
+        return ["state[0]: the state's number", "Returns the action's number."]
+    if not isinstance(task, BalanceTask):
+        return [
+            *(f"state[{n}]: {axis}" for n, axis in enumerate(task.axes)),
+            "Returns the action's number.",
+        ]
+    rig = task.rig
+    units = ["m" if rig.position.unit == "m" else "rad", *["rad"] * rig.poles]
+    return [
+        *(
+            f"state[{n}]: {axis}, in {units[n // 2]}{'/s' * (n % 2)}"
+            for n, axis in enumerate(rig.axes)
+        ),
+        *task.conventions(),
+        f"Call it every {rig.sample_time:g} s, and hold its result until the next call.",
+    ]
+
+
+def _numbers(array: Any) -> str:
+    values = array.ravel() if array.dtype.kind == "i" else array.ravel().astype(np.float32)
+    # A float that is too small for C's type would draw a warning.
+    words = (
+        map(str, values)
+        if array.dtype.kind == "i"
+        else (f"{v * (abs(v) > 1e-37)!s}f" for v in values)
+    )
+    return textwrap.fill(
+        ", ".join(words), 98, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )

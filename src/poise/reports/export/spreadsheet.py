@@ -1,0 +1,43 @@
+"""A table as CSV, with each entry's place in the state space."""
+
+from collections.abc import Iterator
+from itertools import pairwise, product
+from math import inf
+from typing import Any
+
+from poise.compiled import Floats
+from poise.files import csv_bytes
+from poise.reports.export.geometry import borders, nodes
+from poise.tables.grid import Grid
+from poise.tables.table import Table
+from poise.tasks.maze.board import board_of
+from poise.tasks.task import Task
+
+
+def spreadsheet(task: Task, table: Table, q: Floats, names: list[str], actions: Any) -> bytes:
+    headings, places = _places(task, table)
+    rows = (
+        [entry, *place, *values, actions[best]]
+        for entry, (place, values, best) in enumerate(
+            zip(places, q.tolist(), q.argmax(axis=1), strict=True)
+        )
+    )
+    first = "state" if task.states else "entry"
+    return csv_bytes([[first, *headings, *(f"q {name}" for name in names), "best action"], *rows])
+
+
+def _places(task: Task, table: Table) -> tuple[list[str], Iterator[Any]]:
+    if board := board_of(task):
+        return ["row", "column"], map(board.layout.place, range(task.states))
+    if task.states:
+        return [], iter([()] * task.states)
+    if isinstance(table, Grid):
+        return list(task.axes), product(*(axis.tolist() for axis in nodes(table)))
+    boxes = (
+        box
+        for tiling in borders(table)
+        for box in product(*(pairwise([-inf, *axis.tolist(), inf]) for axis in tiling))
+    )
+    return [f"{name} {end}" for name in task.axes for end in ("from", "to")], (
+        sum(box, ()) for box in boxes
+    )

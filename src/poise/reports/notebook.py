@@ -1,0 +1,21 @@
+"""A summary with a picture, as a notebook shows it."""
+
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+from poise.reports import charts
+from poise.reports.page import data_address, rendered
+from poise.settings import shown
+
+
+def card(facts: Mapping[str, Any], draw: Callable[[Any], None]) -> str:
+    figure, axes = charts.grid(1, 1, 3.4)
+    figure.set_figwidth(6.5)
+    draw(axes[0, 0])
+    cell = 'style="text-align: left"'
+    rows = (
+        f"<tr><th>{escape(k)}</th><td {cell}>{escape(shown(v))}</td></tr>" for k, v in facts.items()
+    )
+    picture = data_address(rendered(figure, "png"), "png")
+    return f'<table>{"".join(rows)}</table><img width="650" alt="a plot of it" src="{picture}">'

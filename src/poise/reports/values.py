@@ -1,0 +1,73 @@
+"""Values, policy and path on a map."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import ListedColormap
+
+from poise.compiled import Floats, Integers
+from poise.drawing import shapes
+from poise.reports import charts
+from poise.reports.page import Plot, Table
+from poise.tasks.maze.board import Board
+from poise.tasks.maze.layout import GOAL, HOLE, MOVES, TRAP, WALL
+from poise.tasks.maze.picture import MOST_ARROWS, UNDECIDED
+
+MARKS = {
+    "goal": (GOAL, "*", shapes.GOLD),
+    "trap": (TRAP, "X", shapes.RED),
+    "hole": (HOLE, "s", shapes.GREY),
+}
+
+
+def value_map(
+    name: str, title: str, board: Board, q: Floats, path: list[int], policy: Integers | None = None
+) -> Plot:
+    layout, (rows, columns) = board.layout, board.layout.cells.shape
+    figure, axes = charts.grid(1, 1, float(np.clip(7.5 * rows / columns, 1.5, 6.5)) + 1)
+    draw_values(axes[0, 0], board, q, path, policy)
+    states = layout.walkable.tolist()
+    table = [[*layout.place(state), *q[state, list(board.moves)].tolist()] for state in states]
+    data = Table(name, ["row", "column", *MOVES], table)
+    return Plot(name, figure, f"Values and policy: {title}.", data)
+
+
+def draw_values(
+    panel: Any, board: Board, q: Floats, path: list[int], policy: Integers | None
+) -> None:
+    layout, arrows = board.layout, board.arrows(q, policy)
+    rows, columns = layout.cells.shape
+    values, size = (
+        np.full(layout.cells.size, np.nan),
+        float(np.clip(250 / max(rows, columns), 3, 16)),
+    )
+    values[layout.walkable] = q[layout.walkable].max(axis=1)
+    shading = panel.imshow(values.reshape(rows, columns), "YlGnBu_r", alpha=0.7)
+    panel.imshow(np.where(layout.cells == WALL, 1, np.nan), ListedColormap([shapes.INK]))
+    panel.figure.colorbar(shading, cax=panel.inset_axes([1.03, 0, 0.03, 1]), label="value")
+
+    def places(states: Any) -> Any:
+        return np.divmod(states, columns)[::-1]
+
+    if layout.cells.size <= MOST_ARROWS:
+        decided = layout.walkable[arrows[layout.walkable] != UNDECIDED]
+        down, right = np.array(list(MOVES.values()))[arrows[decided]].T
+        lengths = {"scale": 2.2, "scale_units": "xy", "units": "xy", "width": 0.045}
+        panel.quiver(
+            *places(decided), right, down, angles="xy", pivot="middle", zorder=3, **lengths
+        )
+    if path:
+        panel.plot(*places(path), color=shapes.ORANGE, lw=max(1.2, size / 3), label="greedy path")
+    edge = {"mec": shapes.INK, "mew": 0.6}
+    panel.plot(
+        *places(layout.start_state), "o", ms=max(size, 9), mfc="white", label="start", **edge
+    )
+    for label, (kind, marker, colour) in MARKS.items():
+        if len(states := np.flatnonzero(layout.cells == kind)):
+            large = max(1.4 * size, 13) if kind == GOAL else size
+            panel.plot(*places(states), marker, ms=large, mfc=colour, label=label, **edge)
+    panel.set(xlabel="column", ylabel="row")
+    panel.locator_params(integer=True)
+    panel.grid(False)
+    above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
+    panel.legend(ncols=5, frameon=False, markerscale=min(1, 9 / size), **above)

@@ -1,0 +1,93 @@
+import csv
+import ctypes
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import poise
+
+
+def compiled(run, bits=32):
+    """The exported controller as a function, and the size of its object file."""
+    if not shutil.which("cc"):
+        pytest.skip("no C compiler")
+    poise.export(run, out="controller.h", seed=run.seeds[0], bits=bits)
+    Path("main.c").write_text('#include "controller.h"\n')
+    strict = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-O2", "-fPIC"]
+    subprocess.run([*strict, "-c", "main.c"], check=True)
+    subprocess.run(["cc", "-shared", "-nostdlib", "main.o", "-o", "main.so"], check=True)
+    act = ctypes.CDLL(str(Path("main.so").resolve())).poise_act
+    act.restype = ctypes.c_float
+    return lambda state: act((ctypes.c_float * len(state))(*state)), Path("main.o").stat().st_size
+
+
+def agreement(run, act, low, high):
+    states, policy = np.random.default_rng(0).uniform(low, high, (10_000, len(high))), run.policy(0)
+    return np.mean([act(state) == policy(state) for state in states.astype(np.float32)])
+
+
+@pytest.mark.parametrize(("bits", "size"), [(32, 100_000), (16, 64_000)])
+def test_the_header_agrees_is_small_and_passes_the_trials(balanced, bits, size):
+    act, found = compiled(balanced, bits)
+    assert found < size
+    for share in (1.2, 0.05):
+        reach = share * np.array(balanced.settings["ranges"])
+        assert agreement(balanced, act, -reach, reach) >= 0.999
+    for trial in balanced.task.trials():
+        state, motion = trial.start, balanced.task.altered(trial).rig.motion
+        for step in range(1000):
+            push = sum(push.size for push in trial.pushes if 250 <= step < 255)
+            state = motion.advance(state, act(state) + push)
+            assert abs(state[0]) < 2.4, trial.name
+            assert abs(state[2]) < np.radians(12), trial.name
+
+
+@pytest.mark.parametrize(
+    ("task", "options", "low", "high"),
+    [
+        ("cartpole", {"preset": "textbook"}, (-2, -1, -0.2, -2), (2, 1, 0.2, 2)),
+        ("gym:CartPole-v1", {"preset": "textbook"}, (-3, -1, -0.2, -2), (3, 1, 0.2, 2)),
+        ("gym:MountainCar-v0", {}, (-1.3, -0.08), (0.7, 0.08)),
+        ("swingup", {}, (-2, -3, -20, -9), (2, 3, 20, 9)),
+    ],
+)
+def test_every_kind_of_table(task, options, low, high):
+    run = poise.train(task, steps=300_000, **options)
+    act, _ = compiled(run)
+    assert agreement(run, act, low, high) >= 0.999
+    assert act([np.nan] * len(low)) in run.setup.actions
+
+
+def test_a_maze_with_a_hostile_name():
+    run = poise.train(poise.Maze(name="*/ #error ??/\n"))
+    act, _ = compiled(run)
+    assert [act([state]) for state in range(45)] == run.q[0].argmax(axis=1).tolist()
+
+
+def test_the_comment_has_units_signs_and_the_sample_time(command):
+    poise.train("rotary", steps=1000, seeds=2, out="run.npz")
+    assert (
+        command("export run.npz --format c --out arm.h --seed 1").out == "Wrote seed 1 to arm.h\n"
+    )
+    comment = Path("arm.h").read_text().split("*/")[0]
+    assert all(
+        words in comment for words in ("arm velocity, in rad/s", "voltage in V", "every 0.01 s")
+    )
+    assert "must end in .csv" in command("export run.npz --format csv --out arm.h").err
+
+
+@pytest.mark.parametrize("preset", ["default", "textbook"])
+def test_csv_rows_lie_where_they_say(preset):
+    run = poise.train("cartpole", preset=preset, steps=50_000)
+    poise.export(run, out="table.csv")
+    with open("table.csv") as file:
+        rows = np.array(list(csv.reader(file))[1:], float)
+    actions = run.q.shape[2]
+    assert np.array_equal(rows[:, -1 - actions : -1], run.q[0])
+    for entry, *place in rows[::7, : -1 - actions]:
+        state = place if preset == "default" else np.clip(place, -9, 9).reshape(4, 2).mean(axis=1)
+        entries, weights = run.setup.table.locate(tuple(state))
+        assert entries[np.argmax(weights)] == entry

@@ -1,0 +1,133 @@
+"""One contract for every plant, and each one's own published values and targets."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+
+import poise
+
+PLANTS = {"cartpole": "CartPole", "swingup": "SwingUp", "rotary": "Rotary", "double": "Double"}
+
+
+@pytest.mark.filterwarnings("ignore:.*infinity")
+@pytest.mark.parametrize("name", PLANTS)
+def test_all_else_follows_from_a_plants_file(name, command):
+    analysis = poise.analyze(name)
+    rig, state = analysis.task.rig, np.linspace(0.1, 0.4, len(analysis.B))
+    assert rig.plant.rates(tuple(-state), -1.0) == pytest.approx(
+        -np.array(rig.plant.rates(tuple(state), 1.0))
+    )
+    assert analysis.B[1] > 0 < analysis.B[3]
+    assert analysis.model.controllable_rank() == len(analysis.B)
+    assert "e-1" not in command(f"analyze {name}").out
+    assert poise.evaluate("lqr", task=name, angle=5).verdicts[0].passed
+    check_env(gymnasium.make(f"poise/{PLANTS[name]}-v0").unwrapped)
+    assert command(f"train {name} --preset textbook --steps 1000 --out run.npz").status == 0
+    assert rig.drive.name in command("watch run.npz").out
+
+
+def test_the_rotary_pendulums_published_model():
+    analysis = poise.analyze("rotary")
+    assert analysis.A[[1, 3], 2] == pytest.approx([149.2751, 261.6091], abs=1e-4)
+    assert analysis.B[[1, 3]] == pytest.approx([49.7275, 49.1493], abs=1e-4)
+
+
+def test_the_double_pendulums_published_poles():
+    poles = [-10.387974, -4.100871, 0, 0, 4.100871, 10.387974]
+    assert poise.analyze("double").poles == pytest.approx(poles, abs=1e-6)
+
+
+def rods(plant, position, angles, shares):
+    """Points along each rod, with the mass at each, from the geometry alone."""
+    if len(angles) == 1:
+        out = np.array([np.cos(position), np.sin(position), 0])
+        along = np.array(
+            [
+                np.sin(position) * np.sin(angles[0]),
+                -np.cos(position) * np.sin(angles[0]),
+                np.cos(angles[0]),
+            ]
+        )
+        return [
+            (plant.pole_mass, plant.arm_length * out + np.outer(shares, plant.pole_length * along))
+        ]
+    lower, upper = (
+        length * np.array([-np.sin(a), 0, np.cos(a)])
+        for length, a in zip(plant[3:5], angles, strict=True)
+    )
+    cart = np.array([position, 0, 0])
+    return [
+        (plant.lower_mass, cart + np.outer(shares, lower)),
+        (plant.upper_mass, cart + lower + np.outer(shares, upper)),
+    ]
+
+
+def energy(plant, state):
+    """Two Gauss points give a rod's integrals exactly, and a complex step the velocities."""
+    shares, moved = 0.5 + np.array([-0.5, 0.5]) / np.sqrt(3), state[::2] + 1e-20j * state[1::2]
+    base = plant.cart_mass if len(state) == 6 else plant.arm_mass * plant.arm_length**2 / 12
+    return base * state[1] ** 2 / 2 + sum(
+        mass
+        * np.mean(((points.imag / 1e-20) ** 2).sum(axis=1) / 2 + plant.gravity * points.real[:, 2])
+        for mass, points in rods(plant, moved[0], moved[1:], shares)
+    )
+
+
+@pytest.mark.parametrize(
+    "task",
+    [
+        poise.Rotary(arm_damping=0, pole_damping=0, motor_constant=0, sample_time=0.0005),
+        poise.Double(sample_time=0.0005),
+    ],
+    ids=repr,
+)
+def test_energy_is_conserved(task):
+    states = [(0.0, 1.0, 1.5, 0.0, -1.0, 2.0)[: len(task.axes)]]
+    for _ in range(4000):
+        states.append(task.rig.motion.advance(states[-1], 0.0))
+    energies = [energy(task.rig.plant, np.array(state)) for state in states[::40]]
+    assert np.ptp(np.array(states)[:, 2]) > 2
+    assert energies == pytest.approx([energies[0]] * len(energies), rel=1e-5)
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa", "q-iteration"])
+def test_the_rotary_pendulum_is_balanced(algo):
+    evaluation = poise.evaluate(poise.train("rotary", algo=algo, seeds=2, seed=500))
+    for verdict in (*evaluation.verdicts, evaluation.lqr):
+        assert (verdict.falls, verdict.endured) == ((), True)
+        assert verdict.position < 15
+        assert verdict.angle < 3
+
+
+def test_lqr_balances_the_double_pendulum_and_a_table_says_that_it_cannot(command):
+    (verdict,) = poise.evaluate("lqr", task="double").verdicts
+    assert {"angle +5 deg", "angle +5 -5 deg"} <= {measures.trial for measures in verdict.measures}
+    assert verdict.passed
+    assert "No table learner" in command("train double --preset textbook --steps 1000").err
+    assert "pid holds one pole" in command("evaluate pid --task double").err
+
+
+@pytest.mark.parametrize(("algo", "seconds"), [("q-iteration", 3), ("q-learning", 5)])
+def test_the_pole_swings_up(algo, seconds):
+    run = poise.train("swingup", algo=algo, seeds=2, seed=500)
+    evaluation = poise.evaluate(run)
+    assert {response.states[0, 2] for response in evaluation.trials.responses()} == {np.pi}
+    for verdict in evaluation.verdicts:
+        assert verdict.passed
+        assert max(measures.angle.settling_time for measures in verdict.measures) <= seconds
+    assert {score.success for score in evaluation.scores} == {1}
+    assert run.policy(0)((0, 0, 0.1 + 4 * np.pi, 0)) == run.policy(0)((0, 0, 0.1, 0))
+
+
+def test_hanging_is_no_success():
+    assert len(poise.evaluate("lqr", task="swingup").verdicts[0].falls) == 7
+    with pytest.raises(poise.PoiseError, match="cannot do swingup"):
+        poise.train("swingup", algo="learned-model")
+
+
+@pytest.mark.parametrize("plant", ["rotary", "double"])
+def test_a_study_takes_the_plant(plant):
+    report = poise.study("pendulum", plant=plant, learners=["lqr"], out="study")
+    assert "LQR passed every standard trial" in report.said("Conclusion")[0]
+    assert ("RMS voltage (V)" in report.tables["summary"].headings) == (plant == "rotary")
