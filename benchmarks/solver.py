@@ -2,11 +2,7 @@
 
 The task is an open grid on ice: a move goes as meant, or to either side, a third of the time
 each, and entering the far corner pays 1. Both solvers get it as plain sparse matrices.
-
-python benchmarks/solver.py [SIDE ...]
 """
-
-import sys
 
 from harness import in_turns, seconds  # isort: skip
 
@@ -64,6 +60,6 @@ def compare(side):
     print("  the far corner is worth {:.6g} and {:.6g}".format(*corners.values()))
 
 
-if __name__ == "__main__":
-    for size in map(int, sys.argv[1:] or [100, 1000]):
-        compare(size)
+def solver():
+    compare(100)
+    compare(1000)

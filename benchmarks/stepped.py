@@ -1,7 +1,4 @@
-"""Updates a second in environments that are stepped in Python: Poise beside a NumPy loop.
-
-python benchmarks/stepped.py
-"""
+"""Updates a second in environments that are stepped in Python: Poise beside a NumPy loop."""
 
 from harness import in_turns, seconds  # isort: skip
 
@@ -43,7 +40,7 @@ def compare(name, locate, shape, **table):
     print(f"{name}: Poise {ours:.0f}, NumPy {theirs:.0f} thousand a second: {ours / theirs:.1f} x")
 
 
-if __name__ == "__main__":
+def stepped():
     compare("CartPole-v1", cell, BINS, bins=BINS, ranges=HIGH)
     compare("FrozenLake8x8-v1", int, (64,))
     compare("CliffWalking-v1", int, (48,))

@@ -1,9 +1,5 @@
-"""A sweep of 1,000 configurations x 32 seeds on FrozenLake8x8, beside the engine's plain speed.
+"""A sweep of 1,000 configurations x 32 seeds on FrozenLake8x8, beside the engine's plain speed."""
 
-python benchmarks/sweep.py [STEPS]
-"""
-
-import sys
 import tempfile
 import time
 
@@ -11,7 +7,7 @@ import numpy as np
 
 import poise
 
-STEPS = int(sys.argv[1]) if len(sys.argv) > 1 else 100_000
+STEPS = 200_000
 RUN = {"task": "gym:FrozenLake8x8-v1", "preset": "textbook", "seeds": 32}
 GRID = {
     "step_size": np.geomspace(0.01, 0.5, 10),
@@ -29,7 +25,7 @@ def sweep_rate(jobs):
     return result.steps / result.seconds, result.steps / whole
 
 
-if __name__ == "__main__":
+def sweep():
     poise.sweep(RUN | {"steps": 10, "grid": {"epsilon": [0.1]}}).report  # noqa: B018 (compiles)
     run = poise.train(**RUN, steps=5_000_000, jobs=1)
     plain, one, two = run.steps.sum() / run.seconds, sweep_rate(1), sweep_rate(2)

@@ -90,7 +90,25 @@ def test_the_cache_is_used_and_is_never_stale_or_fatal():
     assert run(1) == ("3", True)
     assert run(1) == ("3", False)
     assert run(20) == ("22", False)
-    for file in Path("cache").rglob("*.nb?"):
-        file.write_bytes(file.read_bytes()[:30])
-    assert run(20) == ("22", True)
-    assert run(20) == ("22", False)
+    for damage in (lambda data: data[:30], lambda data: data[:2000] + b"x" * 500 + data[2500:]):
+        for file in Path("cache").rglob("*.nb?"):
+            file.write_bytes(damage(file.read_bytes()))
+        assert run(20) == ("22", True)
+        assert run(20) == ("22", False)
+
+
+def test_a_cache_that_cannot_be_written_and_a_crowded_start_cost_only_time():
+    Path("parts.py").write_text(PARTS.format(1))
+    Path("program.py").write_text(PROGRAM)
+    Path("wall").touch()  # no folder can be made below a file, even by an administrator
+    nowhere = {
+        "NUMBA_CACHE_DIR": "wall/cache",
+        "NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator",
+    }
+    starts = [
+        subprocess.Popen(
+            [sys.executable, "-B", "program.py"], stdout=subprocess.PIPE, env=os.environ | extra
+        )
+        for extra in (nowhere, *[{"NUMBA_CACHE_DIR": "cache"}] * 2)
+    ]
+    assert [start.communicate()[0].strip() for start in starts] == [b"3"] * 3

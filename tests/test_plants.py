@@ -104,7 +104,7 @@ def test_lqr_balances_the_double_pendulum_and_a_table_says_that_it_cannot(comman
     (verdict,) = poise.evaluate("lqr", task="double").verdicts
     assert {"angle +5 deg", "angle +5 -5 deg"} <= {measures.trial for measures in verdict.measures}
     assert verdict.passed
-    assert "No table learner" in command("train double --preset textbook --steps 1000").err
+    assert "too many for a table" in command("train double --preset textbook --steps 1000").err
     assert "pid holds one pole" in command("evaluate pid --task double").err
 
 

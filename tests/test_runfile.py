@@ -87,3 +87,15 @@ def test_a_cut_or_changed_file_is_refused(saved):
         saved.write_bytes(content)
         with pytest.raises(poise.PoiseError, match="damaged"):
             poise.load(saved)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(Path(__file__).parent.glob("fixtures/*/*.npz")), ids=lambda path: path.name
+)
+def test_a_file_of_a_released_format_opens_and_resumes(path):
+    half = poise.load(path)
+    assert np.array_equal(half.q, np.load(path)["q"])
+    assert not half.finished
+    resumed, unbroken = poise.resume(half), poise.Run(half.setup, seeds=2).learn()
+    assert resumed.steps.tolist() == [2001, 2001]
+    np.testing.assert_allclose(resumed.q, unbroken.q, atol=1e-6)

@@ -10,6 +10,7 @@ from scipy import sparse
 
 import poise
 from poise.planning.solution import METHODS
+from poise.tasks.finite.alias import alias_of
 
 methods = pytest.mark.parametrize("method", METHODS)
 
@@ -180,3 +181,19 @@ def test_a_bad_mdp_is_refused(arrays, cause):
 def test_a_run_on_an_mdp_is_stored_whole():
     run = poise.train(poise.MDP(*random_mdp(0, 5, 2, terminal=True)), steps=1000)
     assert poise.evaluate(run.save()).scores[0] == pytest.approx(poise.evaluate(run).scores[0])
+
+
+@given(
+    st.lists(
+        st.lists(st.floats(0, 1), min_size=1, max_size=9).filter(lambda w: sum(w) > 0.01),
+        min_size=1,
+    )
+)
+def test_an_alias_table_keeps_every_chance(weights):
+    sizes = np.array(list(map(len, weights)))
+    chances = np.concatenate([np.divide(row, sum(row)) for row in weights])
+    table = alias_of(np.r_[0, sizes.cumsum()], chances)
+    kept = table.keep.clip(0, 1)
+    assert (kept + np.bincount(table.alias, 1 - kept, len(kept))) / sizes.repeat(
+        sizes
+    ) == pytest.approx(chances, abs=1e-9)

@@ -5,8 +5,9 @@ from poise.api.display import Analysis, Solution
 from poise.api.evaluation import Evaluation, evaluate
 from poise.api.exporting import export
 from poise.api.listing import catalogue, list_settings
+from poise.api.loading import load
 from poise.api.reporting import report
-from poise.api.run import Interrupted, Run, load
+from poise.api.run import Interrupted, Run
 from poise.api.solving import policy_values, solve
 from poise.api.teaching import episodes, updates
 from poise.api.training import prepare, resume, train

@@ -2,8 +2,13 @@
 
 from typing import Any
 
+import numpy as np
+
 from poise.control import analysis
+from poise.evaluation.scores import Score, score
+from poise.evaluation.statistics import curve_band
 from poise.planning import solution
+from poise.tasks.finite.task import FiniteTask
 from poise.tasks.maze.board import board_of
 
 
@@ -64,3 +69,28 @@ class Analysis(analysis.Analysis, Displayed):
         from poise.reports.pendulum.model import draw_poles
 
         draw_poles(panel, self)
+
+
+class DisplayedRun(Displayed):
+    def facts(self: Any) -> dict[str, Any]:
+        facts = {name: self.settings[name] for name in ("task", "algo", "preset", "seeds")}
+        facts |= {"steps": f"{self.steps.sum():,}", "aids": ", ".join(self.setup.aids) or "none"}
+        if not self.task.missing:
+            means = np.mean(score(self.task, self.setup.coaching, self.greedies()), axis=0).tolist()
+            facts |= {f"mean {name}": mean for name, mean in Score(*means).as_dict().items()}
+        if isinstance(self.task, FiniteTask) and not self.task.caveat:
+            facts["best possible return"] = solution.Limited(self.task).best_return
+        return facts
+
+    def draw(self: Any, panel: Any) -> None:
+        """The learning curve."""
+        from poise.reports.charts import LINES, draw_band
+
+        lasting = self.task.ending_is_success is False or self.task.deterministic
+        quantity, label = (
+            ("lengths", "episode length (steps)") if lasting else ("returns", "return")
+        )
+        curves = [self.curve(index) for index in range(len(self.seeds))]
+        if band := curve_band(curves, quantity, "episodes"):
+            draw_band(panel, band, LINES[len(panel.lines) % len(LINES)])
+        panel.set(xlabel="training episodes", ylabel=label, xscale="log")

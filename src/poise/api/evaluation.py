@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from poise.api.display import Solution
-from poise.api.run import Run, as_run
+from poise.api.loading import as_run
+from poise.api.run import Run
 from poise.api.solving import solve
 from poise.api.training import gather
 from poise.control.controllers import CONTROLLERS

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from poise.api.evaluation import evaluate_run
-from poise.api.run import Run, as_run
+from poise.api.loading import as_run
+from poise.api.run import Run
 from poise.errors import PoiseError, unknown
 from poise.files import PathLike, output_path, write_bytes
 

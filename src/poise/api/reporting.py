@@ -8,7 +8,8 @@ import numpy as np
 
 from poise.api.analysis import analyze
 from poise.api.evaluation import bench, classical, evaluate_run
-from poise.api.run import Run, as_run
+from poise.api.loading import as_run
+from poise.api.run import Run
 from poise.errors import PoiseError
 from poise.evaluation.comparison import Entrant, examine
 from poise.files import PathLike, output_path

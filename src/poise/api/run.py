@@ -9,8 +9,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from poise.api.display import Displayed
-from poise.api.registry import OWN, algorithm_of
+from poise.api.display import DisplayedRun
 from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
 from poise.engine import runfile
@@ -18,13 +17,8 @@ from poise.engine.curves import SINGLE, Curve
 from poise.engine.workers import uninterrupted
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
-from poise.evaluation.scores import Score, score
-from poise.evaluation.statistics import curve_band
 from poise.files import PathLike, claim_name, output_path, replacing
 from poise.learners.values import values_in
-from poise.planning.solution import Limited
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.registry import open_task, stored_task
 from poise.tasks.task import Task
 
 MAX_SEEDS = 100_000
@@ -44,7 +38,7 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-class Run(Displayed):
+class Run(DisplayedRun):
     """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
 
     def __init__(self, setup: Setup, seeds: int = 1, seed: int = 0) -> None:
@@ -144,7 +138,7 @@ class Run(Displayed):
             if (spent := getattr(self, unit).max()) > setup.settings[unit]:
                 raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")
         try:
-            run = self._under(setup)
+            run = self.under(setup)
         except PoiseError:
             raise PoiseError(
                 "a run cannot change its traces or memories, or begin to count visits"
@@ -153,25 +147,6 @@ class Run(Displayed):
             run.changes.append({"until_step": int(self.steps.max()), "settings": before})
         if before and "patience" in run.settings:
             run.training.memory.arrays["quiet"][:] = 0  # what had settled may move again
-        return run
-
-    def given_again(self, task: Any, algo: Any) -> "Run":
-        """With a user's own task or rule in the place of what a run file remembers of it."""
-        setup = self.setup
-        if task is not None:
-            own = open_task(task).changed(self.task.given())
-            if not self.task.missing or _outline(own) != _outline(self.task):
-                raise PoiseError(
-                    f"task does not apply here: this run holds its own, {self.task.name}"
-                )
-            setup = replace(setup, task=own)
-        if algo is not None:
-            name, algorithm = algorithm_of(algo)
-            if name != setup.algo:
-                raise PoiseError(f"this run was learned by {setup.algo}, not {name}")
-            setup = replace(setup, algorithm=algorithm)
-        run = self if setup is self.setup else self._under(setup)
-        run.lacks_rule &= algo is None
         return run
 
     def require(self) -> None:
@@ -184,7 +159,7 @@ class Run(Displayed):
 
     def only(self, index: int) -> "Run":
         """A copy of one seed."""
-        return self._under(self.setup, slice(self.row(index), index + 1))
+        return self.under(self.setup, slice(self.row(index), index + 1))
 
     def moved_to(self, task: Task) -> "Run":
         """A copy that goes on, from a new episode, in another maze of the same size."""
@@ -201,7 +176,8 @@ class Run(Displayed):
         run.training.seconds, run.changes = self.seconds, [*self.changes[-99:], change]
         return run
 
-    def _under(self, setup: Setup, rows: slice = slice(None)) -> "Run":
+    def under(self, setup: Setup, rows: slice = slice(None)) -> "Run":
+        """A copy of these seeds, under another setup that keeps the same arrays."""
         run = Run(setup, len(self.seeds[rows]), self.seeds[rows][0])
         run.training.memory.restore({k: v[rows] for k, v in self.training.memory.arrays.items()})
         run.training.seconds, run.changes = self.seconds, list(self.changes)
@@ -238,65 +214,8 @@ class Run(Displayed):
         }
         runfile.write(file, header, self.training.memory.arrays | arrays)
 
-    def facts(self) -> dict[str, Any]:
-        facts = {name: self.settings[name] for name in ("task", "algo", "preset", "seeds")}
-        facts |= {"steps": f"{self.steps.sum():,}", "aids": ", ".join(self.setup.aids) or "none"}
-        if not self.task.missing:
-            means = np.mean(score(self.task, self.setup.coaching, self.greedies()), axis=0).tolist()
-            facts |= {f"mean {name}": mean for name, mean in Score(*means).as_dict().items()}
-        if isinstance(self.task, FiniteTask) and not self.task.caveat:
-            facts["best possible return"] = Limited(self.task).best_return
-        return facts
-
-    def draw(self, panel: Any) -> None:
-        """The learning curve."""
-        from poise.reports.charts import LINES, draw_band
-
-        lasting = self.task.ending_is_success is False or self.task.deterministic
-        quantity, label = (
-            ("lengths", "episode length (steps)") if lasting else ("returns", "return")
-        )
-        curves = [self.curve(index) for index in range(len(self.seeds))]
-        if band := curve_band(curves, quantity, "episodes"):
-            draw_band(panel, band, LINES[len(panel.lines) % len(LINES)])
-        panel.set(xlabel="training episodes", ylabel=label, xscale="log")
-
     def __repr__(self) -> str:
         return (
             f"<Run of {self.setup.algo} on {self.task.name}: {len(self.seeds)} seed(s), "
             f"{self.steps.sum():,} steps>"
         )
-
-
-def _outline(task: Task) -> Any:
-    return {
-        key: value for key, value in task.source().items() if key in ("kind", "spaces", "fields")
-    }
-
-
-def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
-    """Open a run file. To go on with your own environment, plant or rule, pass it again."""
-    header, arrays = runfile.read(path)
-    try:
-        settings = dict(header["settings"])
-        _, name, preset, seeds, seed = map(
-            settings.pop, ("task", "algo", "preset", "seeds", "seed")
-        )
-        source = header["task"] | {
-            key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
-        }
-        algorithm = algorithm_of("q-learning" if name.startswith(OWN) else name)[1]
-        setup = Setup.resolve(stored_task(source), name, algorithm, preset, {}, settings)
-        run = Run(setup, seeds, seed)
-        run.training.memory.restore(arrays)
-        run.training.seconds, run.changes = float(header["seconds"]), list(header["changes"])
-    except PoiseError as error:
-        raise PoiseError(f"{path} is damaged: {error}") from None
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
-        raise PoiseError(f"{path} is damaged: its header is incomplete") from None
-    run.lacks_rule = name.startswith(OWN)
-    return run.given_again(task, algo)
-
-
-def as_run(run: "Run | PathLike", task: Any = None, algo: Any = None) -> Run:
-    return run.given_again(task, algo) if isinstance(run, Run) else load(run, task=task, algo=algo)

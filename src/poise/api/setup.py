@@ -125,7 +125,7 @@ class Setup:
         task, memory, algorithm = self.task, Memory(len(seeds)), self.algorithm
         if isinstance(task, BalanceTask) and self.algo in task.rig.unfit:
             raise PoiseError(
-                f"{self.algo} cannot do {task.name}: its model is linear, and this plant is far from that"
+                f"{self.algo} cannot do {task.name}: its model is linear, and this is far from it"
             )
         mirrored = self.settings.get("mirror")
         if mirrored and not (task.symmetric(self.coaching) and self.layout.symmetric()):

@@ -54,7 +54,7 @@ def solve(
 def policy_values(
     task: Any, policy: Any, *, config: PathLike | None = None, **settings: Any
 ) -> Floats:
-    """Each state's exact value under a policy: an action, or each action's chance, for each state."""
+    """Each state's exact value under a policy of actions, or of each action's chance."""
     finite, discount = _posed(task, gather(config, settings))
     graph, ends = Solution(finite, discount).graph, finite.problem.ends
     return policies.policy_values(graph, ends, _chances(finite, policy), discount)

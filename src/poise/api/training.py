@@ -5,7 +5,8 @@ import tomllib
 from collections.abc import Mapping
 from typing import Any
 
-from poise.api.run import Interrupted, Run, as_run
+from poise.api.loading import as_run
+from poise.api.run import Interrupted, Run
 from poise.api.setup import Setup
 from poise.errors import PoiseError
 from poise.evaluation.diagnosis import out_of_reach

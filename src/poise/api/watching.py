@@ -8,7 +8,8 @@ from typing import Any
 from rich.console import Console
 
 from poise.api.evaluation import bench, changed_task, evaluate_run
-from poise.api.run import Run, as_run
+from poise.api.loading import as_run
+from poise.api.run import Run
 from poise.api.teaching import next_update
 from poise.api.training import gather
 from poise.errors import PoiseError, whole_number

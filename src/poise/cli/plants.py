@@ -85,7 +85,8 @@ def show_verdicts(rig: Rig, verdicts: list[Verdict], who: str = "") -> None:
     else:
         position = max(verdict.position or 0 for verdict in verdicts)
         angle = max(verdict.angle or 0 for verdict in verdicts)
-        text += f" {'It' if who else 'The worst'} settles within {position:.3f} {rig.position.unit} and {angle:.2f} deg."
+        within = f"{position:.3f} {rig.position.unit} and {angle:.2f} deg"
+        text += f" {'It' if who else 'The worst'} settles within {within}."
         if rig.hangs:
             latest = max(m.angle.settling_time or 0 for v in verdicts for m in v.measures)
             text += f" The pole is up for good after {latest:.2f} s at most."

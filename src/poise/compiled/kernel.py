@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,6 +13,7 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite.binding import get_host_cpu_name
 from numba.core.caching import FunctionCache
 
 from poise.compiled.parts import OPTIONS
@@ -44,7 +46,9 @@ class Kernel:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
         homes = [home for kind in signature for home in _homes(kind)]
-        digest = hashlib.sha256(_package_digest() + repr((signature, homes)).encode())
+        digest = hashlib.sha256(
+            _package_digest() + repr((signature, homes, sys.version, get_host_cpu_name())).encode()
+        )
         variant = FunctionType(self.function.__code__, self.function.__globals__)
         variant.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:20]}"
         dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(variant)
@@ -56,22 +60,33 @@ class Kernel:
 
 
 class _ForgivingCache(FunctionCache):
-    """A damaged or unwritable cache costs a recompile and nothing else."""
+    """A damaged or unwritable cache costs a recompile and nothing else.
+
+    Damaged machine code could crash the process, so a seal vouches for a variant's files.
+    """
+
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        self._seal = Path(self.cache_path, f"{function.__qualname__}.seal")
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            loaded = super().load_overload(sig, target_context)
-        except Exception:
-            loaded = None
-            with suppress(OSError):
-                self.flush()
-        if loaded is None:
-            _announce()
-        return loaded
+        with suppress(Exception):
+            sealed = self._seal.read_bytes() == self._digest()
+            if sealed and (loaded := super().load_overload(sig, target_context)):
+                return loaded
+        _announce()
+        return None
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(Exception):
+            self.flush()
             super().save_overload(sig, data)
+            self._seal.write_bytes(self._digest())
+
+    def _digest(self) -> bytes:
+        base = Path(self.cache_path, self._impl.filename_base)
+        files = (base.with_name(base.name + ending) for ending in (".nbi", ".1.nbc"))
+        return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
 
 
 @cache

@@ -9,7 +9,7 @@ from poise.compiled.tuples import Vector
 
 # Taylor series in the angle's square, highest power first: full precision up to pi / 4.
 SINE = tuple((-1) ** n / factorial(2 * n + 1) for n in reversed(range(8)))
-COSINE = tuple((-1) ** n / factorial(2 * n) for n in reversed(range(9)))
+COSINE = tuple((-1) ** n / factorial(2 * n) for n in reversed(range(10)))
 
 # pi / 2 in two pieces. The first has 33 bits, so its whole multiples are exact.
 QUARTER_TURN = 1.5707963267341256
@@ -17,10 +17,11 @@ QUARTER_TURN_REST = 6.077100506506192e-11
 
 
 def polynomial(coefficients: Vector, x: float) -> float:
-    total = coefficients[0]
-    for index in range(1, len(coefficients)):
-        total = total * x + coefficients[index]
-    return total
+    """Horner's rule on the odd and the even terms side by side, which halves the wait."""
+    odd, even, square = coefficients[0], coefficients[1], x * x
+    for index in range(2, len(coefficients), 2):
+        odd, even = odd * square + coefficients[index], even * square + coefficients[index + 1]
+    return odd * x + even
 
 
 # Only here may a multiply and an add fuse. There is one way to do it, so every call site

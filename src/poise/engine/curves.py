@@ -1,6 +1,7 @@
 """Learning curves in constant memory: the first episodes singly, and the rest in bins."""
 
 from functools import cache
+from math import frexp
 from typing import NamedTuple
 
 import numpy as np
@@ -25,10 +26,7 @@ class Curve(NamedTuple):
 @inline
 def doublings(episodes: int) -> int:
     """Bins hold 2 ** this many episodes each, once so many episodes are recorded."""
-    times = 0
-    while episodes - SINGLE > BINS << times:
-        times += 1
-    return times
+    return frexp(max(episodes - SINGLE - 1, 0) // BINS)[1]  # the number of its bits
 
 
 @part

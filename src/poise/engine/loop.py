@@ -78,17 +78,19 @@ def begin_episodes(
 @inline
 def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
     """Step every lane, and return a bit for each whose episode is over."""
-    over = 0
     for lane in padded_lanes(block):
         state = column(block.state, lane)
         outcome = dynamics.step(state, block.action[lane], moment(block, lane, MOVE))
         set_column(block.state, lane, outcome.state)
-        block.signal[lane], block.ended[lane] = outcome.signal, outcome.ended
-        block.gain[lane] += outcome.reward
+        block.reward[lane], block.signal[lane] = outcome.reward, outcome.signal
+        block.ended[lane], block.over[lane] = outcome.ended, outcome.ended | outcome.cut
+    over = 0
+    for lane in padded_lanes(block):  # apart, so that it vectorises even if the task does not
+        block.gain[lane] += block.reward[lane]
         block.age[lane] += 1
         block.steps[lane] += 1
         block.quiet[lane] += 1
-        block.over[lane] = outcome.ended | outcome.cut | (block.age[lane] >= limits.episode_steps)
+        block.over[lane] |= block.age[lane] >= limits.episode_steps
         over |= block.over[lane] << lane
     for lane in padded_lanes(block):
         observe(table, limits, block, lane)

@@ -9,6 +9,7 @@ from poise.compiled import Floats
 from poise.engine.curves import Curve
 from poise.planning.solution import Limited
 from poise.tasks.finite.task import FiniteTask
+from poise.tasks.maze.task import Maze
 from poise.tasks.task import Task
 
 DIVERGED = 1e15
@@ -40,11 +41,12 @@ def out_of_reach(task: Task) -> str | None:
         return None
     if (best := Limited(task).best_success) >= 0.5:
         return None
-    chance = f"at best {100 * best:.3g}% of episodes" if best else "no episode"
-    return (
-        f"The goal is {'all but ' * bool(best)}out of reach: {chance} can get there within "
-        f"max_steps={task.max_steps}. Raise max_steps{', or lower slip' * hasattr(task.settings, 'slip') * bool(best)}."
-    )
+    limit = f"within max_steps={task.max_steps}. Raise max_steps"
+    if not best:
+        return f"The goal is out of reach: no episode can get there {limit}."
+    also = ", or lower slip" if isinstance(task, Maze) else ""
+    chance = f"at best {100 * best:.3g}% of episodes"
+    return f"The goal is all but out of reach: {chance} can get there {limit}{also}."
 
 
 def diagnose(case: Case, short: bool) -> list[str]:
@@ -104,10 +106,9 @@ def _greedy_too_soon(case: Case) -> Iterator[str]:
         settings["epsilon_schedule"], first
     )
     if halfway < 0.02:
-        lever = (
-            "epsilon" if settings["epsilon_schedule"] == "constant" else "epsilon_schedule=constant"
-        )
-        yield f"Exploration was gone too early, while better actions were untried. Try {'a larger ' * (lever == 'epsilon')}{lever}."
+        constant = settings["epsilon_schedule"] == "constant"
+        lever = "a larger epsilon" if constant else "epsilon_schedule=constant"
+        yield f"Exploration was gone too early, while better actions were untried. Try {lever}."
 
 
 def _no_single_cause(settings: Mapping[str, Any]) -> str:

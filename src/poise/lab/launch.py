@@ -1,6 +1,7 @@
 """`open_lab`, which needs its extra only when it is called."""
 
-from poise.api.run import Run, as_run
+from poise.api.loading import as_run
+from poise.api.run import Run
 from poise.errors import missing_extra
 from poise.files import PathLike
 

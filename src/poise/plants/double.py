@@ -43,7 +43,7 @@ class DoublePlant(NamedTuple):
 
 class DoubleRig(Track):
     sample_time: float = sampled_every(0.01)
-    angle_limit: float = upright_within(45.0)
+    angle_limit: float = upright_within(20.0)
     force_limit: float = force_up_to(50.0)
     cart_mass: float = positive(1.5, "the cart's mass", "kg")
     lower_mass: float = positive(0.5, "the lower link's mass", "kg")
@@ -55,14 +55,22 @@ class DoubleRig(Track):
     Plant = DoublePlant
     axes = ("x", "velocity", "lower angle", "lower spin", "upper angle", "upper spin")
     sizes = Sizes((-5, 5, (5, -5), (-5, 5), (5, 0), (0, 5)), (-1.0, 1.0), (10, -20), (0.9, 1.1))
-    ranges = (2.4, 4.0, radians(45), 6.0, radians(45), 3.0)
+    ranges = (2.4, 3.0, radians(20), 4.0, radians(20), 2.0)
     links = (0.25, 0.375)
     tuning = {  # noqa: RUF012
-        "all": {"bins": (5, 5, 7, 7, 7, 7), "training_starts": (1.5, 0.5, 0.15, 0.5, 0.15, 0.5)},
-        "q-iteration": {"bins": (7, 7, 9, 9, 9, 9)},
+        "all": {
+            "bins": (5, 5, 7, 7, 7, 7),
+            "force_levels": (-1, -0.3, -0.08, 0, 0.08, 0.3, 1),
+            "training_starts": (1.5, 0.5, 0.15, 0.5, 0.15, 0.5),
+        },
+        "q-iteration": {"bins": (7, 7, 11, 11, 11, 11)},
+        "learned-model": {"bins": (7, 7, 9, 9, 9, 9)},
     }
     unfit = ("pid",)
-    warning = "No table learner has been seen to balance the double pendulum. `poise evaluate lqr --task double` does."
+    warning = (
+        "Six axes are too many for a table: expect the double pendulum to fall sooner or later. "
+        "LQR holds it: poise evaluate lqr --task double"
+    )
     legend = (
         "The force F drives the cart. Both links lean counter-clockwise from upright.",
         dict(zip(DoublePlant._fields, ["m0", "m1", "m2", "L1", "L2", "g"], strict=True)),

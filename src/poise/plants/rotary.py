@@ -73,23 +73,26 @@ class RotaryRig(Rig):
     axes = ("arm", "arm velocity", "angle", "angular velocity")
     position, drive = Quantity("arm", "deg", DEGREE), Quantity("voltage", "V")
     sizes = Sizes((-10, -5, 5, 10), (-45, -15, 15, 45), (1, -2, 3), (0.75, 1.25, 1.5))
-    ranges = (radians(90), 15.0, radians(20), 12.0)
+    ranges = (radians(90), 12.0, radians(20), 10.0)
     tuning = {  # noqa: RUF012
         "all": {
+            "bins": (9, 7, 13, 11),
             "training_starts": (1.3, 4.0, 0.33, 4.0),
-            "position_lookahead": 0.3,
-            "angle_lookahead": 0.05,
-            "steps": 4_000_000,
+            "angle_cost": 0.002,
+            "position_lookahead": 0.25,
+            "angle_lookahead": 0.04,
+            "steps": 6_000_000,
         }
     }
     legend = (
-        "The arm turns by theta about the motor's upright axis. The pole leans by phi about the arm.",
+        "The arm turns by theta about the motor's axis. The pole leans by phi about the arm.",
         dict(zip(RotaryPlant._fields, ["R", "k", "M", "r", "m", "L", "b", "c", "g"], strict=True)),
         [
             r"(J_a + J_p\sin^2\varphi)\,\ddot\theta - h\,\ddot\varphi\cos\varphi"
             r" + J_p\,\dot\theta\,\dot\varphi\sin 2\varphi + h\,\dot\varphi^2\sin\varphi"
             r" = k\,(V - k\dot\theta)/R - b\,\dot\theta",
-            r"J_p\,\ddot\varphi - h\,\ddot\theta\cos\varphi - J_p\,\dot\theta^2\sin\varphi\cos\varphi"
+            r"J_p\,\ddot\varphi - h\,\ddot\theta\cos\varphi"
+            r" - J_p\,\dot\theta^2\sin\varphi\cos\varphi"
             r" - m g L \sin\varphi / 2 = -c\,\dot\varphi",
             r"J_a = (M/12 + m)\,r^2, \qquad J_p = m L^2/3, \qquad h = m r L/2",
         ],

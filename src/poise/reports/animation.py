@@ -43,7 +43,8 @@ def plant_frames(task: BalanceTask, response: Response, stride: int) -> list[Fra
         state, drive = response.states[sample], response.drives[sample]
         fell = response.fell and sample == len(response.time) - 1
         caption = (
-            f"t {response.time[sample]:5.2f} s   {rig.axes[0]} {positions[sample]:+5.2f} {rig.position.unit}   "
+            f"t {response.time[sample]:5.2f} s   "
+            f"{rig.axes[0]} {positions[sample]:+5.2f} {rig.position.unit}   "
             f"angle {angles[sample]:+5.1f} deg   {rig.drive.name} {drive:+5.1f} {rig.drive.unit}"
             + (
                 "   pushed"

@@ -34,7 +34,8 @@ def verdict(measure: str, pair: Mapping[str, Floats], pairs: int = 1) -> str:
     odds = f"the probability that a seed of the first beats one of the second is {contest.chance}"
     if not contest.decided:
         return f"On these seeds, {first} and {second} do not differ in {measure}: {odds}."
-    return f"In {measure}, {first} is {'better' if contest.chance.value > 0.5 else 'worse'} than {second}: {odds}."
+    standing = "better" if contest.chance.value > 0.5 else "worse"
+    return f"In {measure}, {first} is {standing} than {second}: {odds}."
 
 
 def cells(estimate: Estimate) -> list[float]:

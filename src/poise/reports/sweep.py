@@ -41,9 +41,9 @@ def sweep_report(
         interquartile_mean(np.array([s.returns for s in swept])),
     )
     conclusion = [
-        f"The winner is {ranked[0].name}. On {len(fresh[0])} fresh seeds, the interquartile mean of "
-        f"its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so may flatter it, gave "
-        f"{scores[ranking[0]]:.4g}."
+        f"The winner is {ranked[0].name}. On {len(fresh[0])} fresh seeds, the interquartile mean "
+        f"of its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so may flatter "
+        f"it, gave {scores[ranking[0]]:.4g}."
     ]
     if len(fresh) > 1:
         contest = verdict("return", {"the winner": fresh[0], "the runner-up": fresh[1]})

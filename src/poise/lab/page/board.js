@@ -40,6 +40,10 @@ function outline(pen, colour, half, width) {
   stroke(pen, [[-half, -half], [half, -half], [half, half], [-half, half], [-half, -half]], colour, width);
 }
 
+function trap(pen, colour) {
+  for (const side of [-0.27, 0.27]) stroke(pen, [[-0.27, side], [0.27, -side]], colour, 0.1);
+}
+
 export function drawBoard(canvas, map, frame, cursor) {
   const { pen } = fresh(canvas);
   const { size, left, top } = geometry(canvas, map);
@@ -54,7 +58,7 @@ export function drawBoard(canvas, map, frame, cursor) {
     pen.fillStyle = symbol === "." ? "#243b53" : symbol === "o" ? "#fff3c4" : shade(value / most);
     pen.fillRect(-0.49, -0.49, 0.98, 0.98);
     if (symbol === "o") star(pen);
-    if (symbol === "x") outline(pen, frame.sprung.includes(state) ? "#c6282844" : "#c62828", 0.4, 0.14);
+    if (symbol === "x") trap(pen, frame.sprung.includes(state) ? "#e1252540" : "#e12525");
     if (symbol === "A") {
       const ring = Array.from({ length: 41 }, (_, n) => [0.3 * Math.cos(n / 6.36), 0.3 * Math.sin(n / 6.36)]);
       stroke(pen, ring, "#d9640d", 0.05);

@@ -45,6 +45,13 @@ function ticks([low, high], log) {
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, n) => (first + n) * step);
 }
 
+// Noisy episodes, faintly, under their running mean.
+export function learningLines([x, y]) {
+  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
+  const smooth = y.map((_, n) => mean(y.slice(Math.max(0, n - 5), n + 6)));
+  return [{ x, y, colour: "#b6d8f0" }, { x, y: smooth, colour: "#0b69a3" }];
+}
+
 // Each line is { x, y, colour }, and may have `dashes` and a `name`.
 export function chart(canvas, lines, { x, y, xLabel, title = "", log = false }) {
   const { pen, width, height, em } = fresh(canvas);
@@ -64,6 +71,6 @@ export function chart(canvas, lines, { x, y, xLabel, title = "", log = false }) 
   pen.clip();
   for (const line of lines) {
     stroke(pen, line.x.map((value, n) => [across(value), up(line.y[n])]), line.colour, em / 9, line.dashes);
-    if (line.name) write(pen, line.name, left + 0.3 * em, up(line.y[0]) + 0.7 * em, 0.8 * em, line.colour, "left");
+    if (line.name) write(pen, line.name, right, up(line.y[0]) - 0.9 * em, 0.85 * em, line.colour, "right");
   }
 }

@@ -1,7 +1,7 @@
 // The maze view: drawing tools, the learner's settings, and its progress.
 
 import { cellAt, drawBoard } from "./board.js";
-import { chart } from "./chart.js";
+import { chart, learningLines } from "./chart.js";
 import { $, count, notify, save, send } from "./link.js";
 
 const SPEEDS = [1, 3, 10, 30, 300, 3000, null];
@@ -17,8 +17,9 @@ let stroking = false;
 
 export function receive(next) {
   if (!stroking && `${next.map}` !== `${frame?.map}`) map = next.map;
-  if (JSON.stringify(next.choices) !== JSON.stringify(frame?.choices)) {
-    for (const [name, value] of Object.entries(next.choices)) form.elements[name][name === "anywhere" ? "checked" : "value"] = value;
+  for (const [name, value] of Object.entries(next.choices)) {
+    // Only what Python has changed, so that a field that is being edited stays as it is.
+    if (value !== frame?.choices?.[name]) form.elements[name][name === "anywhere" ? "checked" : "value"] = value;
   }
   frame = next;
 }
@@ -30,7 +31,7 @@ export function draw() {
   const best = frame.optimum[1];
   const last = Math.max(10, x.at(-1) ?? 0);
   const optimum = { x: [0, last], y: [best, best], colour: "#d9640d", dashes: [6, 5], name: "optimum" };
-  chart($("maze-curve"), [{ x, y, colour: "#0b69a3" }, optimum], { x: [0, last], y: [0, 1.05 * Math.max(2 * best, ...y)], xLabel: "episode" });
+  chart($("maze-curve"), [...learningLines(frame.curve), optimum], { x: [0, last], y: [0, 1.05 * Math.max(2 * best, ...y)], xLabel: "episode" });
 
   const worth = WORTH[frame.choices.algo];
   $("rule").textContent = worth ? `Q(s, a) ← Q(s, a) + step size × (reward + discount × ${worth} − Q(s, a))` : "";
@@ -42,7 +43,7 @@ export function draw() {
 }
 
 function verdict([gain, length, success], [bestGain, bestLength]) {
-  const said = (steps, reward) => `${+steps.toFixed(1)} steps, for ${+reward.toFixed(1)}`;
+  const said = (steps, reward) => `${+steps.toFixed(1)} steps, return ${+reward.toFixed(1)}`;
   if (gain >= bestGain - 1e-6 && length <= bestLength + 1e-6 && success) return `The greedy policy is optimal: ${said(length, gain)}.`;
   const now = success ? `takes ${said(length, gain)}` : "misses the treasure";
   return `The greedy policy ${now}. The optimum is ${said(bestLength, bestGain)}.`;

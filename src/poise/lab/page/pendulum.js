@@ -1,6 +1,6 @@
 // The pendulum view: the carts, their traces, and the ways to disturb them.
 
-import { chart, disc, fresh, stroke } from "./chart.js";
+import { chart, disc, fresh, learningLines, stroke } from "./chart.js";
 import { $, count, send } from "./link.js";
 
 const HISTORY = 8; // seconds
@@ -32,7 +32,7 @@ export function draw() {
   });
   const [x, y] = curve;
   const span = { x: [10, Math.max(1e4, x.at(-1) ?? 0)], y: [0, 1.05 * Math.max(100, ...y)] };
-  chart($("pendulum-curve"), [{ x, y, colour: "#0b69a3" }], { ...span, xLabel: "steps", log: true });
+  chart($("pendulum-curve"), learningLines(curve), { ...span, xLabel: "steps", log: true });
 }
 
 function drawCart(name, cart) {

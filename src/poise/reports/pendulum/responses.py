@@ -40,7 +40,7 @@ def experiments(findings: list[Findings]) -> list[Item]:
 def stages(findings: list[Findings]) -> list[Item]:
     learners = [f.entrant for f in findings if len(f.entrant.checkpoints) > 1]
     rows = {entrant.name: _stages(entrant.checkpoints) for entrant in learners}
-    caption = "The greedy policy early, midway and late in training, in the trial that the animation shows."
+    caption = "The greedy policy early, midway and late in training, in the animated trial."
     return _figures(findings[0].rig, "stages", rows, caption)
 
 

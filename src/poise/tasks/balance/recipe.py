@@ -22,7 +22,6 @@ SHARED = {
     "position_cost": 0.004,
     "angle_cost": 0.001,
     "force_cost": 0.0024,
-    "position_lookahead": 0.0,
     "discount": 0.99,
     "mirror": True,
 }
@@ -45,17 +44,18 @@ MODEL_FREE = SHARED | {
 }
 # SARSA's values include the falls that its exploring causes, so it must explore less.
 SARSA = MODEL_FREE | {
-    "training_starts": (2.0, 0.9, 0.2, 1.2),
-    "episode_steps": 580,
-    "position_cost": 0.0057,
-    "force_cost": 0.0014,
-    "potential": 0.39,
-    "position_lookahead": 0.55,
-    "discount": 0.989,
-    "trace_decay": 0.81,
-    "advantage": 0.57,
-    "step_size": 0.58,
-    "epsilon": 0.08,
+    "training_starts": (2.1, 0.8, 0.2, 1.6),
+    "episode_steps": 600,
+    "position_cost": 0.006,
+    "angle_cost": 0.0016,
+    "force_cost": 0.001,
+    "potential": 0.24,
+    "position_lookahead": 0.6,
+    "angle_lookahead": 0.07,
+    "discount": 0.99,
+    "trace_decay": 0.82,
+    "advantage": 0.65,
+    "epsilon": 0.06,
     "steps": 7_000_000,
 }
 # A planner needs no potential, because its sweeps bring the news forward themselves.
@@ -90,7 +90,8 @@ def default(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
         )
     pace = rig.sample_time / rig.standard().sample_time
     settings["discount"] **= pace
-    settings["position_lookahead"] *= rig.scale[0] / rig.scale[1]
+    if "position_lookahead" in settings:
+        settings["position_lookahead"] *= rig.scale[0] / rig.scale[1]
     for name in ("position_cost", "angle_cost", "force_cost"):
         settings[name] *= pace
     slowed = {"q-iteration": "episodes", "learned-model": "sweeps"}.get(algo, "episode_steps")

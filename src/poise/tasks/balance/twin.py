@@ -56,7 +56,7 @@ class GymCartPole(BalanceTask):
             return super().preset(name, algo) | {"force_levels": (-1, 1)}
         if name == "textbook":
             return {"bins": (6, 6, 12, 12), "ranges": (2.4, 3.0, 0.2095, 3.5), "steps": 1_000_000}
-        return super().preset(name, algo) | {"force_levels": (-1, 1), "steps": 1_000_000}
+        return super().preset(name, algo) | {"force_levels": (-1, 1), "steps": 300_000}
 
     def actions(self, coaching: BalanceCoaching) -> tuple[int, ...]:
         if coaching.force_levels != (-1, 1):

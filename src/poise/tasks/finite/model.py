@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poise.compiled import Floats, Integers, Vector, part
-from poise.compiled.random import uniform, unsigned
+from poise.compiled.random import unsigned
 from poise.errors import PoiseError
 from poise.tasks.dynamics import Moment, Outcome
+from poise.tasks.finite.alias import Alias, alias_of
 
 GOES_ON, LOSES, WINS = range(3)
 SLACK = 1e-6  # by which chances may miss a sum of 1
@@ -98,41 +99,27 @@ class Outcomes(NamedTuple):
         return Problem(model, self.starts, ends, wins)
 
     def lottery(self) -> "Lottery":
-        totals = self.chances.cumsum()
-        before = np.repeat((totals - self.chances)[self.first[:-1]], np.diff(self.first))
         starts = np.flatnonzero(self.starts)
+        openings = alias_of(np.array([0, len(starts)]), self.starts[starts])
         actions = (len(self.first) - 1) // len(self.starts)
-        return Lottery(self, totals - before, actions, starts, self.starts[starts].cumsum())
+        return Lottery(self, alias_of(self.first, self.chances), actions, starts, openings)
 
 
 @part
 class Lottery(NamedTuple):
     outcomes: Outcomes
-    bounds: Floats  # each outcome's chance, with those before it in its row
+    odds: Alias
     actions: int
     starts: Integers
-    start_bounds: Floats
+    openings: Alias
 
     def start(self, now: Moment) -> Vector:
-        low, high = 0, len(self.starts) - 1
-        while low < high:
-            middle = (low + high) // 2
-            if uniform(now.luck) < self.start_bounds[middle]:
-                high = middle
-            else:
-                low = middle + 1
-        return (self.starts[low],)
+        return (self.starts[self.openings.drawn(0, now.luck)],)
 
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        table, slot = self.outcomes, unsigned(state[0] * self.actions + action)
-        first, luck = table.first[slot], uniform(now.luck)
-        drawn = first
-        for outcome in range(
-            first, table.first[unsigned(slot + 1)] - 1
-        ):  # counts, without a branch
-            drawn += luck >= self.bounds[unsigned(outcome)]
-        drawn = unsigned(drawn)
-        reward = table.rewards[drawn]
-        return Outcome(
-            (table.targets[drawn],), reward, reward, table.endings[drawn] != GOES_ON, False
+        table, drawn = (
+            self.outcomes,
+            self.odds.drawn(int(state[0]) * self.actions + action, now.luck),
         )
+        reward, ended = table.rewards[drawn], table.endings[drawn] != GOES_ON
+        return Outcome((table.targets[drawn],), reward, reward, ended, False)

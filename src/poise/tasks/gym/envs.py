@@ -101,8 +101,8 @@ class MazeEnv(TaskEnv):
 
 
 class PlantEnv(TaskEnv):
-    """`poise/CartPole-v0` and its like. An action picks one of `force_levels`; if `continuous`, it is a share
-    of the input's limit, from -1 to 1."""
+    """`poise/CartPole-v0` and its like. An action picks one of `force_levels`; if `continuous`,
+    it is a share of the input's limit, from -1 to 1."""
 
     task: BalanceTask
 

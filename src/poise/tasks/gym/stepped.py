@@ -88,10 +88,9 @@ class Stepped(Task):
     def need_ranges(self) -> None:
         spans = zip(self.axes, self.spaces.low, self.spaces.high, strict=False)
         if open_axes := [name for name, *span in spans if None in span]:
-            raise PoiseError(
-                f"{' and '.join(open_axes)} {'has' if len(open_axes) == 1 else 'have'} no bounds: set "
-                f"ranges, with a half-width or [low, high] for each of the {len(self.axes)} axes"
-            )
+            lack = f"{' and '.join(open_axes)} {'has' if len(open_axes) == 1 else 'have'} no bounds"
+            each = f"a half-width or [low, high] for each of the {len(self.axes)} axes"
+            raise PoiseError(f"{lack}: set ranges, with {each}")
 
     def actions(self, coaching: Any) -> tuple[int, ...]:
         return tuple(self.spaces.actions)

@@ -1,4 +1,4 @@
-"""Reading maps. A symbol means different things in different families, so the whole file decides."""
+"""Reading maps. A symbol differs from family to family, so the whole file decides."""
 
 import csv
 import re
@@ -112,9 +112,8 @@ def parse(text: str, named: str | None, start: Place | None, goal: Place | None)
             faults[name] = fault
     if not layouts:
         name = max(faults, key=lambda name: _likeness(name, faults[name], lines))
-        raise PoiseError(
-            f"{'as' if named else 'it is most like'} a {name} map, {'' if named else 'but '}{faults[name]}"
-        )
+        reading = f"as a {name} map," if named else f"it is most like a {name} map, but"
+        raise PoiseError(f"{reading} {faults[name]}")
     first = layouts[0]
     for other in layouts[1:]:
         if other.start != first.start or not np.array_equal(other.cells, first.cells):

@@ -1,0 +1,67 @@
+"""`load`: from a run file back to a run."""
+
+from dataclasses import replace
+from typing import Any
+
+from poise.api.registry import OWN, algorithm_of
+from poise.api.run import TASK, Run
+from poise.api.setup import Setup
+from poise.engine import runfile
+from poise.errors import PoiseError
+from poise.files import PathLike
+from poise.tasks.registry import open_task, stored_task
+from poise.tasks.task import Task
+
+
+def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
+    """Open a run file. To go on with your own environment, plant or rule, pass it again."""
+    header, arrays = runfile.read(path)
+    try:
+        settings = dict(header["settings"])
+        _, name, preset, seeds, seed = map(
+            settings.pop, ("task", "algo", "preset", "seeds", "seed")
+        )
+        source = header["task"] | {
+            key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
+        }
+        algorithm = algorithm_of("q-learning" if name.startswith(OWN) else name)[1]
+        setup = Setup.resolve(stored_task(source), name, algorithm, preset, {}, settings)
+        run = Run(setup, seeds, seed)
+        run.training.memory.restore(arrays)
+        run.training.seconds, run.changes = float(header["seconds"]), list(header["changes"])
+    except PoiseError as error:
+        raise PoiseError(f"{path} is damaged: {error}") from None
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+        raise PoiseError(f"{path} is damaged: its header is incomplete") from None
+    run.lacks_rule = name.startswith(OWN)
+    return _given_again(run, task, algo)
+
+
+def as_run(run: Run | PathLike, task: Any = None, algo: Any = None) -> Run:
+    return (
+        _given_again(run, task, algo) if isinstance(run, Run) else load(run, task=task, algo=algo)
+    )
+
+
+def _given_again(run: Run, task: Any, algo: Any) -> Run:
+    """With a user's own task or rule in the place of what a run file remembers of it."""
+    setup = run.setup
+    if task is not None:
+        own = open_task(task).changed(run.task.given())
+        if not run.task.missing or _outline(own) != _outline(run.task):
+            raise PoiseError(f"task does not apply here: this run holds its own, {run.task.name}")
+        setup = replace(setup, task=own)
+    if algo is not None:
+        name, algorithm = algorithm_of(algo)
+        if name != setup.algo:
+            raise PoiseError(f"this run was learned by {setup.algo}, not {name}")
+        setup = replace(setup, algorithm=algorithm)
+    run = run if setup is run.setup else run.under(setup)
+    run.lacks_rule &= algo is None
+    return run
+
+
+def _outline(task: Task) -> Any:
+    return {
+        key: value for key, value in task.source().items() if key in ("kind", "spaces", "fields")
+    }

@@ -1,0 +1,148 @@
+"""Mutated files give a result or a clear error. POISE_MUTANTS says how many of each kind to try.
+
+With NUMBA_BOUNDSCHECK=1 and an empty NUMBA_CACHE_DIR, a stray read in compiled code fails too.
+"""
+
+import json
+import os
+import random
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from test_maps import MAPS
+
+import poise
+from poise.tasks.maze.task import CLASSIC
+
+MUTANTS = int(os.environ.get("POISE_MUTANTS", 300))
+ODDITIES = [
+    None,
+    True,
+    -1,
+    0,
+    1,
+    3,
+    0.5,
+    1e308,
+    -1e308,
+    2**70,
+    float("nan"),
+    "",
+    "x",
+    [],
+    [1],
+    [[]],
+    {},
+]
+SWEEP = """task = "maze"
+seeds = 2
+preset = "textbook"
+episodes = 3
+[set]
+slip = 0.1
+[grid]
+epsilon = [0.1, 0.5]
+goal = [[2, 6], [3, 3]]
+"""
+
+
+def mutants(originals, alphabet):
+    generator = random.Random(0)
+    for _ in range(MUTANTS):
+        text = generator.choice(originals)
+        for _ in range(generator.choice([1, 1, 3])):
+            at, cut = generator.randint(0, len(text)), generator.choice([0, 1, 1, 3])
+            added = generator.choice(
+                [b"", bytes([generator.randrange(256)]), *generator.sample(alphabet, 4)]
+            )
+            text = text[:at] + added + text[at + cut :]
+        yield text
+
+
+def test_maps():
+    originals = [
+        text.encode() for text in (CLASSIC, "A x\n..o", *(text for text, _ in MAPS.values()))
+    ]
+    read = 0
+    for number, text in enumerate(
+        mutants(originals, [bytes([b]) for b in b'. #%oxASGFH01,;"\n\r\t\0'])
+    ):
+        Path("map.txt").write_bytes(text)
+        with suppress(poise.PoiseError):
+            places = {} if number % 2 else {"start": (0, 0), "goal": (0, 2)}
+            facts = poise.evaluate(poise.train("map.txt", **places)).as_dict()
+            assert facts["runs"][0]["length"] == facts["optimum"]["length"], text
+            read += 1
+    assert read > MUTANTS / 20
+
+
+def test_sweep_files():
+    words = [
+        b"[",
+        b"]",
+        b",",
+        b'"',
+        b"=",
+        b"\n",
+        b"-",
+        b"0",
+        b".",
+        b"{}",
+        b"nan",
+        b"true",
+        b"[]",
+        b"#",
+    ]
+    ran = 0
+    for text in mutants(
+        [SWEEP.encode(), SWEEP.replace("grid]", "search]\ntrials = 2").encode()], words
+    ):
+        Path("sweep.toml").write_bytes(text)
+        with suppress(poise.PoiseError):
+            ran += bool(poise.sweep("sweep.toml").rows())
+    assert ran > MUTANTS / 100
+
+
+def mutate(arrays, generator):
+    header = json.loads(arrays["poise"].item())
+    if generator.random() < 0.5:
+        table = generator.choice([header, header["settings"], header["settings"], header["task"]])
+        table[generator.choice(list(table))] = generator.choice(ODDITIES)
+        return arrays | {"poise": np.bytes_(json.dumps(header))}
+    name = generator.choice([name for name in arrays if name != "poise"])
+    array = arrays[name].copy()
+    if generator.random() < 0.2 or not array.size:
+        return arrays | {
+            name: generator.choice([array[:-1], array.T, array.astype(str), array.sum()])
+        }
+    extremes = (
+        [np.nan, np.inf, -np.inf, 1e308, -1.0] if array.dtype == float else [-1, 2**59, 2**63 - 1]
+    )
+    array.flat[generator.randrange(array.size) :] = generator.choice([*extremes, *range(0, 200, 7)])
+    return arrays | {name: array}
+
+
+def test_run_files():
+    runs = [
+        *(
+            {"task": poise.Maze("Ax o", slip=0.1), "algo": algo}
+            for algo in ("dyna-q", "prioritized-sweeping")
+        ),
+        {"task": "maze", "algo": "monte-carlo"},
+        {"task": "gym:FrozenLake-v1", "algo": "sarsa", "trace_decay": 0.5},
+        {"task": "cartpole", "bins": (3, 3, 3, 3), "max_steps": 20},
+    ]
+    originals = [
+        dict(np.load(poise.prepare(seeds=2, steps=600, **run).learn(until=0.5).save()))
+        for run in runs
+    ]
+    generator, opened = random.Random(0), 0
+    for _ in range(MUTANTS):
+        np.savez("run.npz", **mutate(generator.choice(originals), generator))
+        with suppress(poise.PoiseError):
+            run = poise.load("run.npz")
+            run.curve(0)
+            poise.evaluate(poise.resume(run, steps=600), trials=False).as_dict()
+            opened += 1
+    assert opened > MUTANTS / 10
