@@ -116,10 +116,9 @@ def test_slips_in_the_engine_match_the_exact_model():
 
 
 def test_a_slippery_map_is_learned():
-    evaluation = poise.evaluate(
-        poise.train(poise.Maze("SFFF\nFHFH\nFFFH\nHFFG"), slip=0.3, seeds=8)
-    )
-    assert min(s.returns for s in evaluation.scores) > 0.97 * evaluation.optimum.score[0]
+    maze = poise.Maze("SFFF\nFHFH\nFFFH\nHFFG", slip=0.3)
+    worths = [poise.policy_values(maze, q.argmax(axis=1))[0] for q in poise.train(maze, seeds=8).q]
+    assert min(worths) > 0.97 * poise.solve(maze).value
 
 
 def test_the_generator_is_seeded(command):

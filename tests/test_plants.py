@@ -121,7 +121,8 @@ def test_the_pole_swings_up(algo, seconds):
 
 
 def test_hanging_is_no_success():
-    assert len(poise.evaluate("lqr", task="swingup").verdicts[0].falls) == 7
+    idle = {"position_pid": (0, 0, 0), "angle_pid": (0, 0, 0)}
+    assert len(poise.evaluate("pid", task="swingup", **idle).verdicts[0].falls) == 7
     with pytest.raises(poise.PoiseError, match="cannot do swingup"):
         poise.train("swingup", algo="learned-model")
 

@@ -22,7 +22,7 @@ def recipe(algo: str, slots: int, best_reward: float, certain: bool) -> dict[str
         "steps": steps // 8 if algo in MODEL_BASED else steps,
     }
     if algo == "monte-carlo":  # whole returns are noisy
-        return settings | {"discount": 0.98, "step_size": 0.01, "epsilon_end": 0.05}
+        return settings | {"discount": 0.98, "step_size": 0.01, "epsilon_end": 0.0}
     if algo in ON_POLICY:  # these value their own exploring, so it must fade
         return settings | {"epsilon": 0.15, "epsilon_end": 0.0, "random_first_action": True}
     return settings | ({"step_size": 1.0, "step_size_schedule": "constant"} if certain else {})
