@@ -140,3 +140,10 @@ def test_a_treasure_beyond_the_step_limit_is_said_first(command):
     assert (
         "no episode can get there within max_steps=5" in command("train maze --set max_steps=5").err
     )
+
+
+def test_a_path_that_costs_more_than_it_pays_is_still_found(command):
+    Path("map.txt").write_text("A" + "x" * 25 + "o")
+    out = " ".join(command("train map.txt").out.split())
+    assert "26 steps, through 25 traps; that costs more than it pays" in out
+    assert "Advice" not in out

@@ -76,6 +76,8 @@ class Evaluation:
             return failing or not all(verdict.passed for verdict in self.verdicts)
         gain, length, success = self.optimum.score
         if self.task.deterministic:
+            if worst.success and not success:  # the path costs more than its treasure pays
+                return False
             return not success or worst.returns < gain - 1e-9 or worst.length > length
         return (
             success < 0.5 and bool(self.optimum.task.problem.wins.any())

@@ -10,7 +10,6 @@ from rich.console import Console
 from poise.api.evaluation import bench, changed_task, evaluate_run
 from poise.api.loading import as_run
 from poise.api.run import Run
-from poise.api.teaching import next_update
 from poise.api.training import gather
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.scores import trail
@@ -90,13 +89,11 @@ def _learning(trained: Run, index: int, maze: Maze, every: int | None) -> Iterat
             break
         states: list[int] = []
         while not stepper.done and run.episodes[0] < episode:
-            update = next_update(run, stepper)
-            states += [update.entry, update.next_entry]
-            caption = f"episode {episode}, step {update.step}, reward {stepper.block['gain'][0]:g}"
-            yield Frame(
-                caption,
-                Picture(maze.layout, states[:], states[-1], Board(maze.layout).arrows(run.q[0])),
-            )
+            stepper.step()
+            states.append(int(stepper.block["state"][0, 0]))
+            caption = f"episode {episode}, step {len(states)}, reward {stepper.block['gain'][0]:g}"
+            arrows = Board(maze.layout).arrows(run.q[0])
+            yield Frame(caption, Picture(maze.layout, states[:], states[-1], arrows))
     yield from _greedy(run, 0, maze)
 
 

@@ -4,6 +4,7 @@ import io
 import logging
 import os
 import sys
+from collections.abc import Callable
 from typing import NoReturn
 
 import typer
@@ -20,19 +21,13 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(learning.train)
-app.command()(learning.resume)
-app.command()(looking.evaluate)
-app.command()(looking.watch)
-app.command()(solving.solve)
-app.command()(solving.generate)
-app.command()(looking.analyze)
-app.command()(reporting.report)
-app.command()(reporting.study)
-app.command()(reporting.sweep)
-app.command()(looking.export)
-app.command()(looking.lab)
-app.command("list")(looking.list_)
+COMMANDS: list[Callable[..., None]] = [
+    *(learning.train, learning.resume, looking.evaluate, looking.watch, looking.export),
+    *(solving.solve, solving.generate, looking.analyze),
+    *(reporting.report, reporting.study, reporting.sweep, looking.lab, looking.list_),
+]
+for command in COMMANDS:
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 class _Notices(logging.Handler):

@@ -104,20 +104,18 @@ def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:
     print(f"\n{maps.optimum_line(optimum)}")
     path, board = evaluation.path(best) if task.deterministic else [], board_of(task)
     if path and board:
-        score, shortest = evaluation.scores[best], optimum.score
+        score, (_, shortest, arrives) = evaluation.scores[best], optimum.score
         traps = int(np.sum(board.layout.cells.ravel()[np.unique(path[1:])] == TRAP))
-        through = f", through {traps} trap{'s' * (traps > 1)}" if traps else ""
-        outcome = (
-            f"the treasure in {score.length:.0f} steps{through}" if score.success else "no treasure"
-        )
-        who = (
-            f"{evaluation.scores.count(score)} of {len(run.seeds)} seeds reach"
-            if len(run.seeds) > 1
-            else "The greedy policy reaches"
-        )
-        print(
-            f"{who} {outcome}"
-            + (f"; the best path takes {shortest[1]:.0f}." if shortest[2] else ".")
+        outcome = f"the treasure in {score.length:.0f} steps" if score.success else "no treasure"
+        if traps:
+            outcome += f", through {traps} trap{'s' * (traps > 1)}"
+        if arrives:
+            outcome += f"; the best path takes {shortest:.0f}"
+        elif score.success:
+            outcome += "; that costs more than it pays, so the best return is from not going"
+        alike = f"{evaluation.scores.count(score)} of {len(run.seeds)} seeds reach"
+        console.labelled(
+            "", f"{alike if run.seeds[1:] else 'The greedy policy reaches'} {outcome}.", 0
         )
     elif optimum.best_return > 0 and not task.caveat:
         shares = [score.returns / optimum.best_return for score in evaluation.scores]

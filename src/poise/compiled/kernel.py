@@ -17,6 +17,7 @@ from llvmlite.binding import get_host_cpu_name
 from numba.core.caching import FunctionCache
 
 from poise.compiled.parts import OPTIONS
+from poise.compiled.waiting import abandonable
 
 log = logging.getLogger("poise")
 _compiling = threading.Lock()
@@ -36,11 +37,13 @@ class Kernel:
         """The machine code for arguments of exactly these types. It does not check them again."""
         outline = _outline(arguments)
         if outline not in self._compiled:
-            signature = tuple(numba.typeof(argument) for argument in arguments)
-            with _compiling:
-                if outline not in self._compiled:
-                    self._compiled[outline] = self._dispatcher(signature).compile(signature)
+            abandonable(lambda: self._compile(outline, tuple(map(numba.typeof, arguments))))
         return self._compiled[outline]
+
+    def _compile(self, outline: Any, signature: tuple[Any, ...]) -> None:
+        with _compiling:
+            if outline not in self._compiled:
+                self._compiled[outline] = self._dispatcher(signature).compile(signature)
 
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart

@@ -20,7 +20,7 @@ from poise.compiled.memory import MAX_COUNT
 from poise.compiled.random import keys
 from poise.engine.curves import new_curves
 from poise.engine.loop import Limits, advance
-from poise.engine.workers import abandonable, cores, share_out, uninterrupted
+from poise.engine.workers import cores, share_out, uninterrupted
 from poise.tables.table import Table
 from poise.tasks.dynamics import Dynamics
 
@@ -114,7 +114,7 @@ class Training:
 
     def kernel(self, capacity: int) -> Callable[..., None]:
         block = new_block(self.memory, capacity)
-        return abandonable(lambda: advance.compiled_for(*self._parts, block, 0, 0))
+        return advance.compiled_for(*self._parts, block, 0, 0)
 
     def chunk(
         self, kernel: Callable[..., None], block: Block, rows: Integers, ticks: int, goal: Limits

@@ -4,15 +4,15 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
+from poise.compiled.waiting import POLL
 from poise.errors import whole_number
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-POLL = 0.1  # seconds; on Windows, a wait without a time-out does not hear Ctrl-C
 MAX_JOBS = 1024
 
 
@@ -48,24 +48,6 @@ def share_out(
         with uninterrupted():
             stop.set()
             pool.shutdown(cancel_futures=True)
-
-
-def abandonable(work: Callable[[], Result]) -> Result:
-    """Run work that cannot be asked to stop, such as the compiler, so that Ctrl-C leaves it."""
-    if threading.current_thread() is not threading.main_thread():
-        return work()
-    future: Future[Result] = Future()
-
-    def attempt() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=attempt, daemon=True).start()
-    while not wait([future], POLL).done:
-        pass
-    return future.result()
 
 
 @contextmanager

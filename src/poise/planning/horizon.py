@@ -3,7 +3,7 @@
 import numpy as np
 
 from poise.compiled import Floats, Integers, Kernel, inline
-from poise.engine.workers import abandonable
+from poise.compiled.waiting import abandonable
 from poise.planning.graph import Flags, Graph
 from poise.tasks.finite.model import Problem
 

@@ -13,7 +13,6 @@ import numpy as np
 from poise.compiled import Floats, Integers
 from poise.engine.loop import Limits
 from poise.engine.training import Stepper, Training
-from poise.engine.workers import abandonable
 from poise.errors import PoiseError
 from poise.learners.settings import Blueprint, discount_setting
 from poise.learners.values import Values
@@ -33,8 +32,8 @@ class Planner:
     def __init__(self, dynamics: Dynamics, grid: Any, discount: float) -> None:
         self.grid, self.discount = grid, discount
         model, q = room_for(grid, 0), np.empty((0, 0))
-        self._tabulate = abandonable(lambda: tabulate.compiled_for(dynamics, grid, model))
-        self._sweep = abandonable(lambda: sweep.compiled_for(model, q, q.ravel(), discount, False))
+        self._tabulate = tabulate.compiled_for(dynamics, grid, model)
+        self._sweep = sweep.compiled_for(model, q, q.ravel(), discount, False)
 
     def sweeps(self, dynamics: Dynamics, q: Floats, first: int = 0) -> Iterator[None]:
         """Sweep once more for each item that is asked for, to and fro."""

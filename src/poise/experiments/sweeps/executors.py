@@ -8,7 +8,8 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from poise.engine.workers import POLL, share_out
+from poise.compiled.waiting import POLL
+from poise.engine.workers import share_out
 from poise.errors import PoiseError, missing_extra
 from poise.experiments.sweeps.pieces import Piece, Result, work, work_remotely
 from poise.tasks.task import Task

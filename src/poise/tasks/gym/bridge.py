@@ -26,16 +26,8 @@ TWINS: dict[type, Callable[[], Task]] = {
 }
 TABLE_DRIVEN = (toy_text.FrozenLakeEnv, toy_text.CliffWalkingEnv, toy_text.TaxiEnv)
 # Attributes that hold an episode's progress or its picture, and not the rules.
-INCIDENTAL = {
-    "state",
-    "steps_beyond_terminated",
-    "render_mode",
-    "screen",
-    "clock",
-    "isopen",
-    "surf",
-}
-INCIDENTAL |= {"spec", "_np_random", "_np_random_seed"}
+INCIDENTAL = {"state", "steps_beyond_terminated", "spec", "_np_random", "_np_random_seed"}
+INCIDENTAL |= {"render_mode", "screen", "clock", "isopen", "surf"}
 NO_LIMIT = 1000
 
 

@@ -1,6 +1,5 @@
 """Reading maps. A symbol differs from family to family, so the whole file decides."""
 
-import csv
 import re
 from collections.abc import Callable
 from functools import lru_cache
@@ -15,12 +14,11 @@ START = 9
 Lines = list[tuple[int, str]]  # each with its number in the file
 
 
-class Misfit(PoiseError):  # noqa: N818
+class MisfitError(PoiseError):
     """The text is not in some family's form, as shows at this line."""
 
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"line {line} {cause}")
-        self.line = line
 
 
 def plain_rows(lines: Lines) -> Lines:
@@ -35,31 +33,24 @@ def spaced_rows(lines: Lines) -> Lines:
         return plain_rows(lines)
     for number, line in lines:
         if not line:
-            raise Misfit(number, "is empty: delete it, or fill it with spaces if it is floor")
+            raise MisfitError(number, "is empty: delete it, or fill it with spaces if it is floor")
     width = max(len(line) for _, line in lines)
     check_size(len(lines), width)
     return [(number, line.ljust(width)) for number, line in lines]
 
 
 def number_rows(lines: Lines) -> Lines:
+    """A spreadsheet may quote its cells, pad its rows, and write 1 as 1.0."""
     rows, text = [], "".join(line for _, line in lines)
-    separator = next((mark for mark in ";,\t" if mark in text), " ")
+    separator = next((mark for mark in ";," if mark in text), None)
     for number, line in plain_rows(lines):
-        cells = (
-            line.split()
-            if separator in " \t"
-            else next(
-                csv.reader(
-                    [line.replace("\0", "?")[: 10**5]], delimiter=separator, skipinitialspace=True
-                )
-            )
-        )
-        while cells and not cells[-1].strip():
+        cells = [cell.strip().strip('"') for cell in line.split(separator)]
+        while cells and not cells[-1]:
             cells.pop()
-        symbols = [re.sub(r"^([01])[.,]0*(e\+?0+)?$", r"\1", cell.strip()) for cell in cells]
+        symbols = [re.sub(r"^([01])[.,]0*(e\+?0+)?$", r"\1", cell) for cell in cells]
         for symbol in symbols:
             if len(symbol) != 1:
-                raise Misfit(number, f"has the cell {symbol[:20]!r}")
+                raise MisfitError(number, f"has the cell {symbol[:20]!r}")
         rows += [(number, "".join(symbols))] * bool(symbols)
     return rows
 
@@ -70,9 +61,9 @@ def movingai_rows(lines: Lines) -> Lines:
     if not (
         header := re.fullmatch(r"type\s+\w+\nheight\s+(\d{1,9})\nwidth\s+(\d{1,9})\nmap", text)
     ):
-        raise Misfit(rows[0][0], "does not begin the header: type, height, width, map")
+        raise MisfitError(rows[0][0], "does not begin the header: type, height, width, map")
     if len(rows) < 5 or (len(rows) - 4, len(rows[4][1])) != tuple(map(int, header.groups())):
-        raise Misfit(
+        raise MisfitError(
             rows[-1][0], f"ends a map that is not {header[1]} x {header[2]}, as its header says"
         )
     return rows[4:]
@@ -130,7 +121,7 @@ def _body(text: str) -> Lines:
     # A title has a word with two letters that no map uses. One alone may be a slip in a row.
     title = r"[cdijklmnqruvyz][a-z]*[cdijklmnqruvyz]|title|header"
     top = lines[filled[0]][1][:200].strip() if len(filled) > 1 else ""
-    if re.search(title, top) and not top.startswith("type"):
+    if re.search(title, top) and not re.match(r"type|[#.%]{3}", top):
         filled = filled[1:]
     if not filled:
         raise PoiseError("the map is empty")
@@ -142,9 +133,9 @@ def _cells(family: Family, lines: Lines) -> np.ndarray:
     known = {symbol: kind for kind, symbols in family.symbols.items() for symbol in symbols}
     for number, row in rows:
         if strangers := set(row) - known.keys():
-            raise Misfit(number, f"has {min(strangers, key=row.index)!r}")
+            raise MisfitError(number, f"has {min(strangers, key=row.index)!r}")
         if len(row) != len(rows[0][1]):
-            raise Misfit(number, f"has {len(row)} cells, and the first row {len(rows[0][1])}")
+            raise MisfitError(number, f"has {len(row)} cells, and the first row {len(rows[0][1])}")
     check_size(len(rows), len(rows[0][1]))
     kinds = "".join(row for _, row in rows).translate(str.maketrans(known)).encode()
     cells = np.frombuffer(kinds, np.uint8).reshape(len(rows), -1)
@@ -172,4 +163,4 @@ def _likeness(name: str, fault: PoiseError, lines: Lines) -> tuple[bool, float]:
     """A family that reads every symbol is the likeliest, and then the one that knows the most."""
     text = "".join(line for _, line in lines[:200]).replace(" ", "")
     symbols = "".join(FAMILIES[name].symbols.values()) + ",;\t" * name.startswith("numbers")
-    return not isinstance(fault, Misfit), sum(map(text.count, symbols)) / len(text)
+    return not isinstance(fault, MisfitError), sum(map(text.count, symbols)) / len(text)
