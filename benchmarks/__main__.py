@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 BENCHMARKS = {
-    "jax": "learning",
+    "jax": "updates",
     "ppo": "learning",
     "learners": "learning",
     "tables": "learning",

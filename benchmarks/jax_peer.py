@@ -4,15 +4,9 @@ It takes every shortcut that Poise does not: float32, a cheap generator, coarse 
 small-angle series, no fair ties and no learning curves.
 """
 
-import os
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, reduce
 from typing import NamedTuple
-
-os.environ["XLA_FLAGS"] = (
-    "--xla_cpu_multi_thread_eigen=false --xla_cpu_prefer_vector_width=512 "
-    "--xla_cpu_enable_fast_min_max=true --xla_cpu_enable_fast_math=true"
-)
 
 import gymnasium
 import jax
@@ -21,7 +15,6 @@ import jax.numpy as jnp
 BINS, HIGH = (6, 6, 12, 12), (2.4, 3.0, 0.2095, 3.5)
 STEP_SIZE, DISCOUNT, EPSILON = 0.1, 0.99, 0.1
 UNCHECKED = {"mode": "promise_in_bounds", "wrap_negative_indices": False}
-ONE_KERNEL = {"xla_backend_extra_options": "xla_cpu_small_while_loop_byte_threshold=1000000000"}
 word = jnp.uint32
 
 
@@ -29,7 +22,6 @@ class World(NamedTuple):
     states: int
     actions: int
     limit: int
-    initial_value: float
     start: Callable
     move: Callable
     number: Callable
@@ -81,13 +73,14 @@ def lake():
         outcome = packed.at[(state[0] * 4 + action) * 3 + way].get(**UNCHECKED)
         return (outcome & 255,), (outcome >> 9).astype(float), (outcome & 256) != 0
 
-    return World(64, 4, 200, 1.0, lambda bits: (jnp.zeros(bits.shape, int),), slide, lambda s: s[0])
+    return World(64, 4, 200, lambda bits: (jnp.zeros(bits.shape, int),), slide, lambda s: s[0])
 
 
-WORLDS = {"CartPole-v1": World(5184, 2, 500, 0.0, start, balance, cell), "FrozenLake8x8-v1": lake()}
+WORLDS = {"CartPole-v1": World(5184, 2, 500, start, balance, cell), "FrozenLake8x8-v1": lake()}
 
 
-def learner(name, seeds, steps):
+@cache
+def learner(name, seeds, steps, initial_value):
     """A compiled function that trains every seed from nothing. One seed runs on scalars."""
     world, alone = WORLDS[name], seeds == 1
     room = world.states * world.actions + 16  # a spare cache line keeps the tables' sets apart
@@ -127,10 +120,10 @@ def learner(name, seeds, steps):
 
     @jax.jit
     def train(counter):
-        zeros, q = jnp.zeros(counter.shape, int), jnp.full(seeds * room, world.initial_value, float)
+        zeros, q = jnp.zeros(counter.shape, int), jnp.full(seeds * room, initial_value, float)
         carry = q, firsts + zeros, q[0] + zeros, world.start(counter), zeros, counter
         return jax.lax.scan(step, carry, length=steps)[0][0]
 
     counter = jax.random.bits(jax.random.key(0), () if alone else (seeds,), word)
-    compiled = train.lower(counter).compile(ONE_KERNEL if alone else {})
+    compiled = train.lower(counter).compile()
     return lambda: compiled(counter).block_until_ready()

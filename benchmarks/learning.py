@@ -1,40 +1,17 @@
-"""Learning, on one core: beside JAX and PPO, and each learner and table beside Q-learning."""
+"""Learning, on one core: beside PPO, and each learner and table beside Q-learning."""
 
-from harness import in_turns, seconds  # isort: skip
+from harness import in_turns  # isort: skip
 
 import poise
 
-UPDATES = 64_000_000
 SMALL, LARGE = poise.Maze(slip=0.1), poise.Maze(poise.generate(201, 201, 1, 0.1), slip=0.1)
-
-
-def jax():
-    import jax_peer
-
-    for name, world in jax_peer.WORLDS.items():
-        rates = [jax_duel(jax_peer, name, world, seeds) for seeds in (1, 32, 256, 1024)]
-        ours, theirs = map(max, zip(*rates, strict=True))
-        print(f"{name}, each one's best: {ours / theirs:.2f} x")
-
-
-def jax_duel(jax_peer, name, world, seeds):
-    steps = max(UPDATES // max(seeds, 2), 500_000 if seeds < 1024 else 250_000)
-    options = {
-        "preset": "textbook",
-        "seeds": seeds,
-        "steps": steps,
-        "initial_value": world.initial_value,
-    }
-    peer = jax_peer.learner(name, seeds, steps)
-    times = in_turns(
-        lambda: poise.train(f"gym:{name}", **options).seconds, lambda: seconds(peer), rounds=3
-    )
-    ours, theirs = (seeds * steps / time / 1e6 for time in times)
-    print(
-        f"{name}, {seeds} seeds: Poise {ours:.0f}, JAX {theirs:.0f} million a second: "
-        f"{ours / theirs:.2f} x"
-    )
-    return ours, theirs
+# Settings under which the table updates of a step are known, and their number. Prioritized
+# sweeping's depend on its queue, so it is timed on the one that follows a real step.
+COUNTED = {
+    "dyna-q": ({"planning_steps": 5}, 6),
+    "prioritized-sweeping": ({"planning_steps": 0, "initial_value": 1.0}, 1),
+    "actor-critic": ({"actor_decay": 0, "critic_decay": 0}, 2),
+}
 
 
 def ppo():
@@ -50,31 +27,21 @@ def ppo():
     print("to 475 on CartPole-v1: Poise {:.3f} s, PPO {:.2f} s".format(*times))
 
 
-def nanoseconds(task, updates_a_step=1, **options):
-    """For each table update."""
+def nanoseconds(task, **options):
+    """For each step."""
     run = poise.train(task, seeds=32, **options)
-    return 1e9 * run.seconds / run.steps.sum() / updates_a_step
+    return 1e9 * run.seconds / run.steps.sum()
 
 
 def learners():
-    # The most that a step can update: planning steps; their predecessors; two kept traces.
-    updates = {"dyna-q": 6, "prioritized-sweeping": 6, "actor-critic": 2}
     for algo in poise.catalogue()["learners"]:
         if algo not in ("q-iteration", "learned-model"):
-            plain = {"actor_decay": 0, "critic_decay": 0} if algo == "actor-critic" else {}
-            options = {
-                "algo": algo,
-                "steps": 200_000,
-                "preset": "textbook",
-                "max_steps": 500,
-                **plain,
-            }
-            times = (nanoseconds(task, updates.get(algo, 1), **options) for task in (SMALL, LARGE))
-            print(
-                "{}: {:.1f} and {:.1f} ns an update, on a small and a large map".format(
-                    algo, *times
-                )
+            own, updates = COUNTED.get(algo, ({}, 1))
+            options = {"algo": algo, "preset": "textbook", "steps": 200_000, "max_steps": 2000}
+            small, large = (
+                nanoseconds(task, **options, **own) / updates for task in (SMALL, LARGE)
             )
+            print(f"{algo}: {small:.1f} and {large:.1f} ns an update, on a small and a large map")
     run = poise.train("cartpole", algo="q-iteration")
     print(f"q-iteration: {1e9 * run.seconds / run.steps[0]:.1f} ns an update")
     run = poise.train("cartpole", algo="learned-model")

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.stats import chisquare
 
 from poise.compiled import Kernel, Memory
-from poise.compiled.random import below, split, uniform
+from poise.compiled.numbers import real, whole
+from poise.compiled.random import below, split, stirred, uniform
 from poise.compiled.trig import sin_cos
 from poise.errors import PoiseError
 
@@ -43,6 +45,20 @@ def test_the_stream_is_splitmix64_in_python_and_compiled():
     assert floats.mean() == pytest.approx(0.5, abs=0.005)
     assert np.bincount(dice) == pytest.approx([10_000] * 6, abs=400)
     assert abs(np.corrcoef(floats, dice)[0, 1]) < 0.02
+
+
+def test_a_stirred_draw_is_independent_of_the_first():
+    first = [split(7, index) for index in range(40_000)]
+    draws = [first, list(map(stirred, first))]
+    choices = [[int(4 * uniform(luck)) for luck in row] for row in draws]
+    choices += [[below(luck, 4) for luck in row] for row in draws] + [[n & 1 for n in draws[1]]]
+    counts = np.bincount(np.ravel_multi_index(choices, (4, 4, 4, 4, 2)), minlength=512)
+    assert chisquare(counts).pvalue > 0.01
+
+
+def test_conversions_are_exact():
+    for number in (0, 1, -1, 12345, 2**51 - 1, -(2**51)):
+        assert (whole(float(number)), real(number)) == (number, number)
 
 
 def test_memory_refuses_before_it_allocates():

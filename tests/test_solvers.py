@@ -10,7 +10,7 @@ from scipy import sparse
 
 import poise
 from poise.planning.solution import METHODS
-from poise.tasks.finite.alias import alias_of
+from poise.tasks.finite.alias import CERTAIN, alias_of
 
 methods = pytest.mark.parametrize("method", METHODS)
 
@@ -193,7 +193,7 @@ def test_an_alias_table_keeps_every_chance(weights):
     sizes = np.array(list(map(len, weights)))
     chances = np.concatenate([np.divide(row, sum(row)) for row in weights])
     table = alias_of(np.r_[0, sizes.cumsum()], chances)
-    kept = table.keep.clip(0, 1)
+    kept = table.keep.clip(0, CERTAIN) / CERTAIN
     assert (kept + np.bincount(table.alias, 1 - kept, len(kept))) / sizes.repeat(
         sizes
     ) == pytest.approx(chances, abs=1e-9)

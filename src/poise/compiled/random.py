@@ -7,24 +7,13 @@ and no seed's stream depends on which others run beside it.
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.extending import overload
 
-from poise.compiled.parts import INLINED, inline
+from poise.compiled.numbers import real, unsigned
+from poise.compiled.parts import inline
 
 GOLDEN = 0x9E3779B97F4A7C15
 START, ACT, MOVE, PLAN = range(4)
 PURPOSES = 4
-
-
-def unsigned(number: float) -> int:
-    """The number modulo 2**64. As an array index, it also spares the test for negatives."""
-    return int(number) & 0xFFFFFFFFFFFFFFFF
-
-
-@overload(unsigned, jit_options=INLINED, strict=False)
-def _unsigned(number: Any) -> Any:
-    return lambda number: types.uint64(number)
 
 
 @inline
@@ -42,9 +31,16 @@ def draw(key: int, step: int, purpose: int) -> int:
 
 
 @inline
+def stirred(luck: int) -> int:
+    """A second draw from the first, for one multiplication. Both are even, and the few leading
+    bits that a choice uses of either say nothing of the other's."""
+    return unsigned((luck ^ (luck >> 32)) * GOLDEN)
+
+
+@inline
 def uniform(luck: int) -> float:
     """A number in [0, 1), from the upper half of the bits."""
-    return (luck >> 32) * 2.0**-32
+    return float(real(luck >> 32)) * 2.0**-32
 
 
 @inline

@@ -4,6 +4,7 @@ from math import factorial, pi
 
 import numpy as np
 
+from poise.compiled.numbers import whole
 from poise.compiled.parts import inline
 from poise.compiled.tuples import Vector
 
@@ -35,7 +36,7 @@ def sin_cos(angle: float) -> tuple[float, float]:
     rest = angle - quarters * QUARTER_TURN - quarters * QUARTER_TURN_REST
     sine = rest * polynomial(SINE, rest * rest)
     cosine = polynomial(COSINE, rest * rest)
-    quadrant = int(quarters)
+    quadrant = whole(quarters)
     if quadrant & 1:
         sine, cosine = cosine, -sine
     if quadrant & 2:

@@ -6,7 +6,8 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from poise.compiled import Block, Kernel, column, inline, part, set_column
 from poise.compiled.block import padded_lanes
-from poise.compiled.random import MOVE, START, draw
+from poise.compiled.numbers import real
+from poise.compiled.random import ACT, START, draw, stirred
 from poise.engine.curves import Curves
 from poise.tables.table import Table
 from poise.tasks.dynamics import Dynamics, Moment
@@ -14,7 +15,7 @@ from poise.tasks.dynamics import Dynamics, Moment
 
 class Agent(Protocol):
     def act(self, block: Block) -> None:
-        """Set each lane's `action`, given its `entries` and `weights`."""
+        """Set each lane's `action`, given its `entries`, `weights` and `luck`."""
 
     def learn(self, block: Block) -> None:
         """Learn from `signal` and `ended`. The entries and weights are now the next state's.
@@ -34,7 +35,7 @@ class Limits(NamedTuple):
 
     def spent(self, steps: Any, episodes: Any) -> Any:
         """The share of the budget. One of the two limits is out of reach, and adds nothing."""
-        return steps * (1 / self.steps) + episodes * (1 / self.episodes)
+        return real(steps) * (1 / self.steps) + real(episodes) * (1 / self.episodes)
 
     def reached(self, steps: Any, episodes: Any, age: Any, quiet: Any) -> Any:
         settled = (quiet >= self.patience) & (age == 0)
@@ -70,7 +71,8 @@ def begin_episodes(
     while waiting:
         lane, waiting = lowest_lane(block, waiting)
         if block.age[lane] == 0:
-            set_column(block.state, lane, dynamics.start(moment(block, lane, START)))
+            luck = draw(block.key[lane], block.steps[lane], START)
+            set_column(block.state, lane, dynamics.start(moment(block, lane, luck)))
             block.gain[lane] = 0.0
         observe(table, limits, block, lane)
 
@@ -79,8 +81,8 @@ def begin_episodes(
 def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
     """Step every lane, and return a bit for each whose episode is over."""
     for lane in padded_lanes(block):
-        state = column(block.state, lane)
-        outcome = dynamics.step(state, block.action[lane], moment(block, lane, MOVE))
+        now = moment(block, lane, stirred(block.luck[lane]))
+        outcome = dynamics.step(column(block.state, lane), block.action[lane], now)
         set_column(block.state, lane, outcome.state)
         block.reward[lane], block.signal[lane] = outcome.reward, outcome.signal
         block.ended[lane], block.over[lane] = outcome.ended, outcome.ended | outcome.cut
@@ -123,9 +125,9 @@ def observe(table: Table, limits: Limits, block: Block, lane: int) -> None:
     set_column(block.entries, lane, entries)
     set_column(block.weights, lane, weights)
     block.progress[lane] = limits.spent(block.steps[lane], block.episodes[lane])
+    block.luck[lane] = draw(block.key[lane], block.steps[lane], ACT)
 
 
 @inline
-def moment(block: Block, lane: int, purpose: int) -> Moment:
-    luck = draw(block.key[lane], block.steps[lane], purpose)
+def moment(block: Block, lane: int, luck: int) -> Moment:
     return Moment(luck, block.row[lane], block.episodes[lane])

@@ -38,6 +38,7 @@ def declare(memory: Memory, axes: int, states: int, corners: int) -> None:
     else:
         memory.carried("state", float, axes)
     memory.scratch("row key action ended over length", int)
+    memory.scratch("luck", np.uint64)
     memory.scratch("reward signal progress", float)
     memory.scratch("entries", int, corners)
     memory.scratch("weights", float, corners)

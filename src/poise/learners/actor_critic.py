@@ -7,7 +7,6 @@ program's weight, and their softmax is its logistic function.
 from typing import NamedTuple
 
 from poise.compiled import Block, column, lanes, part
-from poise.compiled.random import ACT, draw
 from poise.learners.exploration import sample, softmax
 from poise.learners.settings import Blueprint, discount_setting, mirror_setting
 from poise.learners.traces import Credit, credit, fades_after
@@ -40,8 +39,8 @@ class ActorCritic(NamedTuple):
         self.actor.read(block, block.values)
         self.critic.read(block, block.before)
         for lane in lanes(block):
-            luck = draw(block.key[lane], block.steps[lane], ACT)
-            action = block.action[lane] = sample(softmax(column(block.values, lane), 1.0), luck)
+            chances = softmax(column(block.values, lane), 1.0)
+            action = block.action[lane] = sample(chances, block.luck[lane])
             block.streak[lane] = block.age[lane]
             for corner in range(len(block.entries)):
                 entry = block.critic_slots[corner, lane] = block.entries[corner, lane]

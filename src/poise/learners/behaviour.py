@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from poise.compiled import Block, column, part
-from poise.compiled.random import ACT, draw
 from poise.learners.exploration import Exploration, Situation
 from poise.learners.schedules import Schedule
 from poise.learners.values import Uncounted, Values, Visits
@@ -29,8 +28,7 @@ class Behaviour(NamedTuple):
         return Situation(values, visits, block.progress[lane], first)
 
     def choose(self, block: Block, lane: int, first: bool) -> int:
-        luck = draw(block.key[lane], block.steps[lane], ACT)
-        return self.exploration.choose(self.situation(block, lane, first), luck)
+        return self.exploration.choose(self.situation(block, lane, first), block.luck[lane])
 
     def mark(self, block: Block, lane: int) -> None:
         """Note the slots that this step's error will correct, and by what share of it."""

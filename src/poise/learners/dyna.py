@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from poise.compiled import Block, Integers, lanes, part
-from poise.compiled.random import PLAN, below, draw, split, uniform, unsigned
+from poise.compiled.numbers import unsigned
+from poise.compiled.random import PLAN, below, draw, split, uniform
 from poise.learners.experience import NO_RECORD, Experience, experience, outcomes_setting
 from poise.learners.rules import QLearning
 from poise.learners.settings import Blueprint, ValueSettings

@@ -7,7 +7,7 @@ A slot has room for a fixed number of different outcomes. Outcome k of slot s is
 from typing import Any, NamedTuple
 
 from poise.compiled import Block, Floats, Integers, part
-from poise.compiled.random import unsigned
+from poise.compiled.numbers import unsigned
 from poise.errors import PoiseError
 from poise.learners.settings import Blueprint
 from poise.settings import setting

@@ -6,7 +6,7 @@ An update is the full expectation under the learned model, so there is no step s
 from typing import NamedTuple
 
 from poise.compiled import Block, Integers, lanes, part
-from poise.compiled.random import unsigned
+from poise.compiled.numbers import unsigned
 from poise.learners.behaviour import ROUNDING, Behaviour
 from poise.learners.experience import NO_RECORD, Experience, experience, outcomes_setting
 from poise.learners.queue import Queue, queue

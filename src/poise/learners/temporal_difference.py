@@ -37,7 +37,7 @@ class TemporalDifference(NamedTuple):
             block.value[lane], block.shortfall[lane] = value, shortfall
             # Watkins's rule: an off-policy trace ends where the agent explores.
             cut = first | ((shortfall > 0) & (not self.rule.on_policy()))
-            block.streak[lane] = 0 if cut else block.streak[lane] + 1
+            block.streak[lane] = (block.streak[lane] + 1) * (not cut)
             self.behaviour.mark(block, lane)
 
     def learn(self, block: Block) -> None:

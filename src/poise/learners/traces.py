@@ -4,7 +4,7 @@ from math import ceil, log
 from typing import Any, NamedTuple, Protocol
 
 from poise.compiled import Block, Floats, Integers, lanes, part
-from poise.compiled.random import unsigned
+from poise.compiled.numbers import unsigned
 from poise.learners.settings import Blueprint
 from poise.learners.values import Values
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from poise.compiled import Block, Floats, Vector, column, lanes, largest, part, put, set_column
-from poise.compiled.random import unsigned
+from poise.compiled.numbers import unsigned
 from poise.tables.table import Location
 
 

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 
 from poise.compiled import Block, Floats, Integers, Vector, column, lanes, largest, part, put
-from poise.compiled.random import ACT, draw
 from poise.engine.loop import Limits
 from poise.engine.training import Stepper, Training
 from poise.errors import PoiseError
@@ -58,7 +57,7 @@ class Experimenter(NamedTuple):
         self.q.read(block, block.values)
         axes = len(block.state)
         for lane in lanes(block):
-            values, luck = column(block.values, lane), draw(block.key[lane], block.steps[lane], ACT)
+            values, luck = column(block.values, lane), block.luck[lane]
             block.action[lane] = any_from(values, largest(values), luck)
             for axis in range(axes):
                 block.sample[axis, lane] = block.state[axis, lane]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poise.compiled import Floats, Integers, Kernel, inline
-from poise.compiled.random import unsigned
+from poise.compiled.numbers import unsigned
 from poise.errors import PoiseError
 from poise.planning.graph import UNREACHED, Graph, depths
 from poise.tasks.finite.model import Model

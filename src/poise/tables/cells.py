@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compiled import Floats, Vector, part
+from poise.compiled.numbers import whole
 from poise.tables.table import Location, clipped
 
 # A value on an edge belongs to the cell above, even where rounding puts it just below.
@@ -28,7 +29,7 @@ class EvenCells(NamedTuple):
             density = cells / (self.high[axis] - self.low[axis])
             place = state[axis] * density + (ROUNDING - self.low[axis] * density)
             entry = entry * cells + np.floor(clipped(place, 0.0, cells - 1.0))
-        return (int(entry),), (1.0,)
+        return (whole(entry),), (1.0,)
 
     def entries(self) -> int:
         return prod(self.shape)

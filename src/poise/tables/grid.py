@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compiled import Vector, inline, part, put
+from poise.compiled.numbers import whole
 from poise.tables.table import Location, clipped
 
 
@@ -37,7 +38,7 @@ class Grid(NamedTuple):
         place = (copysign(sqrt(abs(share)), share) if self.crowded else share) * half + half
         node = np.floor(clipped(place, 0.0, 2 * half - 1))
         lower, upper = self.spacing(node - half), self.spacing(node + 1 - half)
-        return int(node), (share * self.spacing(half) - lower) / (upper - lower)
+        return whole(node), (share * self.spacing(half) - lower) / (upper - lower)
 
     def node(self, entry: int) -> Vector:
         """The state at a node."""

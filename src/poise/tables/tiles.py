@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compiled import Vector, part, put
+from poise.compiled.numbers import whole
 from poise.tables.table import Location, clipped
 
 
@@ -30,7 +31,7 @@ class Tiles(NamedTuple):
             place = (state[axis] - self.low[axis]) * (cells / (self.high[axis] - self.low[axis]))
             shift = self.shift(tiling, axis)
             cell = cell * (cells + 1) + np.floor(clipped(place, 0.0, 1.0 * cells) + shift)
-        return int(cell)
+        return whole(cell)
 
     def shift(self, tiling: int, axis: int) -> float:
         """In cells. Odd multiples keep the tilings off one diagonal (Miller and Glanz, 1996)."""

@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compiled import Floats, Integers, Kernel, part
-from poise.compiled.random import below, uniform, unsigned
+from poise.compiled.numbers import unsigned
+from poise.compiled.random import below
+
+CERTAIN = 2**32
 
 
 @part
@@ -13,19 +16,20 @@ class Alias(NamedTuple):
     """Pick one of a row's items evenly. Keep it with its own chance, or else take its alias."""
 
     first: Integers
-    keep: Floats
+    keep: Integers  # out of CERTAIN
     alias: Integers
 
     def drawn(self, row: int, luck: int) -> int:
         first = self.first[unsigned(row)]
         item = unsigned(first + below(luck, self.first[unsigned(row + 1)] - first))
         other = unsigned(self.alias[item])
-        return item if uniform(luck) < self.keep[item] else other
+        return item if luck >> 32 < unsigned(self.keep[item]) else other
 
 
 def alias_of(first: Integers, chances: Floats) -> Alias:
     sizes = np.diff(first)
-    table = Alias(first, chances * sizes.repeat(sizes), np.arange(len(chances)))
+    keep = np.rint(chances * sizes.repeat(sizes) * CERTAIN).astype(int)
+    table = Alias(first, keep, np.arange(len(chances)))
     _level(table, np.empty(sizes.max(), int))
     return table
 
@@ -36,15 +40,15 @@ def _level(table: Alias, stacks: Integers) -> None:
     for row in range(len(table.first) - 1):
         poor, rich = 0, len(stacks)  # two stacks, from the two ends
         for item in range(table.first[row], table.first[row + 1]):
-            if table.keep[item] < 1:
+            if table.keep[item] < CERTAIN:
                 stacks[poor], poor = item, poor + 1
             else:
                 stacks[rich - 1], rich = item, rich - 1
         while poor and rich < len(stacks):
             taker, giver = stacks[poor - 1], stacks[rich]
             table.alias[taker] = giver
-            table.keep[giver] -= 1 - table.keep[taker]
-            if table.keep[giver] < 1:
+            table.keep[giver] -= CERTAIN - table.keep[taker]
+            if table.keep[giver] < CERTAIN:
                 stacks[poor - 1], rich = giver, rich + 1
             else:
                 poor -= 1

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poise.compiled import Floats, Integers, Vector, part
-from poise.compiled.random import unsigned
+from poise.compiled.numbers import unsigned
 from poise.errors import PoiseError
 from poise.tasks.dynamics import Moment, Outcome
 from poise.tasks.finite.alias import Alias, alias_of

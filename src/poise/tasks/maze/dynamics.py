@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from poise.compiled import Floats, Integers, Vector, part
-from poise.compiled.random import below, uniform, unsigned
+from poise.compiled.numbers import unsigned
+from poise.compiled.random import below, uniform
 from poise.tasks.dynamics import Moment, Outcome
 from poise.tasks.finite.model import GOES_ON, LOSES, WINS, Outcomes
 from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, Layout
