@@ -9,7 +9,7 @@ SMALL, LARGE = poise.Maze(slip=0.1), poise.Maze(poise.generate(201, 201, 1, 0.1)
 # sweeping's depend on its queue, so it is timed on the one that follows a real step.
 COUNTED = {
     "dyna-q": ({"planning_steps": 5}, 6),
-    "prioritized-sweeping": ({"planning_steps": 0, "initial_value": 1.0}, 1),
+    "prioritized-sweeping": ({"planning_steps": 0}, 1),
     "actor-critic": ({"actor_decay": 0, "critic_decay": 0}, 2),
 }
 
@@ -37,7 +37,9 @@ def learners():
     for algo in poise.catalogue()["learners"]:
         if algo not in ("q-iteration", "learned-model"):
             own, updates = COUNTED.get(algo, ({}, 1))
-            options = {"algo": algo, "preset": "textbook", "steps": 200_000, "max_steps": 2000}
+            options = {"algo": algo, "preset": "textbook", "steps": 10**6, "max_steps": 2000}
+            if algo != "actor-critic":
+                options["initial_value"] = 1.0  # so that the agent roams the whole map
             small, large = (
                 nanoseconds(task, **options, **own) / updates for task in (SMALL, LARGE)
             )

@@ -26,7 +26,7 @@ class Memory:
         self.arrays: dict[str, NDArray[Any]] = {}
         self.fields: dict[str, tuple[type, tuple[int, ...]]] = {}
         self._bounds: dict[str, int] = {}
-        self._size = 0
+        self.size = 0  # bytes
 
     def floats(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
         """A new array, seeds x shape."""
@@ -64,10 +64,10 @@ class Memory:
 
     def reserve(self, size: int) -> None:
         """Count so many bytes against the limit."""
-        self._size += size
-        if self._size > MAX_BYTES:
+        self.size += size
+        if self.size > MAX_BYTES:
             raise PoiseError(
-                f"this run needs at least {self._size / 2**30:,.1f} GiB and the limit is "
+                f"this run needs at least {self.size / 2**30:,.1f} GiB and the limit is "
                 f"{MAX_BYTES // 2**30} GiB: use fewer seeds or a smaller table"
             )
 

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeVar
 
+import numpy as np
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import overload
 
@@ -47,11 +48,11 @@ def set_column(rows: Any, lane: int, items: tuple[Any, ...]) -> None:
 
 @inline
 def pick(items: Vector, index: int) -> float:
-    """`items[index]` without the branch that would keep a loop from vectorising."""
-    picked = items[0]
-    for other in range(1, len(items)):
-        picked = items[other] if other == index else picked
-    return picked
+    """`items[index]` by masking bits, because a branch neither vectorises nor can be foreseen."""
+    bits = 0
+    for other in range(len(items)):
+        bits |= int(np.float64(items[other]).view(np.int64)) & -int(other == index)
+    return float(np.int64(bits).view(np.float64))
 
 
 @inline

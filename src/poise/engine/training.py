@@ -25,6 +25,7 @@ from poise.tables.table import Table
 from poise.tasks.dynamics import Dynamics
 
 LANES = 32
+BLOCK_BYTES = 2**26  # past this, a block's seeds crowd each other out of the caches
 CHUNK = 0.03  # seconds
 
 
@@ -94,7 +95,8 @@ class Training:
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         if self.serial:
             return list(rows[:, None])
-        return np.array_split(rows, min(len(rows), workers * ceil(len(rows) / LANES / workers)))
+        width = min(max(BLOCK_BYTES * self.memory.seeds // self.memory.size, 4), LANES)
+        return np.array_split(rows, min(len(rows), workers * ceil(len(rows) / width / workers)))
 
     def worker(self, goal: Limits) -> Callable[[Integers, threading.Event], None]:
         """Compile, and return a function that takes a group of seeds to the goal."""

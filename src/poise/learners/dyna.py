@@ -5,7 +5,7 @@ from typing import NamedTuple
 from poise.compiled import Block, Integers, lanes, part
 from poise.compiled.numbers import unsigned
 from poise.compiled.random import PLAN, below, draw, split, uniform
-from poise.learners.experience import NO_RECORD, Experience, experience, outcomes_setting
+from poise.learners.experience import Experience, experience, outcomes_setting
 from poise.learners.rules import QLearning
 from poise.learners.settings import Blueprint, ValueSettings
 from poise.learners.temporal_difference import (
@@ -36,11 +36,7 @@ class Dyna(NamedTuple):
         for lane in lanes(block):
             slot, known = block.slots[0, lane], block.known[lane]
             record = self.model.remember(block, lane, slot)
-            if (
-                record != NO_RECORD
-                and record == slot * self.model.room
-                and known < self.tried.shape[1]
-            ):
+            if record == slot * self.model.room and known < self.tried.shape[1]:
                 self.tried[block.row[lane], known], block.known[lane] = slot, known + 1
             luck = draw(block.key[lane], block.steps[lane], PLAN)
             for turn in range(self.planning_steps):

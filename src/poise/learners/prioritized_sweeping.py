@@ -38,16 +38,14 @@ class PrioritizedSweeping(NamedTuple):
 
     def learn(self, block: Block) -> None:
         for lane in lanes(block):
-            row, slot, target = (
-                unsigned(block.row[lane]),
-                block.slots[0, lane],
-                block.entries[0, lane],
-            )
-            record = self.model.remember(block, lane, slot)
+            row, target = unsigned(block.row[lane]), block.entries[0, lane]
+            record = self.model.remember(block, lane, block.slots[0, lane])
             if record != NO_RECORD and not block.ended[lane]:
                 self.next_link[row, record] = self.first_link[row, target]
                 self.first_link[row, target] = record + 1
-            self.update(block, lane, slot)
+        for lane in lanes(block):
+            row = unsigned(block.row[lane])
+            self.update(block, lane, block.slots[0, lane])
             for _ in range(self.planning_steps):
                 if block.queued[lane] == 0:
                     break
