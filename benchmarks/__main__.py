@@ -16,6 +16,9 @@ BENCHMARKS = {
     "stepped": "stepped",
     "sweep": "sweep",
     "commands": "commands",
+    "cartpole": "outcomes",
+    "plants": "outcomes",
+    "gym": "outcomes",
 }
 
 for name in sys.argv[1:] or BENCHMARKS:

@@ -102,10 +102,8 @@ def learner(name, seeds, steps, initial_value):
 
         best, most = 0, values[0]
         for other in range(1, world.actions):
-            best, most = (
-                jnp.where(values[other] > most, other, best),
-                jnp.maximum(values[other], most),
-            )
+            best = jnp.where(values[other] > most, other, best)
+            most = jnp.maximum(values[other], most)
         explores = (bits >> 16) < int(EPSILON * 65536)
         action, value = jnp.where(explores, (bits & world.actions - 1).astype(int), best), values[0]
         for other in range(1, world.actions):

@@ -222,10 +222,8 @@ def test_a_table_travels_in_its_run_file():
 
 
 def test_the_mountain_car_twin_follows_gymnasium():
-    env, twin = (
-        gymnasium.make("MountainCar-v0", 999),
-        open_task("gym:MountainCar-v0").dynamics(None, None),
-    )
+    env = gymnasium.make("MountainCar-v0", 999)
+    twin = open_task("gym:MountainCar-v0").dynamics(None, None)
     for episode in range(10):
         env.reset(seed=episode)
         state, ended = tuple(env.unwrapped.state), False
@@ -238,10 +236,8 @@ def test_the_mountain_car_twin_follows_gymnasium():
 
 
 def test_the_mountain_car_is_solved_in_gymnasium():
-    run, env = (
-        poise.train("gym:MountainCar-v0", seeds=8, seed=500),
-        gymnasium.make("MountainCar-v0"),
-    )
+    run = poise.train("gym:MountainCar-v0", seeds=8, seed=500)
+    env = gymnasium.make("MountainCar-v0")
     assert np.mean([play(env, run.policy(index), 30) for index in range(8)]) >= -110
 
 

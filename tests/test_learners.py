@@ -168,10 +168,8 @@ def test_prioritized_sweeping_needs_one_episode_for_a_corridor():
 def test_the_queue_gives_the_most_urgent_first(pushes):
     heap, size, highest = queue(Memory(1), 20), 0, {}
     for state, priority in pushes:
-        size, highest[state] = (
-            heap.push(0, size, state, priority),
-            max(priority, highest.get(state, 0)),
-        )
+        size = heap.push(0, size, state, priority)
+        highest[state] = max(priority, highest.get(state, 0))
     popped = [heap.pop(0, left) for left in range(size, 0, -1)]
     assert sorted(popped) == sorted(highest)
     assert [highest[state] for state in popped] == sorted(highest.values(), reverse=True)

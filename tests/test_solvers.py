@@ -72,10 +72,8 @@ LEARNERS = ["q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo", 
 @given(st.integers(0, 10**6))
 def test_each_learner_approaches_the_optimum(algo, seed):
     mdp = poise.MDP(*random_mdp(seed, 6, 3, terminal=True), start=np.r_[[0.2] * 5, 0])
-    run, solution = (
-        poise.train(mdp, algo=algo, discount=0.7, steps=400_000),
-        poise.solve(mdp, discount=0.7),
-    )
+    run = poise.train(mdp, algo=algo, discount=0.7, steps=400_000)
+    solution = poise.solve(mdp, discount=0.7)
     worth = poise.policy_values(mdp, run.q[0].argmax(axis=1), discount=0.7)
     assert worth == pytest.approx(solution.values, abs=0.1)
     assert run.q[0, :5].max(axis=1) == pytest.approx(solution.values[:5], abs=0.15)

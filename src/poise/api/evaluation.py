@@ -79,9 +79,8 @@ class Evaluation:
             if worst.success and not success:  # the path costs more than its treasure pays
                 return False
             return not success or worst.returns < gain - 1e-9 or worst.length > length
-        return (
-            success < 0.5 and bool(self.optimum.task.problem.wins.any())
-        ) or worst.returns < gain - SHORT * abs(gain)
+        out_of_reach = success < 0.5 and bool(self.optimum.task.problem.wins.any())
+        return out_of_reach or worst.returns < gain - SHORT * abs(gain)
 
     def path(self, index: int) -> list[int]:
         """The states of one greedy episode of a finite task."""
@@ -157,6 +156,13 @@ def evaluate_run(run: Run, settings: Mapping[str, Any], trials: bool = False) ->
     except PoiseError:  # a rig that no LQR can hold
         lqr = None
     return Evaluation(run, task, scores, tried, lqr)
+
+
+def chosen_seed(run: Run, seed: int | None = None) -> int:
+    """The place of this seed, or else of the best."""
+    if seed is not None:
+        return run.place_of(seed)
+    return evaluate_run(run, {}).best if len(run.seeds) > 1 else 0
 
 
 def _conditions(settings: Mapping[str, Any]) -> tuple[Conditions, dict[str, Any]]:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from poise.api.evaluation import evaluate_run
+from poise.api.evaluation import chosen_seed
 from poise.api.loading import as_run
 from poise.api.run import Run
 from poise.errors import PoiseError, unknown
@@ -32,19 +32,11 @@ def export(
     if bits not in (None, 16, 32) or (bits and format != "c"):
         raise PoiseError("bits is 16 or 32, and applies only to the format c")
     path, run = output_path(out, SUFFIXES[format]), as_run(run)
-    index = (
-        run.place_of(seed)
-        if seed is not None
-        else evaluate_run(run, {}).best
-        if len(run.seeds) > 1
-        else 0
-    )
+    index = chosen_seed(run, seed)
     task, setup, q = run.task, run.setup, run.q[index]
     if format == "csv":
-        write_bytes(
-            path,
-            spreadsheet(task, setup.table, q, task.action_names(setup.coaching), setup.actions),
-        )
+        names = task.action_names(setup.coaching)
+        write_bytes(path, spreadsheet(task, setup.table, q, names, setup.actions))
     else:
         origin = f"Learned by Poise: {setup.algo} on {task.name}, seed {run.seeds[index]}."
         write_bytes(path, header(task, setup.table, q, setup.actions, bits or 32, origin))

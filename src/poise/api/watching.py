@@ -7,7 +7,7 @@ from typing import Any
 
 from rich.console import Console
 
-from poise.api.evaluation import bench, changed_task, evaluate_run
+from poise.api.evaluation import bench, changed_task, chosen_seed
 from poise.api.loading import as_run
 from poise.api.run import Run
 from poise.api.training import gather
@@ -48,7 +48,7 @@ def watch(
         raise PoiseError(f"delay cannot be {delay}: it is from 0 to 60 seconds")
     if every is not None and not learning:
         raise PoiseError("every does not apply here: it needs learning")
-    index = evaluate_run(run, {}).best if seed is None else run.place_of(seed)
+    index = chosen_seed(run, seed)
     printed = path is None and not console.is_interactive
 
     frames: Iterable[Frame]

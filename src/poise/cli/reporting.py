@@ -61,10 +61,8 @@ def study(
 
     lists = {"learners": learners, "angles": angles, "positions": positions, "pushes": pushes}
     parsed = {key: options.values(text) for key, text in (lists | {"values": values}).items()}
-    settings, out = (
-        options.settings(set_, plant=plant, vary=vary, **parsed),
-        out or unused_name(f"{name}-study"),
-    )
+    settings = options.settings(set_, plant=plant, vary=vary, **parsed)
+    out = out or unused_name(f"{name}-study")
     with console.progress("study") as tell:
         page = poise.study(
             name,

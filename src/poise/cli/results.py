@@ -87,16 +87,8 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
     rows = dict(zip(map(str, run.seeds), numbers, strict=True)) if every_seed else {}
     if len(numbers) > 1:
         rows |= {"least": numbers.min(0), "mean": numbers.mean(0), "most": numbers.max(0)}
-    console.table(
-        ["seed", *columns],
-        (
-            [
-                label,
-                *(console.number(n, f) for n, f in zip(row, columns.values(), strict=True)),
-            ]
-            for label, row in rows.items()
-        ),
-    )
+    cells = ([label, *map(console.number, row, columns.values())] for label, row in rows.items())
+    console.table(["seed", *columns], cells)
 
 
 def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:

@@ -1,4 +1,4 @@
-"""The run file: one .npz with a JSON header and plain arrays. See docs/run-file.md."""
+"""The run file: one .npz with a JSON header and plain arrays. See docs/runs.md."""
 
 import json
 import zipfile

@@ -36,10 +36,8 @@ class Marks:
     def wrong(self) -> Integers:
         """The states whose greedy action is not an optimal one, at the solution's discount."""
         live = self.optimum.task.live
-        right = best_actions(self.optimum.q, self.optimum.accuracy)[
-            live, self.q[live].argmax(axis=1)
-        ]
-        return np.compress(~right, live)
+        right = best_actions(self.optimum.q, self.optimum.accuracy)
+        return np.compress(~right[live, self.q[live].argmax(axis=1)], live)
 
     def as_dict(self) -> dict[str, Any]:
         facts = self.score.as_dict() | {"wrong": self.wrong.tolist()}
@@ -79,31 +77,7 @@ def _npy(path: PathLike, *_: Any) -> Any:
 
 
 def _text(path: PathLike, states: int, actions: list[str]) -> Floats:
-    lines = [
-        (n, line) for n, line in enumerate(read_text(path).splitlines(), 1) if line.strip(" \t,;")
-    ]
-    separator = next((mark for mark in ";\t," if lines and mark in lines[-1][1]), " ")
-    heading: list[str] = []
-    rows: list[list[float]] = []
-    for number, line in lines:
-        try:
-            cells = next(
-                csv.reader(
-                    [line.strip(" ").rstrip(separator)], delimiter=separator, skipinitialspace=True
-                )
-            )
-            rows.append(
-                [float(cell.replace(",", ".").replace("\N{MINUS SIGN}", "-")) for cell in cells]
-            )
-        except (ValueError, csv.Error):
-            if rows:
-                raise PoiseError(f"{path}: line {number} is not all numbers") from None
-            heading = [
-                cell.strip(' "').lower() for cell in line.strip().rstrip(separator).split(separator)
-            ]
-        if rows and len(rows[-1]) != len(rows[0]):
-            raise PoiseError(f"{path}: line {number} has {len(rows[-1])} cells, not {len(rows[0])}")
-    table = np.array(rows, ndmin=2)
+    heading, table = _heading_and_numbers(path)
     if len(table) == states + 1 and table[0].tolist() == list(range(len(actions))):
         table = table[1:]  # a heading of the actions' numbers
     if table.shape == (states, len(actions) + 1):
@@ -114,3 +88,24 @@ def _text(path: PathLike, states: int, actions: list[str]) -> Floats:
     if sorted(columns) == sorted(actions) and table.shape[1] == len(actions):
         table = table[:, [columns.index(action) for action in actions]]
     return table
+
+
+def _heading_and_numbers(path: PathLike) -> tuple[list[str], Floats]:
+    """The heading is the last line of words above the numbers, which may have decimal commas."""
+    numbered = enumerate(read_text(path).splitlines(), 1)
+    lines = [(number, line) for number, line in numbered if line.strip(" \t,;")]
+    separator = next((mark for mark in ";\t," if lines and mark in lines[-1][1]), " ")
+    heading: list[str] = []
+    rows: list[list[float]] = []
+    for number, line in lines:
+        cells, trimmed = [], line.strip(" ").rstrip(separator).replace("\N{MINUS SIGN}", "-")
+        try:
+            (cells,) = csv.reader([trimmed], delimiter=separator, skipinitialspace=True)
+            rows.append([float(cell.replace(",", ".")) for cell in cells])
+        except (ValueError, csv.Error):
+            if rows:
+                raise PoiseError(f"{path}: line {number} is not all numbers") from None
+            heading = [cell.strip().lower() for cell in cells]
+        if rows and len(rows[-1]) != len(rows[0]):
+            raise PoiseError(f"{path}: line {number} has {len(rows[-1])} cells, not {len(rows[0])}")
+    return heading, np.array(rows, ndmin=2)

@@ -27,14 +27,11 @@ class Margins(NamedTuple):
 
 def ladders(bench: Bench) -> dict[str, Floats]:
     task, rungs = bench.task, np.arange(1, 61) / 60
+    hardest_push = 2.5 * max(map(abs, task.rig.sizes.pushes), default=12) * task.rig.strength
     return {
         "angle": rungs[:-1] * task.rig.angle_limit,
         "position": rungs[:-1] * task.rig.position_limit * task.rig.position.per_si,
-        "push": rungs
-        * 3
-        * max(map(abs, task.rig.sizes.pushes), default=12)
-        / 1.2
-        * task.rig.strength,
+        "push": rungs * hardest_push,
         "longest_pole": 16**rungs,
         "shortest_pole": 16**-rungs,
     }
@@ -66,9 +63,8 @@ def map_axes(bench: Bench) -> tuple[Floats, Floats]:
     """The positions, and the angles in degrees, of the map of starts."""
     shares = (2 * np.arange(MAP_POINTS) + 1) / MAP_POINTS - 1
     rig = bench.task.rig
-    return shares * rig.position_limit * rig.position.per_si, shares * (
-        180 if rig.hangs else rig.angle_limit
-    )
+    steepest = 180 if rig.hangs else rig.angle_limit
+    return shares * rig.position_limit * rig.position.per_si, shares * steepest
 
 
 def recoveries(bench: Bench) -> Floats:

@@ -81,11 +81,9 @@ class MazeRoom:
         return chosen | {"anywhere": settings["random_starts"]}
 
     def _restart(self, text: str, choices: dict[str, Any]) -> None:
-        maze, algo, anywhere = (
-            Maze(text, name="the maze", format="treasure"),
-            choices.pop("algo"),
-            choices.pop("anywhere"),
-        )
+        maze = Maze(text, name="the maze", format="treasure")
+        algo = choices.pop("algo")
+        anywhere = choices.pop("anywhere")
         drawable(maze.layout)
         choices |= {"random_starts": anywhere, "random_first_action": anywhere}
         known = list_settings(maze, algo=algo, preset="textbook")
@@ -96,11 +94,9 @@ class MazeRoom:
     def _extend(self, wanted: bool) -> None:
         """Going on after the last episode buys as many again."""
         if wanted and self.run.finished:
-            episodes, batch, changes = (
-                int(self.run.episodes[0]) + self.batch,
-                self.batch,
-                self.run.changes,
-            )
+            episodes = int(self.run.episodes[0]) + self.batch
+            batch = self.batch
+            changes = self.run.changes
             self.begin(self.run.changed({"episodes": episodes}))
             self.batch = batch
             if "linear" not in self.run.settings.values() and self.run.setup.preset == "textbook":

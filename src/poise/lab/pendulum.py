@@ -72,10 +72,8 @@ class PendulumRoom:
                     if name in self.task.plant_settings
                 }
                 task = self.task.changed(changes)
-                self.altered, self.pace = (
-                    task.changed(task.rig.longer(length)),
-                    SLOW if slow else 1.0,
-                )
+                self.altered = task.changed(task.rig.longer(length))
+                self.pace = SLOW if slow else 1.0
             case _:
                 raise PoiseError("that does not apply to the pendulum")
 
@@ -95,12 +93,10 @@ class PendulumRoom:
             "angle (deg)": 180 if rig.hangs else rig.angle_limit,
             str(rig.drive): rig.drive_limit,
         }
-        frame = {"view": "pendulum", "carts": carts, "samples": samples, "scales": scales}
-        return (
-            frame
-            | {"sampleTime": rig.sample_time, "training": self.training, "command": self.command}
-            | news
-        )
+        frame: dict[str, Any] = {"view": "pendulum", "carts": carts, "samples": samples}
+        frame |= {"scales": scales, "sampleTime": rig.sample_time}
+        frame |= {"training": self.training, "command": self.command}
+        return frame | news
 
     def _train(self) -> dict[str, Any]:
         assert self.run

@@ -75,11 +75,8 @@ async def _attend(page: WebSocket, session: Session) -> None:
                 now, texts = perf_counter(), [inbox.get_nowait() for _ in range(inbox.qsize())]
                 for reply in await asyncio.to_thread(session.tick, texts, min(now - last, 0.2)):
                     if not listening.done():
-                        await (
-                            page.send_bytes(reply)
-                            if isinstance(reply, bytes)
-                            else page.send_json(reply)
-                        )
+                        send: Any = page.send_bytes if isinstance(reply, bytes) else page.send_json
+                        await send(reply)
                 last = now
                 await asyncio.sleep(max(0.0, now + FRAME - perf_counter()))
     finally:

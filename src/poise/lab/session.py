@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from poise.api.evaluation import evaluate_run
+from poise.api.evaluation import chosen_seed
 from poise.api.run import Run
 from poise.errors import PoiseError
 from poise.lab.maze import MazeRoom, drawable
@@ -22,9 +22,7 @@ def opening(run: Run) -> tuple[str, Run]:
         drawable(run.task.layout)
     elif not isinstance(run.task, BalanceTask):
         raise PoiseError(f"the lab shows mazes and pendulums, not {run.task.name}")
-    return "maze" if isinstance(run.task, Maze) else "pendulum", run.only(
-        evaluate_run(run, {}).best
-    )
+    return "maze" if isinstance(run.task, Maze) else "pendulum", run.only(chosen_seed(run))
 
 
 class Session:

@@ -30,9 +30,8 @@ class DoubleQ(NamedTuple):
         self.gap.read(block, block.gaps)
         for lane in lanes(block):
             # The table to update is q + side * gap.
-            side = block.side[lane] = 1.0 - 2 * (
-                draw(block.key[lane], block.steps[lane], PLAN) >> 63
-            )
+            coin = draw(block.key[lane], block.steps[lane], PLAN) >> 63
+            side = block.side[lane] = 1.0 - 2 * coin
             block.value[lane] += side * pick(column(block.gaps, lane), block.action[lane])
 
     def learn(self, block: Block) -> None:
@@ -51,20 +50,15 @@ class DoubleQ(NamedTuple):
         own = other = column(block.values, lane)
         for action in range(len(own)):
             gap = block.side[lane] * block.gaps[action, lane]
-            own, other = (
-                put(own, action, own[action] + gap),
-                put(other, action, other[action] - gap),
-            )
-        return pick(
-            other, any_from(own, largest(own), draw(block.key[lane], block.steps[lane], PLAN))
-        )
+            own = put(own, action, own[action] + gap)
+            other = put(other, action, other[action] - gap)
+        luck = draw(block.key[lane], block.steps[lane], PLAN)
+        return pick(other, any_from(own, largest(own), luck))
 
 
 def double_q(settings: TemporalDifferenceSettings, plan: Blueprint) -> DoubleQ:
-    mean, gap = (
-        temporal_difference(QLearning(), settings, plan),
-        plan.table("q_gap", settings.mirror),
-    )
+    mean = temporal_difference(QLearning(), settings, plan)
+    gap = plan.table("q_gap", settings.mirror)
     plan.memory.scratch("gaps", float, plan.actions)
     plan.memory.scratch("side", float)
     return DoubleQ(mean, gap, settings.credit(plan, "gap_trace", gap))

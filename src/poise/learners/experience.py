@@ -36,9 +36,8 @@ class Experience(NamedTuple):
             count = self.counts[row, record]
             if count == 0 or self.targets[row, record] == target:
                 self.targets[row, record], self.counts[row, record] = target, count + 1
-                self.signals[row, record] += (block.signal[lane] - self.signals[row, record]) / (
-                    count + 1
-                )
+                surprise = block.signal[lane] - self.signals[row, record]
+                self.signals[row, record] += surprise / (count + 1)
                 return record if count == 0 else NO_RECORD
         return NO_RECORD
 

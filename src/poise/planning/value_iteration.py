@@ -80,10 +80,8 @@ def _renumber(old: Model, order: Integers, ranks: NDArray[np.uint32], new: Model
             new.first[rank * actions + action] = packed
             new.rewards[rank, action] = old.rewards[order[rank], action]
             for outcome in old.row(order[rank], action):
-                new.targets[packed], new.chances[packed] = (
-                    ranks[old.targets[outcome]],
-                    old.chances[outcome],
-                )
+                new.targets[packed] = ranks[old.targets[outcome]]
+                new.chances[packed] = old.chances[outcome]
                 packed += 1
     new.first[-1] = packed
 

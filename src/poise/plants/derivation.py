@@ -18,7 +18,7 @@ def derive(plant: Any) -> Derivation:
         inertia + pole * length**2,
         pole * gravity * length,
     )
-    written = [re.sub(r"e([+-]\d+)", r"\\cdot 10^{\1}", f"{number:.6g}") for number in numbers]
+    written = [with_powers(f"{number:.6g}") for number in numbers]
     cubic = r"q s^3 + b (I + m l^2) s^2 - (M + m) m g l\,s - b m g l"
     steps = [
         ("Newton's laws for the cart and the pole give", _nonlinear(*symbols)),
@@ -41,6 +41,11 @@ def derive(plant: Any) -> Derivation:
         "The angle is counter-clockwise from upright, so a push to the right makes it grow."
     )
     return Derivation(_diagram(), caption, dict(zip(plant._fields, "MmblIg", strict=True)), steps)
+
+
+def with_powers(text: str) -> str:
+    """With numbers such as 2e-05 as LaTeX writes them."""
+    return re.sub(r"e([+-]\d+)", r"\\cdot 10^{\1}", text)
 
 
 def _nonlinear(mass: str, friction: str, moment: str, inertia: str, weight: str) -> list[str]:

@@ -113,10 +113,8 @@ class RotaryRig(Rig):
         """From the front and a little above."""
 
         def seen(turn: float, along: float = 0.0, up: float = 0.0) -> shapes.Point:
-            across, towards = (
-                0.45 * sin(turn) + along * cos(turn),
-                0.45 * cos(turn) - along * sin(turn),
-            )
+            across = 0.45 * sin(turn) + along * cos(turn)
+            towards = 0.45 * cos(turn) - along * sin(turn)
             return across, up - 0.3 * towards
 
         turn, angle, reach = state[0], state[2], min(self.position_limit, 3.15)

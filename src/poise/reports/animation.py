@@ -42,15 +42,12 @@ def plant_frames(task: BalanceTask, response: Response, stride: int) -> list[Fra
     for sample in sorted({*range(0, len(response.time), stride), len(response.time) - 1}):
         state, drive = response.states[sample], response.drives[sample]
         fell = response.fell and sample == len(response.time) - 1
+        pushed = response.pushes[max(0, sample - 4 * stride) : sample + 1].any()
         caption = (
             f"t {response.time[sample]:5.2f} s   "
             f"{rig.axes[0]} {positions[sample]:+5.2f} {rig.position.unit}   "
             f"angle {angles[sample]:+5.1f} deg   {rig.drive.name} {drive:+5.1f} {rig.drive.unit}"
-            + (
-                "   pushed"
-                if response.pushes[max(0, sample - 4 * stride) : sample + 1].any()
-                else ""
-            )
+            + ("   pushed" if pushed else "")
             + ("   fallen" if fell else "")
         )
         frames.append(Frame(caption, task.rig.scene(tuple(state), drive)))

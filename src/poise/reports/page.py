@@ -125,11 +125,6 @@ def data_address(content: bytes, kind: str) -> str:
 
 def _cell(value: Any) -> str:
     if isinstance(value, float):
-        return (
-            "\N{EN DASH}"
-            if value != value
-            else f"{value:,.0f}"
-            if abs(value) >= 1000
-            else f"{value:.3g}"
-        )
+        form = ",.0f" if abs(value) >= 1000 else ".3g"
+        return "\N{EN DASH}" if value != value else format(value, form)
     return f"{value:,}" if isinstance(value, int) else str(value)

@@ -36,10 +36,8 @@ class Swept(NamedTuple):
 def sweep_report(
     task: str, swept: list[Swept], ranking: list[int], fresh: list[Floats], fixed: Mapping[str, Any]
 ) -> Report:
-    ranked, scores = (
-        [swept[number] for number in ranking],
-        interquartile_mean(np.array([s.returns for s in swept])),
-    )
+    ranked = [swept[number] for number in ranking]
+    scores = interquartile_mean(np.array([s.returns for s in swept]))
     conclusion = [
         f"The winner is {ranked[0].name}. On {len(fresh[0])} fresh seeds, the interquartile mean "
         f"of its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so may flatter "

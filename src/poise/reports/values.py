@@ -37,10 +37,8 @@ def draw_values(
 ) -> None:
     layout, arrows = board.layout, board.arrows(q, policy)
     rows, columns = layout.cells.shape
-    values, size = (
-        np.full(layout.cells.size, np.nan),
-        float(np.clip(250 / max(rows, columns), 3, 16)),
-    )
+    values = np.full(layout.cells.size, np.nan)
+    size = float(np.clip(250 / max(rows, columns), 3, 16))
     values[layout.walkable] = q[layout.walkable].max(axis=1)
     shading = panel.imshow(values.reshape(rows, columns), "YlGnBu_r", alpha=0.7)
     panel.imshow(np.where(layout.cells == WALL, 1, np.nan), ListedColormap([shapes.INK]))

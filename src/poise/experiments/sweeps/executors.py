@@ -61,9 +61,7 @@ def _on_cluster(task: Task, client: Any, pieces: list[Piece], keep: Keep, poll: 
     """The scheduler gives a dead worker's pieces to the others."""
     from distributed import as_completed
 
-    source = client.submit(
-        dict, list(task.source().items()), pure=False
-    )  # sent once, not per piece
+    source = client.submit(dict, list(task.source().items()), pure=False)  # sent only once
     waiting, arrivals = iter(pieces), as_completed(loop=client.loop)
     running: dict[Any, Piece] = {}
     try:
@@ -75,7 +73,7 @@ def _on_cluster(task: Task, client: Any, pieces: list[Piece], keep: Keep, poll: 
             if not running:
                 return
             for future in arrivals.next_batch(block=False):
-                keep(running.pop(future), _result(future, client))
+                keep(running.pop(future), _result(future))
             if client.status != "running":
                 raise PoiseError("the scheduler is gone; run the sweep again to finish it")
             poll("" if client.scheduler_info().get("workers") else ", waiting for a worker")
@@ -85,7 +83,7 @@ def _on_cluster(task: Task, client: Any, pieces: list[Piece], keep: Keep, poll: 
             client.cancel(list(running))
 
 
-def _result(future: Any, client: Any) -> Any:
+def _result(future: Any) -> Any:
     try:
         return future.result()
     except PoiseError:

@@ -30,9 +30,7 @@ class Sweep:
     plan: Plan
     points: list[Point] = field(default_factory=list)
     results: list[Floats] = field(default_factory=list)  # for each point, seeds x columns
-    fresh: list[Floats] = field(
-        default_factory=list
-    )  # the best two, on seeds that did not pick them
+    fresh: list[Floats] = field(default_factory=list)  # the best two, on new seeds
     steps: int = 0  # that this call made, and the time that it took over them
     seconds: float = 0.0
 
@@ -130,10 +128,12 @@ def sweep(
             result.results += found
             return [float(interquartile_mean(each[:, 0])) for each in found] if search else []
 
-        search(try_out) if search else try_out(result.plan.points)
-        result.fresh = runner.results(
-            [result.points[n] for n in result.ranking()[:2]], result.fresh_seeds
-        )
+        if search:
+            search(try_out)
+        else:
+            try_out(result.plan.points)
+        finalists = [result.points[number] for number in result.ranking()[:2]]
+        result.fresh = runner.results(finalists, result.fresh_seeds)
     if folder:
         progress(1.0, "writing the report")
         result.write(folder)

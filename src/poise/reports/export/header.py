@@ -29,9 +29,7 @@ def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin:
     pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
     pages.filters["numbers"] = _numbers
     text = pages.get_template("controller.h").render(
-        notes=[
-            re.sub(r"[^ -~]|[*?\\]", "_", line) for line in [origin, *_notes(task)]
-        ],  # a name stays a comment
+        notes=map(_harmless, [origin, *_notes(task)]),
         entries=entries,
         bits=bits,
         actions=np.array(actions, float),
@@ -42,6 +40,11 @@ def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin:
         wraps=isinstance(task, BalanceTask) and task.rig.hangs,
     )
     return f"{text}\n".encode()
+
+
+def _harmless(line: str) -> str:
+    """Without anything that could end a C comment, such as in a map's name."""
+    return re.sub(r"[^ -~]|[*?\\]", "_", line)
 
 
 def _notes(task: Task) -> list[str]:
@@ -65,13 +68,10 @@ def _notes(task: Task) -> list[str]:
 
 
 def _numbers(array: Any) -> str:
-    values = array.ravel() if array.dtype.kind == "i" else array.ravel().astype(np.float32)
-    # A float that is too small for C's type would draw a warning.
-    words = (
-        map(str, values)
-        if array.dtype.kind == "i"
-        else (f"{v * (abs(v) > 1e-37)!s}f" for v in values)
-    )
+    if array.dtype.kind == "i":
+        words = [str(value) for value in array.flat]
+    else:  # a float that is too small for C's type would draw a warning
+        words = [f"{value * (abs(value) > 1e-37)!s}f" for value in array.astype(np.float32).flat]
     return textwrap.fill(
         ", ".join(words), 98, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )

@@ -16,12 +16,8 @@ from poise.tasks.task import Task
 
 def spreadsheet(task: Task, table: Table, q: Floats, names: list[str], actions: Any) -> bytes:
     headings, places = _places(task, table)
-    rows = (
-        [entry, *place, *values, actions[best]]
-        for entry, (place, values, best) in enumerate(
-            zip(places, q.tolist(), q.argmax(axis=1), strict=True)
-        )
-    )
+    entries = enumerate(zip(places, q.tolist(), q.argmax(axis=1), strict=True))
+    rows = ([entry, *place, *values, actions[best]] for entry, (place, values, best) in entries)
     first = "state" if task.states else "entry"
     return csv_bytes([[first, *headings, *(f"q {name}" for name in names), "best action"], *rows])
 
@@ -38,6 +34,5 @@ def _places(task: Task, table: Table) -> tuple[list[str], Iterator[Any]]:
         for tiling in borders(table)
         for box in product(*(pairwise([-inf, *axis.tolist(), inf]) for axis in tiling))
     )
-    return [f"{name} {end}" for name in task.axes for end in ("from", "to")], (
-        sum(box, ()) for box in boxes
-    )
+    headings = [f"{name} {end}" for name in task.axes for end in ("from", "to")]
+    return headings, (sum(box, ()) for box in boxes)

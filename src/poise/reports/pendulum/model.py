@@ -1,12 +1,11 @@
 """The model: forces, equations and analysis."""
 
-import re
-
 import numpy as np
 from matplotlib.axes import Axes
 
 from poise.compiled import Floats
 from poise.control.analysis import Analysis, listed, polynomial
+from poise.plants.derivation import with_powers
 from poise.reports import charts
 from poise.reports.page import Formula, Item, Plot, Precise, Table, Text
 from poise.settings import shown
@@ -47,9 +46,7 @@ def _transfer_functions(analysis: Analysis) -> list[Item]:
 
 
 def _latex(coefficients: Floats) -> str:
-    return re.sub(r"e([+-]\d+)", r"\\cdot 10^{\1}", polynomial(coefficients, 6)).replace(
-        " s", r"\,s"
-    )
+    return with_powers(polynomial(coefficients, 6)).replace(" s", r"\,s")
 
 
 def analysis_of(analysis: Analysis) -> list[Item]:

@@ -51,30 +51,14 @@ def conclusion(findings: list[Findings]) -> list[Item]:
     ]
     comparisons = []
     if len(reliable) > 1:
-        comparisons = [
-            _span(
-                reliable,
-                f"the settled {rig.position.name}",
-                rig.position.unit,
-                lambda f: f.worst("position"),
-            ),
-            _span(reliable, "the settled angle", "degrees", lambda f: f.worst("angle")),
-            _span(reliable, f"the RMS {rig.drive.name}", rig.drive.unit, Findings.effort),
-            _span(
-                reliable,
-                "the largest push survived",
-                rig.drive.unit,
-                lambda f: np.median(f.margin("push")),
-            ),
-            _span(
-                reliable,
-                "the share of starts recovered",
-                "per cent",
-                lambda f: 100 * f.recovered.mean(),
-            ),
+        measures: list[tuple[str, str, Callable[[Findings], float]]] = [
+            (f"the settled {rig.position.name}", rig.position.unit, lambda f: f.worst("position")),
+            ("The settled angle", "degrees", lambda f: f.worst("angle")),
+            (f"The RMS {rig.drive.name}", rig.drive.unit, Findings.effort),
+            ("The largest push survived", rig.drive.unit, lambda f: np.median(f.margin("push"))),
+            ("The share of starts recovered", "per cent", lambda f: 100 * f.recovered.mean()),
         ]
-        comparisons[0] = f"Among those that always passed, {comparisons[0]}"
-        comparisons = [sentence[0].upper() + sentence[1:] for sentence in comparisons]
+        comparisons = ["Among those that always passed,", *(_span(reliable, *m) for m in measures)]
     if len(learners := [found for found in reliable if found.entrant.experience]) > 1:
         span = _span(learners, "the experience used", "steps", lambda f: f.entrant.experience)
         comparisons.append(f"Among the learners that act on the plant, {span}")

@@ -96,9 +96,8 @@ class BalanceTask(Task):
         return max(1, round(seconds / self.rig.sample_time))
 
     def preset(self, name: str, algo: str) -> dict[str, Any]:
-        return (recipe.default if name == "default" else recipe.textbook)(
-            self.rig, algo, self.max_steps
-        )
+        settings = recipe.default if name == "default" else recipe.textbook
+        return settings(self.rig, algo, self.max_steps)
 
     def conventions(self) -> list[str]:
         """The signs and units, in words."""

@@ -117,9 +117,7 @@ class Lottery(NamedTuple):
         return (self.starts[self.openings.drawn(0, now.luck)],)
 
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        table, drawn = (
-            self.outcomes,
-            self.odds.drawn(int(state[0]) * self.actions + action, now.luck),
-        )
+        table = self.outcomes
+        drawn = self.odds.drawn(int(state[0]) * self.actions + action, now.luck)
         reward, ended = table.rewards[drawn], table.endings[drawn] != GOES_ON
         return Outcome((table.targets[drawn],), reward, reward, ended, False)

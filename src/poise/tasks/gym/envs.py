@@ -80,10 +80,8 @@ class MazeEnv(TaskEnv):
         self, map: str | Path | None = None, render_mode: str | None = None, **settings: Any
     ) -> None:
         super().__init__(Maze.read(map, **settings) if map else Maze(**settings), None, render_mode)
-        self.observation_space, self.action_space = (
-            spaces.Discrete(self.task.states),
-            spaces.Discrete(4),
-        )
+        self.observation_space = spaces.Discrete(self.task.states)
+        self.action_space = spaces.Discrete(4)
 
     def observation(self) -> int:
         return int(self.trail[-1][0])

@@ -33,14 +33,7 @@ class Spaces:
                 raise PoiseError(
                     f"a table takes up to {MOST_AXES} axes, and this Box has {observed.low.size}"
                 )
-            low, high = (
-                [
-                    None if abs(bound) > UNBOUNDED else float(bound)
-                    for bound in side.ravel().tolist()
-                ]
-                for side in (observed.low, observed.high)
-            )
-            return cls(actions, low, high, discrete=False)
+            return cls(actions, _bounds(observed.low), _bounds(observed.high), discrete=False)
         low, high = map(list, zip(*_parts(observed), strict=True))
         return cls(actions, low, high, discrete=True)
 
@@ -56,6 +49,10 @@ class Spaces:
                 raise PoiseError(f"the observation {observation!r} is outside its space")
             number = number * (high - low + 1) + int(value) - low
         return number
+
+
+def _bounds(side: Any) -> list[float | None]:
+    return [None if abs(bound) > UNBOUNDED else float(bound) for bound in _flat(side)]
 
 
 def _parts(space: Any) -> list[tuple[int, int]]:

@@ -59,10 +59,8 @@ class Picture(NamedTuple):
         parts: list[shapes.Shape] = [shapes.Tiles(shades.reshape(rows, columns), PALETTE)]
         if self.arrows is not None and len(shades) <= MOST_ARROWS:
             for state in np.flatnonzero(self._bare(walked) & (self.arrows != UNDECIDED)).tolist():
-                (x, y), (down, right) = (
-                    self._centre(state),
-                    list(MOVES.values())[self.arrows[state]],
-                )
+                (x, y) = self._centre(state)
+                (down, right) = list(MOVES.values())[self.arrows[state]]
                 tail, tip = (x - right / 4, y + down / 4), (x + right / 4, y - down / 4)
                 parts += shapes.arrow(tail, tip, 0.2, 0.05, shapes.GREY)
         if self.agent is not None:

@@ -1,0 +1,77 @@
+"""What the default recipes achieve, on all cores, from seeds that had no part in tuning them."""
+
+import gymnasium
+import numpy as np
+
+import poise
+
+FIRST_SEED = 70_000
+RIG = ("cart_mass", "pole_mass", "half_length", "friction", "inertia")
+RIGS = {
+    "Googol": (),
+    "CTMS": (0.5, 0.2, 0.3, 0.1, 0.006),
+    "Gymnasium's": (1.0, 0.1, 0.5, 0.0, "rod"),
+    "light and long": (0.6, 0.17, 0.45, 0.05, "rod"),
+    "in between": (0.8, 0.14, 0.35, 0.07, "rod"),
+}
+
+
+def judge(label, task, algo, seeds, **settings):
+    run = poise.train(task, algo=algo, seeds=seeds, seed=FIRST_SEED, **settings)
+    verdicts = poise.evaluate(run).verdicts
+    passed = [verdict for verdict in verdicts if verdict.passed]
+    line = f"{label}, {algo}: {len(passed)} of {seeds} pass, "
+    line += f"{sum(verdict.endured for verdict in verdicts)} endure"
+    if passed:
+        position, angle = np.max([(verdict.position, verdict.angle) for verdict in passed], axis=0)
+        line += f", and the worst settles to {position:.3f} and {angle:.2f} degrees"
+    if task == "swingup":
+        times = (m.angle.settling_time for verdict in passed for m in verdict.measures)
+        line += f", up within {max(times):.2f} s"
+    print(f"{line}; {run.steps.max():,} steps a seed, {run.seconds:.1f} s")
+
+
+def cartpole():
+    for name, numbers in RIGS.items():
+        for algo in ("q-learning", "sarsa"):
+            judge(name, "cartpole", algo, 32, **dict(zip(RIG, numbers, strict=False)))
+    for algo, seeds in (("q-iteration", 1), ("learned-model", 16), ("actor-critic", 16)):
+        judge("Googol", "cartpole", algo, seeds)
+    judge("Googol, textbook", "cartpole", "q-learning", 32, preset="textbook")
+
+    plant = dict(zip(RIG, RIGS["Gymnasium's"], strict=True)) | {"integrator": "euler"}
+    options = {"algo": "actor-critic", "preset": "textbook", "seeds": 100, "seed": FIRST_SEED}
+    run = poise.train("cartpole", **options, **plant)
+    trials = np.array([run.first_unbroken(index) or np.inf for index in range(100)])
+    print(f"textbook actor-critic: median trial {np.median(trials)}; {sum(trials > 1e9)} never")
+
+
+def plants():
+    for algo in ("q-learning", "sarsa"):
+        judge("rotary", "rotary", algo, 16)
+    judge("swingup", "swingup", "q-learning", 16)
+    for plant in ("rotary", "swingup", "double"):
+        judge(plant, plant, "q-iteration", 1)
+
+
+def real_return(name, policy):
+    """The mean of 100 episodes in Gymnasium's own environment."""
+    env, total = gymnasium.make(name), 0.0
+    for episode in range(100):
+        state, over = env.reset(seed=episode)[0], False
+        while not over:
+            state, reward, ended, cut, _ = env.step(policy(state))
+            total, over = total + reward, ended or cut
+    return total / 100
+
+
+def gym():
+    for name in ("FrozenLake-v1", "FrozenLake8x8-v1", "Taxi-v4", "CliffWalking-v1"):
+        run = poise.train(f"gym:{name}", seeds=32, seed=FIRST_SEED)
+        worst = min(score.returns for score in poise.evaluate(run).scores)
+        best = poise.solve(f"gym:{name}").best_return
+        print(f"{name}: the worst of 32 seeds has {worst:.4f} of {best:.4f}; {run.seconds:.1f} s")
+    for name in ("CartPole-v1", "MountainCar-v0"):
+        run = poise.train(f"gym:{name}", seeds=32, seed=FIRST_SEED)
+        returns = [real_return(name, run.policy(index)) for index in range(32)]
+        print(f"{name}: mean {np.mean(returns):.1f}, worst {min(returns):.1f}; {run.seconds:.1f} s")
