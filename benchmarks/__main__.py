@@ -16,6 +16,7 @@ BENCHMARKS = {
     "stepped": "stepped",
     "sweep": "sweep",
     "commands": "commands",
+    "lab": "lab",
     "cartpole": "outcomes",
     "plants": "outcomes",
     "gym": "outcomes",

@@ -148,3 +148,14 @@ def test_scores_use_the_tasks_own_reward(balanced):
     assert set(poise.evaluate(balanced, trials=False).scores) == {(0, 1000, 1)}
     weak = poise.evaluate(balanced, trials=False, force_limit=0.01).scores
     assert {(score.returns, score.success) for score in weak} == {(-1, 0)}
+
+
+def test_a_fast_rig_learns_on_held_actions():
+    rig = {"track_limit": 0.35, "sample_time": 0.005}
+    run = poise.train("cartpole", seed=900, **rig)
+    assert run.setup.aids["hold"] == 4
+    assert poise.evaluate(run).verdicts[0].passed
+    state = stepped = (0.1, 0.0, 0.05, 0.0)
+    for _ in range(4):
+        stepped = run.task.rig.motion.advance(stepped, 3.0)
+    assert run.training.dynamics.motion.advance(state, 3.0) == stepped

@@ -63,6 +63,7 @@ ALGORITHMS = {
         experimenter,
         Budget,
         LearnedModel,
+        ("hold",),  # its steps are real samples
     ),
 }
 

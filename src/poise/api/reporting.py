@@ -58,7 +58,7 @@ def entrant_of(name: str, run: Run) -> Entrant:
         [bench(run, index, run.task) for index in indices],
         _method(run),
         run.setup.aids,
-        experience=0.0 if plans else float(run.steps.mean()),
+        experience=0.0 if plans else float(run.steps.mean()) * run.setup.coaching.hold,
         seconds=run.seconds,
         curves=[] if plans else [run.curve(index) for index in indices],
     )

@@ -100,7 +100,7 @@ class PendulumRoom:
 
     def _train(self) -> dict[str, Any]:
         assert self.run
-        goal, deadline = self.run.steps[0] * (1 + GROWTH) + 200, perf_counter() + SLICE / 2
+        goal, deadline = self.run.steps[0] * (1 + GROWTH) + 200, perf_counter() + SLICE
         while self.run.steps[0] < goal and not self.stepper.done and perf_counter() < deadline:
             with self.run.training.timed():
                 self.stepper.advance(int(min(goal - self.run.steps[0] + 1, 5000)), 2**60)

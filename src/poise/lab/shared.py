@@ -8,7 +8,7 @@ from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.settings import shown
 
-SLICE = 0.02  # seconds of work between two looks at what the page wants
+SLICE = 0.012  # seconds of work between two looks at what the page wants
 POINTS = 300
 
 

@@ -48,4 +48,17 @@ class RungeKutta(NamedTuple):
         return moved(state, total, time / 6)
 
 
+@part
+class Held(NamedTuple):
+    """Several samples under one input."""
+
+    motion: Motion
+    samples: int
+
+    def advance(self, state: Vector, drive: float) -> Vector:
+        for _ in range(self.samples):
+            state = self.motion.advance(state, drive)
+        return state
+
+
 INTEGRATORS: dict[str, type[Euler | RungeKutta]] = {"rk4": RungeKutta, "euler": Euler}

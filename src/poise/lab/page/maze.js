@@ -30,7 +30,8 @@ export function draw() {
   const [x, y] = frame.curve;
   const best = frame.optimum[1];
   const last = Math.max(10, x.at(-1) ?? 0);
-  const optimum = { x: [0, last], y: [best, best], colour: "#d9640d", dashes: [6, 5], name: "optimum" };
+  const name = frame.choices.anywhere ? "optimum from the start" : "optimum";
+  const optimum = { x: [0, last], y: [best, best], colour: "#d9640d", dashes: [6, 5], name };
   chart($("maze-curve"), [...learningLines(frame.curve), optimum], { x: [0, last], y: [0, 1.05 * Math.max(2 * best, ...y)], xLabel: "episode" });
 
   const worth = WORTH[frame.choices.algo];

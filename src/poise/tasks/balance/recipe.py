@@ -1,5 +1,6 @@
 """The default recipes for balancing. They know the rig's limits and sample time, and no physics."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,9 @@ def default(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
             size * scale for size, scale in zip(settings[name], rig.scale, strict=True)
         )
     pace = rig.sample_time / rig.standard().sample_time
+    if algo not in PLANNERS:  # very short actions cancel out, and teach too little
+        settings["hold"] = max(1, round(1 / pace))
+        pace, max_steps = pace * settings["hold"], ceil(max_steps / settings["hold"])
     settings["discount"] **= pace
     if "position_lookahead" in settings:
         settings["position_lookahead"] *= rig.scale[0] / rig.scale[1]

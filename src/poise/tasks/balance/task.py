@@ -10,6 +10,7 @@ from poise.compiled import Memory, Vector, put
 from poise.errors import PoiseError
 from poise.plants.cartpole import CartPoleRig
 from poise.plants.double import DoubleRig
+from poise.plants.integrators import Held
 from poise.plants.rig import Rig
 from poise.plants.rotary import RotaryRig
 from poise.plants.swingup import SwingUpRig, wrapped
@@ -37,6 +38,7 @@ class BalanceCoaching(Settings):
     own_starts: float = setting(
         0.0, "the share that keep to the task's own", aid=True, needs="training_starts", ge=0, le=1
     )
+    hold: int = setting(1, "how long a training step lasts", "samples", aid=True, ge=1, le=1000)
     shaping: bool = setting(False, "learn from costs and a potential, and -1 a fall", aid=True)
     position_cost: float = _weight("a step's cost at the position limit, by its square root")
     angle_cost: float = _weight("a step's cost at the angle limit, or hanging")
@@ -154,6 +156,8 @@ class BalanceTask(Task):
                 raise PoiseError(f"training_starts needs one item each for {', '.join(self.axes)}")
             spread = Box(self.origin, coaching.training_starts)
             dynamics = dynamics._replace(spread=spread, own_starts=coaching.own_starts)
+        if coaching.hold > 1:
+            dynamics = dynamics._replace(motion=Held(dynamics.motion, coaching.hold))
         if coaching.shaping:
             dynamics = dynamics._replace(shaping=self._shaping(coaching, discount))
         return dynamics
