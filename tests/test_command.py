@@ -159,3 +159,10 @@ def test_bad_input_gets_one_line_and_leaves_nothing(command, line, cause):
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
     assert not os.listdir()
+
+
+def test_a_choice_is_read_in_either_case(command):
+    Path("rig.toml").write_text('integrator = "Euler"\ninertia = "ROD"')
+    out = command("analyze cartpole --config rig.toml").out
+    assert "integrator=euler" in out
+    assert "inertia=rod" in out

@@ -132,3 +132,8 @@ def test_the_generator_is_seeded(command):
     layout = poise.Maze(text).layout
     assert layout.reachable.sum() <= np.sum(layout.cells != WALL) == 2 * 5 * 7 - 1  # a tree
     assert "odd" in command("generate 10 15").err
+
+
+def test_a_first_row_with_a_bad_cell_is_no_title():
+    with pytest.raises(poise.PoiseError, match="line 1 has the cell 'nan'"):
+        poise.solve(poise.Maze("0,nan,0\nS,0,F\n"))

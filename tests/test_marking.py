@@ -40,6 +40,8 @@ def lines(q, separator=",", index=False):
         lambda q: ["0,1,2,3", *lines(q)],
         lambda q: ["\ufeffMy table", "", "Right,Left,Down,Up", *lines(q[:, ::-1]), ",,,"],
         lambda q: ["state,up,down,left,right", *lines(q, index=True)[::-1]],
+        lambda q: ["right,left,down,up", *lines(q[:, ::-1], index=True)],
+        lambda q: ["best,up,down,left,right", *lines(np.c_[q.max(axis=1), q])],
     ],
 )
 def test_a_table_as_people_save_it(save):
@@ -55,6 +57,8 @@ def test_a_table_as_people_save_it(save):
         ("1,2,3,4\n1,2,3\n", "line 2 has 3 cells"),
         ("1,2,3,4\n1,x,3,4\n", "line 2 is not all numbers"),
         ("1,2,3,nan\n" * 45, "no number for state 0"),
+        ("".join(f"{state},1,2,3\n" for state in range(45)), "not a column for each action"),
+        ("1,x,3,4\n" + "1,2,3,4\n" * 44, "the first is not all numbers"),
         ("", "must be 45 x 4"),
     ],
 )

@@ -43,6 +43,8 @@ class Settings(BaseModel):
         for name, value in own.items():
             if isinstance(value, bool) and fields[name].annotation is not bool:
                 raise PoiseError(f"{name} cannot be {shown(value)}: it is not a switch")
+            if isinstance(value, str) and fields[name].annotation is not Any:
+                own[name] = value.lower()  # a choice among words, and no path
         try:
             return cls(**own)
         except ValidationError as invalid:

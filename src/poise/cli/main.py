@@ -1,5 +1,6 @@
 """The entry point: the list of commands, and how the program ends."""
 
+import gc
 import io
 import logging
 import os
@@ -57,8 +58,10 @@ def main() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a name that a legacy code page cannot spell
+    gc.set_threshold(100_000)  # imports make many objects that last, and no garbage
     status = execute(sys.argv[1:])
     if status == INTERRUPTED:  # leave at once, even if the compiler is still at work
         sys.stdout.flush()
         os._exit(status)
+    gc.freeze()  # spares a last collection, which takes longer than a small run
     sys.exit(status)

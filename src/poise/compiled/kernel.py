@@ -15,6 +15,7 @@ import numba
 import numpy as np
 from llvmlite.binding import get_host_cpu_name
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from poise.compiled.parts import OPTIONS
 from poise.compiled.waiting import abandonable
@@ -75,7 +76,8 @@ class _ForgivingCache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(Exception):
             sealed = self._seal.read_bytes() == self._digest()
-            if sealed and (loaded := super().load_overload(sig, target_context)):
+            rtsys.initialize(target_context)  # Numba would import its whole compiler here too
+            if sealed and (loaded := self._load_overload(sig, target_context)):
                 return loaded
         _announce()
         return None

@@ -80,13 +80,19 @@ def _text(path: PathLike, states: int, actions: list[str]) -> Floats:
     heading, table = _heading_and_numbers(path)
     if len(table) == states + 1 and table[0].tolist() == list(range(len(actions))):
         table = table[1:]  # a heading of the actions' numbers
-    if table.shape == (states, len(actions) + 1):
-        named = heading.index("state") if "state" in heading[: table.shape[1]] else 0
-        if sorted(table[:, named]) == list(range(states)):
+    if len(table) == states - 1 and any(map(str.isdigit, heading)):
+        raise PoiseError(f"{path}: a row is missing, or the first is not all numbers")
+    width = table.shape[1]
+    named = heading.index("state") if "state" in heading[:width] else 0
+    if width and sorted(table[:, named]) == list(range(states)):
+        if width > len(actions):
             table = np.delete(table[table[:, named].argsort()], named, axis=1)
-    columns = [title for title in heading if title in actions]
-    if sorted(columns) == sorted(actions) and table.shape[1] == len(actions):
-        table = table[:, [columns.index(action) for action in actions]]
+            if len(heading) == width:  # the states' numbers may have no title
+                del heading[named]
+        elif "state" in heading or states > 3:  # no values are just these numbers by chance
+            raise PoiseError(f"{path} has the states' numbers, but not a column for each action")
+    if len(heading) == table.shape[1] and set(actions) <= set(heading):
+        table = table[:, [heading.index(action) for action in actions]]
     return table
 
 

@@ -10,17 +10,17 @@ from poise.compiled.numbers import unsigned
 from poise.compiled.random import below, uniform
 from poise.tasks.dynamics import Moment, Outcome
 from poise.tasks.finite.model import GOES_ON, LOSES, WINS, Outcomes
-from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, Layout
+from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, WALL, Layout
 
 SIDEWAYS = ((2, 3), (2, 3), (0, 1), (0, 1))
 
 
 @part
 class Moves(NamedTuple):
-    destinations: Integers
-    cells: NDArray[np.uint8]
+    ahead: NDArray[np.uint8]  # states x moves: the kind of cell that each move meets
+    strides: Integers  # what each move adds to the state
     starts: Integers
-    rewards: Floats  # for a step that arrives on each kind of cell; FLOOR's is also for a bump
+    rewards: Floats  # for a step that meets each kind of cell
     slip: float
     trap_numbers: NDArray[np.int32]
     sprung: Integers  # seeds x traps: one more than the episode in which each last went off
@@ -33,8 +33,8 @@ class Moves(NamedTuple):
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
         if self.slip and uniform(now.luck) < self.slip:
             action = SIDEWAYS[action][int(now.luck & 1)]
-        destination = self.destinations[unsigned(state[0]), unsigned(action)]
-        cell = self.cells[unsigned(destination)] * (destination != state[0])
+        cell = self.ahead[unsigned(state[0]), unsigned(action)]
+        destination = state[0] + self.strides[unsigned(action)] * int(cell != WALL)
         reward = signal = self.rewards[unsigned(cell)]
         if cell == TRAP:
             trap = self.trap_numbers[destination]
@@ -49,7 +49,7 @@ def outcomes(layout: Layout, rewards: Floats, slip: float) -> Outcomes:
     """Every move at once, with traps that never vanish. Where no agent stands, all is over."""
     ways = [[action, *sides][: 3 if slip else 1] for action, sides in enumerate(SIDEWAYS)]
     targets, states = layout.destinations[:, ways], np.arange(layout.cells.size)
-    cells = np.where(targets == states[:, None, None], FLOOR, layout.cells.ravel()[targets])
+    cells = layout.ahead[:, ways]
     live = np.isin(states, layout.walkable)[:, None, None]
     return Outcomes(
         np.arange(0, targets.size + 1, len(ways[0])),

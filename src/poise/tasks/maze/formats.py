@@ -47,7 +47,7 @@ def number_rows(lines: Lines) -> Lines:
         cells = [cell.strip().strip('"') for cell in line.split(separator)]
         while cells and not cells[-1]:
             cells.pop()
-        symbols = [re.sub(r"^([01])[.,]0*(e\+?0+)?$", r"\1", cell) for cell in cells]
+        symbols = [re.sub(r"^([01])([.,]0*)?(e\+?0+)?$", r"\1", cell) for cell in cells]
         for symbol in symbols:
             if len(symbol) != 1:
                 raise MisfitError(number, f"has the cell {symbol[:20]!r}")
@@ -118,14 +118,19 @@ def _body(text: str) -> Lines:
     """The lines without a title, or blank ones at either end."""
     lines = list(enumerate(text.lower().splitlines(), 1))
     filled = [place for place, (_, line) in enumerate(lines) if line.strip()]
-    # A title has a word with two letters that no map uses. One alone may be a slip in a row.
-    title = r"[cdijklmnqruvyz][a-z]*[cdijklmnqruvyz]|title|header"
-    top = lines[filled[0]][1][:200].strip() if len(filled) > 1 else ""
-    if re.search(title, top) and not re.match(r"type|[#.%]{3}", top):
+    if len(filled) > 1 and _is_title(lines[filled[0]][1][:200].strip()):
         filled = filled[1:]
     if not filled:
         raise PoiseError("the map is empty")
     return lines[filled[0] : filled[-1] + 1]
+
+
+def _is_title(line: str) -> bool:
+    """A title has a word with two letters that no map uses. One alone may be a slip in a row."""
+    words = re.split(r"[,;\s]+", line)
+    numbers = 2 * sum(word in ("0", "1", "s", "f", "g") for word in words) > len(words)
+    wordy = re.search(r"[cdijklmnqruvyz][a-z]*[cdijklmnqruvyz]|title|header", line)
+    return bool(wordy) and not (numbers or re.match(r"type|[#.%]{3}", line))
 
 
 def _cells(family: Family, lines: Lines) -> np.ndarray:

@@ -51,13 +51,21 @@ class Layout:
         return divmod(int(state), int(self.cells.shape[1]))
 
     @cached_property
-    def destinations(self) -> Integers:
-        """Where each move leads: states x moves. Walls and the map's edge hold the agent back."""
-        states = np.arange(self.cells.size).reshape(self.cells.shape)
-        around = np.pad(np.where(self.cells == WALL, -1, states), 1, constant_values=-1)
+    def ahead(self) -> NDArray[np.uint8]:
+        """States x moves: the kind of cell that each move meets. The map's edge is a wall."""
+        around = np.pad(self.cells, 1, constant_values=WALL)
         shifted = [np.roll(around, (-down, -right), (0, 1)) for down, right in MOVES.values()]
-        targets = np.stack(shifted, axis=-1)[1:-1, 1:-1]
-        return np.where(targets < 0, states[..., None], targets).reshape(-1, len(MOVES))
+        return np.stack(shifted, axis=-1)[1:-1, 1:-1].reshape(-1, len(MOVES))
+
+    @property
+    def strides(self) -> Integers:
+        """What each move adds to a state's number."""
+        return np.array([down * self.cells.shape[1] + right for down, right in MOVES.values()])
+
+    @cached_property
+    def destinations(self) -> Integers:
+        """States x moves: where each leads."""
+        return np.asarray(np.arange(self.cells.size)[:, None] + self.strides * (self.ahead != WALL))
 
     @cached_property
     def reachable(self) -> NDArray[np.bool_]:

@@ -139,11 +139,10 @@ class Maze(FiniteTask):
         return "({},{})".format(*self.layout.place(entry))
 
     def dynamics(self, memory: Memory, coaching: Any) -> Moves:
-        cells = self.layout.cells.ravel()
-        traps = cells == TRAP
+        traps = self.layout.cells.ravel() == TRAP
         return Moves(
-            self.layout.destinations,
-            cells,
+            self.layout.ahead,
+            self.layout.strides,
             starts=np.array([self.layout.start_state]),
             rewards=self.rewards,
             slip=self.settings.slip,
