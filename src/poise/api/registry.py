@@ -63,7 +63,6 @@ ALGORITHMS = {
         experimenter,
         Budget,
         LearnedModel,
-        ("hold",),  # its steps are real samples
     ),
 }
 

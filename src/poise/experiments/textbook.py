@@ -126,7 +126,7 @@ def maximisation_bias(learn: Learn) -> Example:
         run.q[:, 0, 2:] = -np.inf
 
     world, published = worlds.MaximisationBias(), {"q-learning": 10, "double-q": 5}
-    runs = {algo: learn(world, algo, times=8, first=two_doors) for algo in published}
+    runs = {algo: learn(world, algo, times=32, first=two_doors) for algo in published}
     left = {algo: 100 * (_episodes(run, "lengths") - 1) for algo, run in runs.items()}
     return Example(
         "Maximisation bias",

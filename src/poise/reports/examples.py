@@ -36,7 +36,7 @@ def examples_report(examples: Sequence[Any], seeds: int) -> Report:
         Text(verdict + (f" These do not: {'; '.join(missed)}." if missed else ""))
     ]
     subtitle = (
-        f"Learned examples use {seeds} seeds; the gambles 8 times as many, and the cart-pole a "
+        f"Learned examples use {seeds} seeds; the gambles 32 times as many, and the cart-pole a "
         "quarter. The allowed gap is a published value's rounding, or the looseness of an 'about'."
     )
     return Report("Textbook examples", subtitle, {"Conclusion": conclusion} | sections)
