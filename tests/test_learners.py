@@ -160,8 +160,9 @@ def test_monte_carlo_learns_the_whole_return_at_once():
 
 def test_prioritized_sweeping_needs_one_episode_for_a_corridor():
     corridor = poise.Maze("S....G", max_steps=10_000)
-    run = poise.train(corridor, algo="prioritized-sweeping", preset="textbook", episodes=1)
-    assert run.q[0, :5, 3] == pytest.approx(100 * 0.9 ** np.arange(4, -1, -1))
+    run = poise.train(corridor, algo="prioritized-sweeping", preset="textbook", episodes=1, seeds=4)
+    for q in run.q:
+        assert q[:5, 3] == pytest.approx(100 * 0.9 ** np.arange(4, -1, -1))
 
 
 @given(st.lists(st.tuples(st.integers(0, 19), st.floats(0, 1))))

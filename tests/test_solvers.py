@@ -177,7 +177,7 @@ def test_a_bad_mdp_is_refused(arrays, cause):
 
 
 def test_a_run_on_an_mdp_is_stored_whole():
-    run = poise.train(poise.MDP(*random_mdp(0, 5, 2, terminal=True)), steps=1000)
+    run = poise.train(poise.MDP(*random_mdp(0, 5, 3, terminal=True)), steps=1000, seeds=4)
     assert poise.evaluate(run.save()).scores[0] == pytest.approx(poise.evaluate(run).scores[0])
 
 

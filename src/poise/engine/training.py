@@ -28,6 +28,8 @@ LANES = 32
 BLOCK_BYTES = 2**26  # past this, a block's seeds crowd each other out of the caches
 CHUNK = 0.03  # seconds
 
+Worker = Callable[[Integers, threading.Event], None]
+
 
 def declare(memory: Memory, axes: int, states: int, corners: int) -> None:
     """The loop's own fields. A state is a few floats, or one number below `states`."""
@@ -82,13 +84,13 @@ class Training:
         goal = self.limits._replace(steps=steps, episodes=episodes)
         rows = np.flatnonzero(~self.done(goal=goal))
         if len(rows):
-            groups, work = self.deal(rows, cores(jobs)), self.worker(goal)
+            groups, work = self.deal(rows, cores(jobs)), self.worker(goal, cores(jobs))
             with self.timed():
                 share_out(work, groups, 1 if self.serial else jobs, on_poll)
 
     def run_here(self, stop: threading.Event) -> None:
         """Spend the whole budget on this thread, for a caller that has its own pool."""
-        work = self.worker(self.limits)
+        work = self.worker(self.limits, 1)
         for rows in self.deal(np.arange(self.memory.seeds), 1):
             work(rows, stop)
 
@@ -98,9 +100,9 @@ class Training:
         width = min(max(BLOCK_BYTES * self.memory.seeds // self.memory.size, 4), LANES)
         return np.array_split(rows, min(len(rows), workers * ceil(len(rows) / width / workers)))
 
-    def worker(self, goal: Limits) -> Callable[[Integers, threading.Event], None]:
+    def worker(self, goal: Limits, workers: int) -> Worker:
         """Compile, and return a function that takes a group of seeds to the goal."""
-        capacity = 1 if self.memory.seeds == 1 or self.serial else LANES
+        capacity = 1 if self.memory.seeds <= workers or self.serial else LANES
         kernel = self.kernel(capacity)
 
         def work(rows: Integers, stop: threading.Event) -> None:

@@ -5,7 +5,6 @@ The learner knows the task's limits and rewards, and nothing of the plant.
 """
 
 import threading
-from collections.abc import Callable
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, cast
@@ -14,7 +13,7 @@ import numpy as np
 
 from poise.compiled import Block, Floats, Integers, Vector, column, lanes, largest, part, put
 from poise.engine.loop import Limits
-from poise.engine.training import Stepper, Training
+from poise.engine.training import Stepper, Training, Worker
 from poise.errors import PoiseError
 from poise.learners.exploration import any_from
 from poise.learners.settings import Blueprint, mirror_setting
@@ -137,7 +136,7 @@ class LearnedModel(Training):
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         return list(rows[:, None])
 
-    def worker(self, goal: Limits) -> Callable[[Integers, threading.Event], None]:
+    def worker(self, goal: Limits, workers: int) -> Worker:
         _ = self.kernel(1), self.planner  # compile before the clock starts
 
         def work(rows: Integers, stop: threading.Event) -> None:

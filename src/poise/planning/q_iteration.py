@@ -4,7 +4,7 @@ An episode is one sweep over the table, and steps count the updates.
 """
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
@@ -12,7 +12,7 @@ import numpy as np
 
 from poise.compiled import Floats, Integers
 from poise.engine.loop import Limits
-from poise.engine.training import Stepper, Training
+from poise.engine.training import Stepper, Training, Worker
 from poise.errors import PoiseError
 from poise.learners.settings import Blueprint, discount_setting
 from poise.learners.values import Values
@@ -57,7 +57,7 @@ class QIteration(Training):
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         return [rows]  # nothing is random, so all seeds share one plan
 
-    def worker(self, goal: Limits) -> Callable[[Integers, threading.Event], None]:
+    def worker(self, goal: Limits, workers: int) -> Worker:
         q, arrays = self.memory.arrays["q"], self.memory.arrays
         planner = Planner(self.dynamics, self.table, self.settings.discount)
 

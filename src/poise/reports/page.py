@@ -90,7 +90,10 @@ class Report:
         for name, figure in self.figures.items():
             images[name] = rendered(figure, "svg")
             write_bytes(folder / "figures" / f"{name}.svg", images[name])
+            layout = figure.get_layout_engine()
+            figure.set_layout_engine("none")  # it is laid out now, which is most of the work
             write_bytes(folder / "figures" / f"{name}.png", rendered(figure, "png"))
+            figure.set_layout_engine(layout)
             on_poll()
         for film in self.items(Film):
             write_bytes(folder / "figures" / f"{film.name}.gif", film.gif)
