@@ -34,7 +34,9 @@ report small.npz
 report large.npz
 report pole.npz
 sweep few.toml
-sweep many.toml"""
+sweep many.toml
+study textbook
+study pendulum"""
 
 
 def timed(line, folder, **environment):
@@ -70,6 +72,7 @@ def commands():
         for line in LINES.splitlines():
             # A short rehearsal leaves the compiling out.
             shorter = {"train": " --steps 9", "sweep": " --set steps=9 --out rehearsal"}
+            shorter["study"] = " --seeds 4"
             timed(line + shorter.get(line.split()[0], ""), folder)
             shutil.rmtree(Path(folder, "rehearsal"), ignore_errors=True)
             print(f"{line}: {timed(line, folder)}", flush=True)

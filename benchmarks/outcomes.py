@@ -21,7 +21,8 @@ def judge(label, task, algo, seeds, **settings):
     verdicts = poise.evaluate(run).verdicts
     passed = [verdict for verdict in verdicts if verdict.passed]
     line = f"{label}, {algo}: {len(passed)} of {seeds} pass, "
-    line += f"{sum(verdict.endured for verdict in verdicts)} endure"
+    line += f"{sum(verdict.endured for verdict in verdicts)} endure, "
+    line += f"at most {max(len(verdict.falls) for verdict in verdicts)} falls a seed"
     if passed:
         position, angle = np.max([(verdict.position, verdict.angle) for verdict in passed], axis=0)
         line += f", and the worst settles to {position:.3f} and {angle:.2f} degrees"
@@ -50,6 +51,9 @@ def plants():
     for algo in ("q-learning", "sarsa"):
         judge("rotary", "rotary", algo, 16)
     judge("swingup", "swingup", "q-learning", 16)
+    judge("double", "double", "q-learning", 8)
+    for algo in ("q-learning", "sarsa"):
+        judge("short and fast", "cartpole", algo, 16, track_limit=0.35, sample_time=0.005)
     for plant in ("rotary", "swingup", "double"):
         judge(plant, plant, "q-iteration", 1)
 
