@@ -95,14 +95,18 @@ class Training:
             work(rows, stop)
 
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
-        if self.serial:
-            return list(rows[:, None])
-        width = min(max(BLOCK_BYTES * self.memory.seeds // self.memory.size, 4), LANES)
-        return np.array_split(rows, min(len(rows), workers * ceil(len(rows) / width / workers)))
+        rounds = ceil(len(rows) / self.width(workers) / workers)
+        return np.array_split(rows, min(len(rows), workers * rounds))
+
+    def width(self, workers: int) -> int:
+        """The most seeds in a block. A few go faster one by one, in a block with no loops."""
+        fitting = BLOCK_BYTES * self.memory.seeds // self.memory.size
+        alone = self.serial or self.memory.seeds <= workers or fitting < VECTOR
+        return 1 if alone else min(fitting, LANES)
 
     def worker(self, goal: Limits, workers: int) -> Worker:
         """Compile, and return a function that takes a group of seeds to the goal."""
-        capacity = 1 if self.memory.seeds <= workers or self.serial else LANES
+        capacity = 1 if self.width(workers) == 1 else LANES
         kernel = self.kernel(capacity)
 
         def work(rows: Integers, stop: threading.Event) -> None:

@@ -126,8 +126,10 @@ def maximisation_bias(learn: Learn) -> Example:
         run.q[:, 0, 2:] = -np.inf
 
     world, published = worlds.MaximisationBias(), {"q-learning": 10, "double-q": 5}
-    runs = {algo: learn(world, algo, times=32, first=two_doors) for algo in published}
-    left = {algo: 100 * (_episodes(run, "lengths") - 1) for algo, run in runs.items()}
+    left = {
+        algo: 100 * (_episodes(learn(world, algo, times=32, first=two_doors), "lengths") - 1)
+        for algo in published
+    }
     return Example(
         "Maximisation bias",
         "Sutton and Barto, example 6.7, with ten gambles. The best rate of going left is 5%.",

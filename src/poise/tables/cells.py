@@ -23,12 +23,13 @@ class EvenCells(NamedTuple):
     shape: tuple[int, ...]
 
     def locate(self, state: Vector) -> Location:
-        entry = 0.0
-        for axis in range(len(state)):
+        entry, stride = 0.0, 1.0
+        for axis in range(len(state) - 1, -1, -1):
             cells = self.shape[axis]
             density = cells / (self.high[axis] - self.low[axis])
             place = state[axis] * density + (ROUNDING - self.low[axis] * density)
-            entry = entry * cells + np.floor(clipped(place, 0.0, cells - 1.0))
+            entry += stride * np.floor(clipped(place, 0.0, cells - 1.0))
+            stride *= cells
         return (whole(entry),), (1.0,)
 
     def entries(self) -> int:
