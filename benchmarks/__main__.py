@@ -16,10 +16,10 @@ BENCHMARKS = {
     "stepped": "stepped",
     "sweep": "sweep",
     "commands": "commands",
-    "lab": "lab",
     "cartpole": "outcomes",
     "plants": "outcomes",
     "gym": "outcomes",
+    "lab": "lab",
 }
 
 for name in sys.argv[1:] or BENCHMARKS:
