@@ -24,9 +24,9 @@ export function draw() {
   if (!frame) return;
   for (const name in CARTS) drawCart(name, frame.carts[name]);
   const times = samples.map((_, n) => (n + 1 - samples.length) * frame.sampleTime);
-  const moving = Object.keys(frame.carts).filter((name) => frame.carts[name].status !== "waiting");
+  const moving = Object.keys(frame.carts).filter((name) => frame.carts[name].status !== "waiting").reverse();
   Object.entries(frame.scales).forEach(([title, limit], quantity) => {
-    const lines = moving.reverse().map((name) => ({ x: times, y: samples.map((sample) => sample[name]?.[quantity]), ...CARTS[name] }));
+    const lines = moving.map((name) => ({ x: times, y: samples.map((sample) => sample[name]?.[quantity]), ...CARTS[name] }));
     const reach = Math.min(limit, 1.2 * Math.max(limit / 4, ...lines.flatMap(({ y }) => y.map((value) => Math.abs(value ?? 0)))));
     chart($(`trace-${quantity}`), lines, { x: [-HISTORY, 0], y: [-reach, reach], xLabel: "seconds", title });
   });
