@@ -3,6 +3,7 @@ import math
 import gymnasium
 import numpy as np
 import pytest
+from real import play
 
 import poise
 from poise.tasks.dynamics import Moment
@@ -95,13 +96,7 @@ def test_the_twins_policy_passes_in_gymnasium(algo):
     run = poise.train("gym:CartPole-v1", algo=algo, seeds=4, seed=500)
     env = gymnasium.make("CartPole-v1")
     for index in range(4):
-        policy, total = run.policy(index), 0
-        for episode in range(10):
-            observation, over = env.reset(seed=episode)[0], False
-            while not over:
-                observation, reward, ended, cut, _ = env.step(policy(observation))
-                total, over = total + reward, ended or cut
-        assert total / 10 >= 475
+        assert play(env, run.policy(index), 10) >= 475
 
 
 def assert_balances(run):

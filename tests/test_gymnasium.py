@@ -8,6 +8,7 @@ import pytest
 from gymnasium import spaces, wrappers
 from gymnasium.envs.toy_text import FrozenLakeEnv
 from gymnasium.utils.env_checker import check_env
+from real import play
 from test_engine import memory
 
 import poise
@@ -76,16 +77,6 @@ def test_the_default_walks_along_the_cliff():
     assert set(poise.evaluate(poise.train("gym:CliffWalking-v1", seeds=32)).scores) == {
         (-13, 13, 1)
     }
-
-
-def play(env, policy, episodes):
-    total = 0
-    for episode in range(episodes):
-        observation, over = env.reset(seed=episode)[0], False
-        while not over:
-            observation, reward, ended, cut, _ = env.step(policy(observation))
-            total, over = total + reward, ended or cut
-    return total / episodes
 
 
 def test_an_exact_score_is_what_the_environment_gives():

@@ -105,6 +105,11 @@ def shown(value: Any, digits: int = 7) -> str:
     return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
+def pairs(values: Mapping[str, Any], between: str = "  ") -> str:
+    """Settings as `--set` takes them."""
+    return between.join(f"{name}={shown(value)}" for name, value in values.items())
+
+
 def _plain(value: Any) -> Any:
     """NumPy's numbers and arrays as Python's."""
     if isinstance(value, list | tuple):

@@ -50,8 +50,7 @@ class Evaluation:
     @cached_property
     def ranking(self) -> list[int]:
         """The seeds' places, best first. The standard trials have no say in it."""
-        haste = -1 if self.task.ending_is_success is False else 1
-        ranks = [(-s.returns, -s.success, haste * s.length) for s in self.scores]
+        ranks = [(-s.returns, -s.success, self.task.haste * s.length) for s in self.scores]
         if self.task.deterministic:  # a path through many traps still beats none at all
             ranks = [(success, gain, length) for gain, success, length in ranks]
         return sorted(range(len(ranks)), key=ranks.__getitem__)

@@ -93,8 +93,7 @@ def _measures(runs: Mapping[str, Run]) -> dict[str, tuple[dict[str, Any], int]]:
         settled = {
             name: np.array([v.position for v in e.verdicts], float) for name, e in found.items()
         }
-        rig = cast(BalanceTask, first.task).rig
-        track = rig.position_limit * rig.position.per_si  # stands for a fall
+        track = cast(BalanceTask, first.task).rig.reach  # stands for a fall
         measures["settled position"] = (
             {k: np.nan_to_num(v, nan=track) for k, v in settled.items()},
             -1,
@@ -108,7 +107,7 @@ def _identity(run: Run) -> Any:
     """What must agree for scores to be comparable. Presets may differ in starts and limits."""
     settings = run.task.settings.in_force()
     shared = {name: settings[name] for name in settings.keys() - {"max_steps", "start_spread"}}
-    source = {key: np.asarray(value).tolist() for key, value in run.task.source().items()}
+    source = run.task.plain_source()
     return shared, source | ({"name": None} if source.get("kind") == "map" else {})
 
 

@@ -11,8 +11,6 @@ from typing import Any
 
 from rich.console import Console
 
-from poise.settings import shown
-
 QUIET = 5.0  # seconds between lines of progress, where a bar cannot be redrawn
 Report = Callable[[float | None, str], None]
 
@@ -32,10 +30,6 @@ def notice(message: str) -> None:
 
 def show_json(data: dict[str, Any]) -> None:
     print(json.dumps(data))
-
-
-def pairs(settings: dict[str, Any]) -> str:
-    return "  ".join(f"{name}={shown(value)}" for name, value in settings.items())
 
 
 def number(value: float | None, form: str) -> str:

@@ -8,6 +8,7 @@ from poise.cli import console
 from poise.compiled import Floats, Integers
 from poise.evaluation.marking import Marks
 from poise.planning.solution import Solution
+from poise.settings import pairs
 from poise.tasks.finite.task import FiniteTask
 from poise.tasks.maze.board import Board, board_of
 from poise.tasks.maze.picture import Picture
@@ -56,7 +57,7 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
         console.show_json(facts | ({"q": solution.q.tolist()} if table else {}))
         return
     print(f"{task.name}: {len(task.live):,} states")
-    console.labelled("Task:", console.pairs(facts["settings"]))
+    console.labelled("Task:", pairs(facts["settings"]))
     print(f"\n{optimum_line(solution)}")
     console.labelled(
         "",

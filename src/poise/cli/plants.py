@@ -5,6 +5,7 @@ from poise.control.analysis import Analysis, listed, polynomial
 from poise.evaluation.measures import Measures, bands
 from poise.evaluation.trials import Verdict
 from poise.plants.rig import Rig
+from poise.settings import pairs
 from poise.tasks.balance.task import BalanceTask
 
 
@@ -16,7 +17,7 @@ def show_analysis(analysis: Analysis, json: bool) -> None:
     print(
         f"{analysis.task.name} about upright: z' = A z + B u, with {analysis.input} as the input u"
     )
-    console.labelled("Plant:", console.pairs(facts["settings"]))
+    console.labelled("Plant:", pairs(facts["settings"]))
     print()
     rows = zip(axes, analysis.A, analysis.B, strict=True)
     console.table(

@@ -10,6 +10,7 @@ from poise.api.run import Run
 from poise.cli import console, lessons, maps, plants
 from poise.evaluation.trials import Trials
 from poise.planning.solution import Solution
+from poise.settings import pairs
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.maze.board import board_of
 from poise.tasks.maze.layout import TRAP
@@ -24,11 +25,9 @@ def show_setup(run: Run, task: Task | None = None) -> None:
     which = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {seeds[0]} to {seeds[-1]}"
     print(f"{setup.algo} on {setup.task.name}, {setup.preset} preset, {which}")
     own = (task or setup.task).settings.in_force()
-    console.labelled("Task:", console.pairs(own))
-    console.labelled(
-        "Learner:", console.pairs({k: v for k, v in setup.method.items() if k not in own})
-    )
-    console.labelled("Aids:", console.pairs(setup.aids) or "none")
+    console.labelled("Task:", pairs(own))
+    console.labelled("Learner:", pairs({k: v for k, v in setup.method.items() if k not in own}))
+    console.labelled("Aids:", pairs(setup.aids) or "none")
 
 
 def show(
@@ -136,8 +135,8 @@ def show_controller(name: str, trials: Trials, json: bool) -> None:
         console.show_json(facts)
         return
     print(f"{name} on {trials.benches[0].task.name}")
-    console.labelled("Task:", console.pairs(facts["settings"]))
-    console.labelled("Tuning:", console.pairs(facts["controller"]))
+    console.labelled("Task:", pairs(facts["settings"]))
+    console.labelled("Tuning:", pairs(facts["controller"]))
     print()
     plants.show_measures(trials.benches[0].task, trials.verdicts[0])
     print()

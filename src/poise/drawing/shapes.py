@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Point = tuple[float, float]
-INK, PAPER, GREY, FAINT = "#1f2933", "#ffffff", "#7b8794", "#cbd2d9"
+INK, PAPER, GREY = "#1f2933", "#ffffff", "#7b8794"
 BLUE, ORANGE, GOLD, RED, PALE = "#0b69a3", "#d9640d", "#f0b429", "#c62828", "#cfe6f7"
 
 

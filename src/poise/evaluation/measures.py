@@ -35,7 +35,7 @@ class Measures(NamedTuple):
 
 def bands(rig: Rig) -> tuple[float, float]:
     """Within which the position and the angle have settled."""
-    return rig.position_limit * rig.position.per_si / 12, rig.angle_limit / (1 if rig.hangs else 6)
+    return rig.reach / 12, rig.angle_limit / (1 if rig.hangs else 6)
 
 
 def readings(rig: Rig, response: Response) -> tuple[Floats, Floats]:

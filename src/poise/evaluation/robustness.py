@@ -30,7 +30,7 @@ def ladders(bench: Bench) -> dict[str, Floats]:
     hardest_push = 2.5 * max(map(abs, task.rig.sizes.pushes), default=12) * task.rig.strength
     return {
         "angle": rungs[:-1] * task.rig.angle_limit,
-        "position": rungs[:-1] * task.rig.position_limit * task.rig.position.per_si,
+        "position": rungs[:-1] * task.rig.reach,
         "push": rungs * hardest_push,
         "longest_pole": 16**rungs,
         "shortest_pole": 16**-rungs,
@@ -64,7 +64,7 @@ def map_axes(bench: Bench) -> tuple[Floats, Floats]:
     shares = (2 * np.arange(MAP_POINTS) + 1) / MAP_POINTS - 1
     rig = bench.task.rig
     steepest = 180 if rig.hangs else rig.angle_limit
-    return shares * rig.position_limit * rig.position.per_si, shares * steepest
+    return shares * rig.reach, shares * steepest
 
 
 def recoveries(bench: Bench) -> Floats:

@@ -13,6 +13,7 @@ from poise.errors import PoiseError
 from poise.evaluation.statistics import Band, band
 from poise.experiments import textbook_tasks as worlds
 from poise.experiments.pendulum import Progress
+from poise.tasks.balance.twin import GymCartPole
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
@@ -159,8 +160,8 @@ def dyna_maze(learn: Learn) -> Example:
 
 
 def cart_pole(learn: Learn) -> Example:
-    plant = {"cart_mass": 1, "pole_mass": 0.1, "half_length": 0.5, "friction": 0, "inertia": "rod"}
-    run = learn("cartpole", "actor-critic", times=1 / 4, integrator="euler", steps=500_000, **plant)
+    plant = GymCartPole.rig.model_dump(exclude_unset=True)
+    run = learn("cartpole", "actor-critic", times=1 / 4, steps=500_000, **plant)
     trials = [run.first_unbroken(index) or np.inf for index in range(len(run.seeds))]
     return Example(
         "Sutton's cart-pole program",

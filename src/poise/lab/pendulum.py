@@ -9,6 +9,7 @@ from poise.api.evaluation import bench, classical
 from poise.api.run import Run
 from poise.api.training import prepare
 from poise.compiled import Vector
+from poise.compiled.memory import MAX_COUNT
 from poise.errors import PoiseError
 from poise.lab.messages import Act, Alter, Force, Message, Train
 from poise.lab.shared import SLICE, command_line, curve_of
@@ -89,7 +90,7 @@ class PendulumRoom:
             return None
         carts = {name: self._picture(cart) for name, cart in self.carts.items()}
         scales = {
-            str(rig.position): rig.position_limit * rig.position.per_si,
+            str(rig.position): rig.reach,
             "angle (deg)": 180 if rig.hangs else rig.angle_limit,
             str(rig.drive): rig.drive_limit,
         }
@@ -103,7 +104,7 @@ class PendulumRoom:
         goal, deadline = self.run.steps[0] * (1 + GROWTH) + 200, perf_counter() + SLICE
         while self.run.steps[0] < goal and not self.stepper.done and perf_counter() < deadline:
             with self.run.training.timed():
-                self.stepper.advance(int(min(goal - self.run.steps[0] + 1, 5000)), 2**60)
+                self.stepper.advance(int(min(goal - self.run.steps[0] + 1, 5000)), MAX_COUNT)
         if self.stepper.done:
             self.training = False
             self.reset()

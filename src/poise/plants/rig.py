@@ -114,6 +114,11 @@ class Rig(TaskSettings):
         return self.position_limit, inf, *(radians(self.angle_limit), inf) * self.poles
 
     @property
+    def reach(self) -> float:
+        """The position's limit, in the unit that people read."""
+        return self.position_limit * self.position.per_si
+
+    @property
     def poles(self) -> int:
         return len(self.axes) // 2 - 1
 

@@ -52,7 +52,7 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
         "Settings": [settings_table({name: (r.settings, r.aids) for name, r in runs.items()})],
     }
     subtitle = "Scores are the greedy policy's, with the task's own rewards, starts and step limit."
-    return Report(title, subtitle, {name: items for name, items in sections.items() if items})
+    return Report(title, subtitle, sections)
 
 
 def _summary(runs: Mapping[str, Learned]) -> Table:

@@ -59,6 +59,9 @@ class Report:
     subtitle: str
     sections: dict[str, list[Item]]
 
+    def __post_init__(self) -> None:
+        self.sections = {name: items for name, items in self.sections.items() if items}
+
     def items(self, kind: type) -> list[Any]:
         return [
             item for items in self.sections.values() for item in items if isinstance(item, kind)

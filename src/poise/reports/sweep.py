@@ -11,7 +11,7 @@ from poise.evaluation.statistics import Estimate, band, interquartile_mean
 from poise.reports import charts
 from poise.reports.contests import cells, verdict
 from poise.reports.page import Item, Plot, Precise, Report, Table, Text
-from poise.settings import shown
+from poise.settings import pairs, shown
 
 RANKED = 20
 MOST_LEVELS = 40  # of one setting, for it to have lines and heat maps
@@ -30,7 +30,7 @@ class Swept(NamedTuple):
 
     @property
     def name(self) -> str:
-        return ", ".join(f"{name}={shown(value)}" for name, value in self.point.items())
+        return pairs(self.point, ", ")
 
 
 def sweep_report(
@@ -59,9 +59,7 @@ def sweep_report(
     }
     settings = "".join(f", {name}={shown(value)}" for name, value in fixed.items())
     subtitle = f"{len(swept):,} configurations of {len(swept[0].returns)} seeds each{settings}."
-    return Report(
-        f"A sweep on {task}", subtitle, {name: items for name, items in sections.items() if items}
-    )
+    return Report(f"A sweep on {task}", subtitle, sections)
 
 
 def _ranking(ranked: list[Swept]) -> Table:

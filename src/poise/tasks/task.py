@@ -49,6 +49,11 @@ class Task(ABC):
         return int(self.settings.max_steps or self.own_limit())
 
     @property
+    def haste(self) -> int:
+        """1 where a shorter episode is better, and -1 where the aim is to last."""
+        return -1 if self.ending_is_success is False else 1
+
+    @property
     def origin(self) -> Vector:
         """Some state, as an example of their type."""
         return (0,) if self.states else (0.0,) * len(self.axes)
@@ -111,6 +116,10 @@ class Task(ABC):
     def source(self) -> dict[str, Any]:
         """What a run file needs, beside the settings, to make the task again."""
         return {"name": self.name}
+
+    def plain_source(self) -> dict[str, Any]:
+        """The same with lists for arrays, so that it can be compared or written as JSON."""
+        return {key: np.asarray(value).tolist() for key, value in self.source().items()}
 
     def state(self, observation: Any) -> Vector:
         """Check a state that a user gives."""

@@ -18,7 +18,7 @@ from poise.api.setup import Setup
 from poise.api.training import gather
 from poise.errors import PoiseError, unknown, whole_number
 from poise.files import PathLike
-from poise.settings import shown
+from poise.settings import pairs
 from poise.tasks.registry import open_task
 from poise.tasks.task import Task
 
@@ -51,7 +51,7 @@ class Plan:
         try:
             return Setup.from_preset(self.task, str(algo), str(preset), given)
         except PoiseError as error:
-            raise PoiseError(f"at {described(point)}: {error}" if point else error) from None
+            raise PoiseError(f"at {pairs(point, ', ')}: {error}" if point else error) from None
 
     @cached_property
     def points(self) -> list[Point]:
@@ -62,7 +62,7 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides the results, presets included. Taking it checks every point."""
-        source = {key: np.asarray(value).tolist() for key, value in self.task.source().items()}
+        source = self.task.plain_source()
         digest = hashlib.sha256(
             json.dumps([source, self.trials, repr(self.seeds), self.space]).encode()
         )
@@ -72,13 +72,9 @@ class Plan:
                 setup.task.check()
                 setup.training(self.seeds[:PIECE])
             except PoiseError as error:
-                raise PoiseError(f"at {described(point)}: {error}") from None
+                raise PoiseError(f"at {pairs(point, ', ')}: {error}") from None
             digest.update(json.dumps([setup.algo, setup.settings], sort_keys=True).encode())
         return digest.hexdigest()
-
-
-def described(point: Point) -> str:
-    return ", ".join(f"{name}={shown(value)}" for name, value in point.items())
 
 
 def read_plan(source: PathLike | Mapping[str, Any], overrides: Mapping[str, Any]) -> Plan:

@@ -41,7 +41,7 @@ class Sweep:
     def ranking(self) -> list[int]:
         """By the interquartile mean of the return; then by its mean, and then by the length."""
         returns, lengths = np.array([result[:, :2].T for result in self.results]).swapaxes(0, 1)
-        haste = -1 if self.plan.task.ending_is_success is False else 1
+        haste = self.plan.task.haste
         keys = haste * lengths.mean(axis=1), -returns.mean(axis=1), -interquartile_mean(returns)
         return list(np.lexsort(np.round(keys, 12)).tolist())
 

@@ -32,7 +32,7 @@ def chapter(title: str, analysis: Analysis, findings: list[Findings]) -> Report:
     subtitle = (
         "Every controller has the same input limit and sample time, and meets the same trials."
     )
-    return Report(title, subtitle, {name: items for name, items in sections.items() if items})
+    return Report(title, subtitle, sections)
 
 
 def _learning(findings: list[Findings]) -> list[Item]:
