@@ -1,8 +1,10 @@
 """Reading maps. A symbol differs from family to family, so the whole file decides."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import takewhile
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,8 @@ from poise.errors import PoiseError
 from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, WALL, Layout, Place, check_size
 
 START = 9
+Map = str | Sequence[str | Sequence[object]] | np.ndarray
+MOST_TITLES = 3  # lines
 Lines = list[tuple[int, str]]  # each with its number in the file
 
 
@@ -19,6 +23,26 @@ class MisfitError(PoiseError):
 
     def __init__(self, line: int, cause: str) -> None:
         super().__init__(f"line {line} {cause}")
+
+
+def as_text(map: Map) -> str:
+    """A map from its text, or from its rows: each a string, or a sequence of symbols or numbers."""
+
+    def spelled(cell: object) -> str:
+        if isinstance(cell, Real | np.bool_):
+            return f"{float(cell):g}"
+        return cell.decode("latin-1") if isinstance(cell, bytes) else str(cell)
+
+    if isinstance(map, str):
+        return map
+    try:
+        rows = [[*(spelled(row) if isinstance(row, bytes) else row)] for row in map]
+    except TypeError:
+        raise PoiseError("a map is its text, a list of rows, an array, or a Path") from None
+    cells = [[spelled(cell) for cell in row] for row in rows]
+    written = any(isinstance(row, str | bytes) for row in map)
+    between = "," * (not written and any(cell in ("0", "1") for row in cells for cell in row))
+    return "\n".join(between.join(row).rstrip("\r\n") for row in cells)
 
 
 def plain_rows(lines: Lines) -> Lines:
@@ -93,7 +117,7 @@ FAMILIES = {
 
 @lru_cache(maxsize=4)
 def parse(text: str, named: str | None, start: Place | None, goal: Place | None) -> Layout:
-    lines = _body(text)
+    lines = _untitled(text)
     names = [named] if named else [name for name, family in FAMILIES.items() if family.guessed]
     layouts, faults = [], {}
     for name in names:
@@ -114,27 +138,49 @@ def parse(text: str, named: str | None, start: Place | None, goal: Place | None)
     return first
 
 
-def _body(text: str) -> Lines:
-    """The lines without a title, or blank ones at either end."""
+def _untitled(text: str) -> Lines:
     lines = list(enumerate(text.lower().splitlines(), 1))
-    filled = [place for place, (_, line) in enumerate(lines) if line.strip()]
-    if len(filled) > 1 and _is_title(lines[filled[0]][1][:200].strip()):
-        filled = filled[1:]
+    filled = [(number, line) for number, line in lines if line.strip()]
     if not filled:
         raise PoiseError("the map is empty")
-    return lines[filled[0] : filled[-1] + 1]
+    titles = list(takewhile(lambda line: _is_title(line[1][:200]), filled[:-1][:MOST_TITLES]))
+    return lines[titles[-1][0] if titles else 0 :]
 
 
 def _is_title(line: str) -> bool:
-    """A title has a word with two letters that no map uses. One alone may be a slip in a row."""
-    words = re.split(r"[,;\s]+", line)
-    numbers = 2 * sum(word in ("0", "1", "s", "f", "g") for word in words) > len(words)
-    wordy = re.search(r"[cdijklmnqruvyz][a-z]*[cdijklmnqruvyz]|title|header", line)
-    return bool(wordy) and not (numbers or re.match(r"type|[#.%]{3}", line))
+    """Words that are far from a row of every family. One strange symbol may be a slip in a row."""
+    words = re.split(r"[,;\s\"]+", line.strip())
+    numbers = 2 * sum(bool(re.fullmatch(r"[sfg]|[01]([.,]0*)?(e\+?0+)?", w)) for w in words)
+    if numbers > len(words) or re.fullmatch(r"\s*type\s+\w+\s*", line):
+        return False
+    used = set(line) - set(" \t")
+    for family in (family for family in FAMILIES.values() if family.rows is not movingai_rows):
+        strangers = used - set("".join(family.symbols.values()))
+        ground = used & set("".join(family.symbols.get(kind, "") for kind in (WALL, FLOOR, HOLE)))
+        if len(strangers) < (2 if ground else 1):
+            return False
+    return any(map(str.isalpha, used))
+
+
+def _trimmed(family: Family, lines: Lines) -> Lines:
+    """Without blank lines at either end. But a whole row of spaces is floor where a space is,
+    unless a solid wall shuts it out."""
+    filled = [place for place, (_, line) in enumerate(lines) if line.strip()]
+    texts = [lines[place][1] for place in filled]
+    width, ends = max(len(text.rstrip()) for text in texts), [filled[0], filled[-1]]
+    dotted = "." in family.symbols[FLOOR] and any("." in text for text in texts)
+    for end, outward in enumerate((-1, 1) if " " in family.symbols[FLOOR] and not dotted else ()):
+        edge = lines[ends[end]][1].strip()
+        if len(edge) < max(len(text.strip()) for text in texts) or edge.strip(family.symbols[WALL]):
+            while 0 <= (place := ends[end] + outward) < len(lines):
+                if not lines[place][1].startswith(" " * width):
+                    break
+                ends[end] = place
+    return lines[ends[0] : ends[1] + 1]
 
 
 def _cells(family: Family, lines: Lines) -> np.ndarray:
-    rows = family.rows(lines) or [(lines[0][0], "?")]
+    rows = family.rows(_trimmed(family, lines)) or [(lines[0][0], "?")]
     known = {symbol: kind for kind, symbols in family.symbols.items() for symbol in symbols}
     for number, row in rows:
         if strangers := set(row) - known.keys():
