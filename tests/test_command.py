@@ -166,3 +166,12 @@ def test_a_choice_is_read_in_either_case(command):
     out = command("analyze cartpole --config rig.toml").out
     assert "integrator=euler" in out
     assert "inertia=rod" in out
+
+
+@pytest.mark.parametrize("spelling", ["1e3", "1_000", "1,000", "1000.0"])
+def test_a_count_in_any_spelling(command, spelling):
+    assert (
+        json.loads(command(f"train maze --steps {spelling} --seeds 2e0 --json").out)["steps"]
+        == 2000
+    )
+    assert "not a whole number" in command("train maze --steps 1,5").err

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -45,3 +46,52 @@ def test_an_own_plant_is_learned_analysed_and_reported():
     run = poise.load(path, task=rig)
     assert run.task.rig.plant == Linear(25)
     assert poise.report(run).tables["summary"].rows[0][:3] == ["q-iteration", 1, 1]
+
+
+class Misspelt(NamedTuple):
+    def worth(self, outlook):
+        return max(outlook.vaules)
+
+    def on_policy(self):
+        return False
+
+
+class Uncompilable(NamedTuple):
+    def rates(self, state, force):
+        return state[1], force, state[3], float(str(state[2])[:9])
+
+
+class Careless(NamedTuple):
+    length: float = 1.0
+
+    def rates(self, state, force):
+        return state[1], force, state[3], state[2] / self.lenght
+
+
+@pytest.mark.parametrize(
+    ("use", "cause", "code"),
+    [
+        (lambda: poise.train("maze", algo=Misspelt()), "vaules", "max(outlook.vaules)"),
+        (lambda: poise.Balance(Careless()), "no attribute 'lenght'", "self.lenght"),
+        (lambda: poise.train(poise.Balance(Uncompilable()), algo="q-iteration"), "compile", "str("),
+    ],
+)
+def test_a_fault_in_an_own_part_gets_one_line_with_the_users_own(use, cause, code):
+    with pytest.raises(poise.PoiseError) as raised:
+        use()
+    said, line = str(raised.value).split("; in test_extending.py, line ")
+    number, shown = line.split(": ", 1)
+    assert cause in said
+    assert code in shown == Path(__file__).read_text().splitlines()[int(number) - 1].strip()
+
+
+class Lopsided(NamedTuple):
+    def rates(self, state, force):
+        return state[1], force, state[3], 20 * state[2] + (2.5 if force > 0 else 1.5) * force
+
+
+def test_only_a_symmetric_plant_is_mirrored():
+    assert poise.prepare(poise.Balance(Linear(20.0))).settings["mirror"]
+    assert not poise.prepare(poise.Balance(Lopsided())).settings["mirror"]
+    with pytest.raises(poise.PoiseError, match="symmetric"):
+        poise.prepare(poise.Balance(Lopsided()), mirror=True)

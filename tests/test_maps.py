@@ -3,8 +3,11 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import poise
+from poise.files.reading import decoded
 from poise.tasks.maze.layout import FLOOR, GOAL, WALL
 
 CELLS = np.array([[FLOOR, WALL, GOAL], [FLOOR, FLOOR, FLOOR]])
@@ -26,6 +29,9 @@ SAVED = {
     "mark": lambda text: "\ufeff" + text,
     "blank ends": lambda text: f"\n\n{text}\n\n",
     "title": lambda text: f"My first maze\n\n{text}",
+    "short title": lambda text: f"map\n{text}",
+    "title of near symbols": lambda text: f"Stage\n{text}",
+    "two titles": lambda text: f"# Level 1\n第一关\n{text}",
     "lower": str.lower,
     "upper": str.upper,
     "semicolons": lambda text: text.replace(",", "; "),
@@ -137,3 +143,53 @@ def test_the_generator_is_seeded(command):
 def test_a_first_row_with_a_bad_cell_is_no_title():
     with pytest.raises(poise.PoiseError, match="line 1 has the cell 'nan'"):
         poise.solve(poise.Maze("0,nan,0\nS,0,F\n"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk", "cp1252"])
+def test_a_map_and_a_config_in_any_encoding(encoding):
+    title = "Carte numéro 1" if encoding == "cp1252" else "迷宫"
+    Path("map.txt").write_bytes(f"{title}\r\nS#G\r\n...\r\n".encode(encoding))
+    Path("rules.toml").write_bytes(f"# {title}\rgoal_reward = 7\r".encode(encoding))
+    assert poise.solve("map.txt", config="rules.toml").score == (7, 4, 1)
+
+
+@given(st.text("#. \nSG", max_size=60), st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "gbk"]))
+def test_punctuation_under_a_chinese_title_is_text(rows, encoding):
+    assert decoded(f"# 小车质量\n{rows}".encode(encoding), "it").endswith(f"\n{rows}")
+
+
+@pytest.mark.parametrize(
+    ("text", "steps"),
+    [
+        ("     \nS###G\n", 6),
+        ("Title\nA.o\n   \n\n", 4),
+        ("     \n.....\n.  o.\n.....\n     ", 2),  # outside a wall, so the start stays (1, 1)
+        ("   \nS#G\n.#.\n...", 6),  # here the dot is the floor
+    ],
+)
+def test_a_row_of_spaces_is_floor_only_where_it_can_be(text, steps):
+    assert poise.solve(poise.Maze(text)).score[1] == steps
+
+
+@pytest.mark.parametrize("row", ["#W#", "#?#", "HXH"])
+def test_a_first_row_with_a_slip_is_no_title(row):
+    with pytest.raises(poise.PoiseError, match="line 1 has"):
+        poise.solve(poise.Maze(f"{row}\nS{'F' if 'H' in row else '.'}G"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ["S#G", "..."],
+        ("S#G\n", "...\n"),
+        [["S", 1, "G"], [0, 0, 0]],
+        np.array([list("S#G"), list("...")]),
+        np.array(["SHG", "FFF"], "c"),
+        np.array([[0, 1, 0], [0, 0, 0.0]]),
+        np.array([[0, 1, 0], [0, 0, 0]], bool),
+        Path("map.txt"),
+    ],
+)
+def test_a_maze_from_rows_an_array_or_a_path(rows):
+    Path("map.txt").write_text("S#G\n...")
+    assert poise.solve(poise.Maze(rows, start=np.array([0, 0]), goal=(0, 2))).score == (100, 4, 1)

@@ -125,7 +125,7 @@ def test_a_map_as_people_save_it(text):
         (b"AoA", "2 starts"),
         (b"....\n. ?o\n....", "line 2 has '?'"),
         (b"\n\n", "empty"),
-        (CLASSIC.encode("utf-16"), "not UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
         pytest.param(b"A" + b"." * 3000 + b"o\n" + b".\n" * 3000, "past the limit", id="huge"),
     ],
 )

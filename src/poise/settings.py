@@ -39,7 +39,7 @@ class Settings(BaseModel):
     def pick(cls, values: Mapping[str, Any]) -> Self:
         """Check those of the values that belong here, and pass over the others."""
         fields = cls.model_fields
-        own = {name: _plain(value) for name, value in values.items() if name in fields}
+        own = {name: plain(value) for name, value in values.items() if name in fields}
         for name, value in own.items():
             if isinstance(value, bool) and fields[name].annotation is not bool:
                 raise PoiseError(f"{name} cannot be {shown(value)}: it is not a switch")
@@ -94,7 +94,9 @@ def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "s
 
 def shown(value: Any, digits: int = 7) -> str:
     """A value as `--set` takes it."""
-    if isinstance(value, list | tuple):
+    if callable(value):
+        return "a function"
+    if isinstance(value, list | tuple) and not hasattr(value, "worth"):
         nested = (
             f"[{shown(v, digits)}]" if isinstance(v, list | tuple) else shown(v, digits)
             for v in value
@@ -110,10 +112,12 @@ def pairs(values: Mapping[str, Any], between: str = "  ") -> str:
     return between.join(f"{name}={shown(value)}" for name, value in values.items())
 
 
-def _plain(value: Any) -> Any:
-    """NumPy's numbers and arrays as Python's."""
-    if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+def plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's, and any sequence but a user's part as a list."""
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range) and not hasattr(value, "worth"):
+        return [plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
 

@@ -7,7 +7,7 @@ from poise.api.display import Analysis
 from poise.api.training import gather
 from poise.control.controllers import LqrSettings, model_of
 from poise.errors import unknown
-from poise.files import PathLike
+from poise.files.reading import PathLike
 from poise.settings import refuse_unknown
 from poise.tasks.registry import open_plant
 

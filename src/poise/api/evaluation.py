@@ -19,7 +19,7 @@ from poise.evaluation.policy import TableController
 from poise.evaluation.scores import Score, is_exact, score, trail
 from poise.evaluation.simulation import Bench
 from poise.evaluation.trials import Conditions, Trials, Verdict, judge
-from poise.files import PathLike
+from poise.files.reading import PathLike
 from poise.settings import refuse_unknown
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.finite.task import FiniteTask

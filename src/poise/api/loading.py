@@ -8,7 +8,7 @@ from poise.api.run import TASK, Run
 from poise.api.setup import Setup
 from poise.engine import runfile
 from poise.errors import PoiseError
-from poise.files import PathLike
+from poise.files.reading import PathLike
 from poise.tasks.registry import open_task, stored_task
 from poise.tasks.task import Task
 
@@ -41,6 +41,11 @@ def as_run(run: Run | PathLike, task: Any = None, algo: Any = None) -> Run:
     return (
         _given_again(run, task, algo) if isinstance(run, Run) else load(run, task=task, algo=algo)
     )
+
+
+def paths_of(*runs: Run | PathLike) -> tuple[PathLike | None, ...]:
+    """The files that these runs came from, which no output may replace."""
+    return tuple(run.task.path if isinstance(run, Run) else run for run in runs)
 
 
 def _given_again(run: Run, task: Any, algo: Any) -> Run:

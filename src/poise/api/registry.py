@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from poise.compiled import part
 from poise.engine.budget import Budget, PatientBudget, Sweeps
 from poise.engine.training import Training
-from poise.errors import PoiseError, unknown
+from poise.errors import PoiseError, trying, unknown
 from poise.learners.actor_critic import ActorCriticSettings, actor_critic
 from poise.learners.double_q import double_q
 from poise.learners.dyna import DynaSettings, dyna
@@ -77,5 +77,7 @@ def algorithm_of(algo: Any) -> tuple[str, Algorithm]:
         return algo, ALGORITHMS[algo]
     if not (isinstance(algo, tuple) and hasattr(algo, "worth") and hasattr(algo, "on_policy")):
         raise PoiseError("a learner is a name, or a NamedTuple with methods worth and on_policy")
+    with trying(f"the rule {type(algo).__name__}"):
+        algo.on_policy()
     part(type(algo))
     return f"{OWN}{algo!r}", with_rule(algo, "a user's own rule")

@@ -8,11 +8,12 @@ import numpy as np
 
 from poise.api.analysis import analyze
 from poise.api.evaluation import bench, classical, evaluate_run
-from poise.api.loading import as_run
+from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
 from poise.errors import PoiseError
 from poise.evaluation.comparison import Entrant, examine
-from poise.files import PathLike, output_path
+from poise.files.reading import PathLike
+from poise.files.writing import Guard
 from poise.planning.q_iteration import QIteration
 from poise.tasks.balance.task import BalanceTask
 
@@ -21,13 +22,15 @@ if TYPE_CHECKING:
     from poise.reports.page import Report
 
 
-def report(*runs: Run | PathLike, out: PathLike | None = None) -> "Report":
+def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = False) -> "Report":
     """Compare runs of one task. With `out`, write the page, its figures and its data."""
     from poise.reports.contests import comparison
     from poise.reports.learning import overview
+    from poise.reports.ownership import PAGE, files_of
     from poise.reports.pendulum.chapter import chapter
 
-    path = None if out is None else output_path(out, ".html")
+    guard = Guard(force, paths_of(*runs))
+    path = None if out is None else guard.target(out, PAGE)
     named = _named(runs)
     task = next(iter(named.values())).task
     if any(_identity(run) != _identity(next(iter(named.values()))) for run in named.values()):
@@ -45,7 +48,7 @@ def report(*runs: Run | PathLike, out: PathLike | None = None) -> "Report":
         summary, *rest = page.sections.items()
         page.sections = dict([summary, ("Comparison", comparison(_measures(named))), *rest])
     if path:
-        page.write(path)
+        page.write_in(files_of(path), path, guard)
     return page
 
 

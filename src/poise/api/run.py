@@ -14,11 +14,12 @@ from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
 from poise.engine import runfile
 from poise.engine.curves import SINGLE, Curve
-from poise.engine.workers import uninterrupted
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
-from poise.files import PathLike, claim_name, output_path, replacing
+from poise.files.reading import PathLike
+from poise.files.writing import Guard, claimed, replacing
 from poise.learners.values import values_in
+from poise.signals import uninterrupted
 from poise.tasks.task import Task
 
 MAX_SEEDS = 100_000
@@ -184,12 +185,26 @@ class Run(DisplayedRun):
         run.lacks_rule = self.lacks_rule
         return run
 
-    def save(self, path: PathLike | None = None) -> Path:
-        """Write the run file. Without a path it gets a new name in the current folder."""
+    def save(self, path: PathLike | None = None, *, force: bool = False) -> Path:
+        """Write the run file. Without a path it gets a new name in the current folder.
+
+        A file that is no run file is replaced only with `force`.
+        """
         if path is None:
-            stem = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.algo}")
-            path = claim_name(stem.strip("-")[-80:], ".npz")
-        path = output_path(path, ".npz")
+            return self.save_new(self.usual_name)
+        return self._save(Guard(force, (self.task.path,)).target(path, runfile.RUN_FILE))
+
+    def save_new(self, stem: PathLike) -> Path:
+        """Write it as stem-1.npz, or the next such name that is free."""
+        with uninterrupted(), claimed(stem, ".npz") as path:
+            return self._save(path)
+
+    @property
+    def usual_name(self) -> str:
+        name = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.algo}")
+        return name.strip("-")[-80:]
+
+    def _save(self, path: Path) -> Path:
         with uninterrupted(), replacing(path) as file:
             self._write(file)
         return path

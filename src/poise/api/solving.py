@@ -1,6 +1,5 @@
 """`solve`: the exact answer to a finite task, and the exact worth of any policy."""
 
-import io
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,7 +9,9 @@ from poise.api.display import Solution
 from poise.api.training import gather
 from poise.compiled import Floats
 from poise.errors import PoiseError
-from poise.files import PathLike, csv_bytes, output_path, write_bytes
+from poise.evaluation.sheets.key import key_suffix, write_key
+from poise.files.reading import PathLike
+from poise.files.writing import Guard
 from poise.planning import policies
 from poise.planning.solution import METHODS
 from poise.settings import Settings, refuse_unknown, setting
@@ -28,6 +29,7 @@ def solve(
     method: str = METHODS[0],
     policy: Any = None,
     out: PathLike | None = None,
+    force: bool = False,
     config: PathLike | None = None,
     **settings: Any,
 ) -> Solution:
@@ -36,18 +38,16 @@ def solve(
     Policy iteration can begin from a `policy`. `out` writes the Q table, as .csv or .npy.
     """
     finite, discount = _posed(task, gather(config, settings))
-    path = None if out is None else output_path(out, ".csv", ".npy")
+    guard = Guard(force, (finite.path, config))
+    if out is not None:
+        key_suffix(out)
     if policy is not None and method != "policy-iteration":
         raise PoiseError("policy does not apply here: it needs method=policy-iteration")
     first = None if policy is None else _chances(finite, policy).argmax(axis=1)
     solution = Solution(finite, discount, method, first)
-    values = solution.q if path else solution.values
-    if path and path.suffix.lower() == ".npy":
-        np.save(file := io.BytesIO(), values)
-        write_bytes(path, file.getvalue())
-    elif path:
-        rows = ((state, *row) for state, row in enumerate(values.tolist()))
-        write_bytes(path, csv_bytes([("state", *finite.action_names(None)), *rows]))
+    solution.check()
+    if out is not None:
+        write_key(out, solution.q, finite.action_names(None), guard)
     return solution
 
 

@@ -3,14 +3,16 @@
 import logging
 import tomllib
 from collections.abc import Mapping
+from contextlib import nullcontext
 from typing import Any
 
+from poise.api.keeping import Keeper
 from poise.api.loading import as_run
-from poise.api.run import Interrupted, Run
+from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.errors import PoiseError
 from poise.evaluation.diagnosis import out_of_reach
-from poise.files import PathLike, output_path, read_text
+from poise.files.reading import PathLike, read_text
 from poise.tasks.registry import open_task
 
 
@@ -34,14 +36,22 @@ def prepare(
 
 
 def train(
-    task: Any, *, jobs: int | None = None, out: PathLike | None = None, **options: Any
+    task: Any,
+    *,
+    jobs: int | None = None,
+    out: PathLike | None = None,
+    force: bool = False,
+    **options: Any,
 ) -> Run:
     """Learn a task: a name, a map's path, a task object or a Gymnasium environment.
 
     The options are `algo`, `preset`, `seeds`, `seed`, `steps` or `episodes`, `config`, and
-    any setting of the task or the learner.
+    any setting of the task or the learner. `out` replaces only a run file, unless `force` is set.
     """
-    return _learn(prepare(task, **options), jobs, out)
+    run = prepare(task, **options)
+    return _learn(
+        run, jobs, None if out is None else Keeper(run, out, force, options.get("config"))
+    )
 
 
 def resume(
@@ -54,8 +64,8 @@ def resume(
     **settings: Any,
 ) -> Run:
     """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
-    out = None if isinstance(run, Run) else run
-    return _learn(as_run(run, task, algo).changed(gather(config, settings)), jobs, out)
+    resumed = as_run(run, task, algo).changed(gather(config, settings))
+    return _learn(resumed, jobs, None if isinstance(run, Run) else Keeper(resumed, run))
 
 
 def gather(config: PathLike | None, settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -72,14 +82,6 @@ def gather(config: PathLike | None, settings: Mapping[str, Any]) -> dict[str, An
     return stored | direct
 
 
-def _learn(run: Run, jobs: int | None, out: PathLike | None) -> Run:
-    if out is None:
+def _learn(run: Run, jobs: int | None, keeper: Keeper | None) -> Run:
+    with keeper.learning() if keeper else nullcontext():
         return run.learn(jobs)
-    path = output_path(out, ".npz")
-    try:
-        run.learn(jobs)
-    except Interrupted:
-        run.save(path)
-        raise
-    run.save(path)
-    return run

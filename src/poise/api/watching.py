@@ -8,12 +8,13 @@ from typing import Any
 from rich.console import Console
 
 from poise.api.evaluation import bench, changed_task, chosen_seed
-from poise.api.loading import as_run
+from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
 from poise.api.training import gather
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.scores import trail
-from poise.files import PathLike, output_path, write_bytes
+from poise.files.reading import PathLike
+from poise.files.writing import Guard, write_bytes
 from poise.reports import animation
 from poise.reports.animation import Frame, plant_frames, play, thinned
 from poise.tasks.balance.task import BalanceTask
@@ -29,6 +30,7 @@ def watch(
     run: Run | PathLike,
     *,
     gif: PathLike | None = None,
+    force: bool = False,
     seed: int | None = None,
     learning: bool = False,
     every: int | None = None,
@@ -41,9 +43,10 @@ def watch(
     With `learning`, a maze is learned again before your eyes: every so many episodes, or
     by default each of the first ten and then ever fewer.
     """
+    guard = Guard(force, (config, *paths_of(run)))
     run, console = as_run(run), Console()
     task = changed_task(run, gather(config, settings))
-    path = None if gif is None else output_path(gif, ".gif")
+    path = None if gif is None else guard.target(gif, animation.ANIMATION)
     if delay is not None and not 0 <= delay <= 60:
         raise PoiseError(f"delay cannot be {delay}: it is from 0 to 60 seconds")
     if every is not None and not learning:

@@ -8,10 +8,9 @@ from typer import Exit, Option
 import poise
 from poise.cli import options
 from poise.errors import PoiseError
-from poise.files import output_path
 
 if TYPE_CHECKING:
-    from poise.api.run import Run
+    from poise.api.keeping import Keeper
 
 Log = Annotated[
     Literal["episodes", "steps"] | None,
@@ -23,8 +22,8 @@ def train(
     task: options.TaskName,
     algo: options.Algo = "q-learning",
     preset: options.Preset = "default",
-    seeds: Annotated[int, Option(help="How many independent runs.")] = 1,
-    seed: Annotated[int, Option(help="The first seed.")] = 0,
+    seeds: Annotated[int, options.count("How many independent runs.")] = 1,
+    seed: Annotated[int, options.count("The first seed.")] = 0,
     steps: options.Steps = None,
     episodes: options.Episodes = None,
     start: options.Start = None,
@@ -36,17 +35,20 @@ def train(
     out: Annotated[
         Path | None, Option(metavar="RUN.npz", help="Where to save.  [default: a new name]")
     ] = None,
+    force: options.Force = False,
     log: Log = None,
     show_q: options.ShowQ = False,
     json: options.Json = False,
 ) -> None:
     """Learn a task, show the result and save the run."""
+    from poise.api.keeping import Keeper
+
     places = options.placed(start, goal, format_)
     settings = options.settings(set_, steps=steps, episodes=episodes, **places)
     run = poise.prepare(
         task, algo=algo, preset=preset, seeds=seeds, seed=seed, config=config, **settings
     )
-    _learn(run, out, jobs, log, show_q, json)
+    _learn(Keeper(run, out, force, config), jobs, log, show_q, json)
 
 
 def resume(
@@ -61,33 +63,37 @@ def resume(
     json: options.Json = False,
 ) -> None:
     """Finish a run's budget, or a larger one, in the same file."""
+    from poise.api.keeping import Keeper
     from poise.api.training import gather
 
     settings = gather(config, options.settings(set_, steps=steps, episodes=episodes))
-    _learn(poise.load(path).changed(settings), path, jobs, log, show_q, json)
+    _learn(Keeper(poise.load(path).changed(settings), path), jobs, log, show_q, json)
 
 
-def _learn(
-    run: "Run", out: Path | None, jobs: int | None, log: str | None, show_q: bool, json: bool
-) -> None:
+def _learn(keeper: "Keeper", jobs: int | None, log: str | None, show_q: bool, json: bool) -> None:
     from poise.cli import console, lessons, results
     from poise.engine.workers import cores
+    from poise.signals import ending_like_ctrl_c
 
     if json and log:
         raise PoiseError("--log does not apply with --json, which prints nothing else")
-    output_path(out or "run.npz", ".npz")
-    workers = cores(jobs)
+    run, workers = keeper.run, cores(jobs)
     run.require()
-    if not json:
-        results.show_setup(run)
-    try:
-        if log:
-            lessons.show_log(run, log)
-        with console.progress("learning") as report:
-            run.learn(workers, lambda: report(run.progress, f"{run.steps.sum():,} steps"))
-    except KeyboardInterrupt:
-        saved = run.save(out)
-        console.notice(f"Stopped after {run.steps.sum():,} steps. To go on: poise resume {saved}")
-        raise Exit(130) from None
-    saved = run.save(out)
-    results.show(poise.evaluate(run), json, show_q, saved)
+    if run.finished:
+        console.notice("This run is finished. To learn more, give --steps or --episodes.")
+    with ending_like_ctrl_c():  # around the notice too, which a kill would cut off
+        try:
+            with keeper.learning():
+                if not json:
+                    results.show_setup(run)
+                if log:
+                    lessons.show_log(run, log)
+                with console.progress("learning") as report:
+                    run.learn(workers, lambda: report(run.progress, f"{run.steps.sum():,} steps"))
+        except KeyboardInterrupt:
+            steps = f"{run.steps.sum():,} steps"
+            console.notice(f"Stopped after {steps}. To go on: poise resume {keeper.saved}")
+            raise
+    results.show(poise.evaluate(run), json, show_q, keeper.saved)
+    if keeper.elsewhere:
+        raise Exit(1)

@@ -104,6 +104,7 @@ def analyze(
 def watch(
     path: options.RunFile,
     gif: Annotated[Path | None, Option(metavar="FILE.gif", help="Write a GIF instead.")] = None,
+    force: options.Force = False,
     seed: Annotated[int | None, Option(help="Which seed.  [default: the best]")] = None,
     learning: Annotated[
         bool, Option("--learning", help="Show a maze episode by episode while it is learned.")
@@ -120,6 +121,7 @@ def watch(
     poise.watch(
         path,
         gif=gif,
+        force=force,
         seed=seed,
         learning=learning,
         every=every,
@@ -160,9 +162,12 @@ def export(
     format_: Annotated[str | None, Option("--format", help="c or csv.  [default: by FILE]")] = None,
     seed: Annotated[int | None, Option(help="Which seed.  [default: the best]")] = None,
     bits: Annotated[int | None, Option(help="For c: 32, or 16 for half the size.")] = None,
+    force: Annotated[
+        bool, Option("--force", help="Export a controller that falls, or replace a foreign file.")
+    ] = False,
 ) -> None:
     """Write a table as a C header for a microcontroller, or as CSV."""
-    chosen = poise.export(path, out=out, format=format_, seed=seed, bits=bits)
+    chosen = poise.export(path, out=out, format=format_, seed=seed, bits=bits, force=force)
     print(f"Wrote seed {chosen} to {out}")
 
 

@@ -3,7 +3,6 @@
 import gc
 import io
 import logging
-import os
 import sys
 from collections.abc import Callable
 from typing import NoReturn
@@ -11,9 +10,7 @@ from typing import NoReturn
 import typer
 
 from poise.cli import learning, looking, reporting, solving
-from poise.errors import PoiseError
-
-INTERRUPTED = 130
+from poise.errors import PoiseError, one_line, users_line
 
 app = typer.Typer(
     help="Table-based reinforcement learning and balance control. Try: poise train maze",
@@ -50,7 +47,11 @@ def execute(arguments: list[str]) -> int:
         message = "there is not enough memory: use fewer seeds or a smaller table"
     except OSError as error:
         message = f"{error.filename or 'output'}: {error.strerror}"
-    print("error:", *message.split(), file=sys.stderr)
+    except Exception as error:
+        if not (where := users_line(error)):
+            raise
+        message = f"{type(error).__name__}: {error}; {where}"
+    print("error:", one_line(message), file=sys.stderr)
     return 2
 
 
@@ -60,8 +61,5 @@ def main() -> NoReturn:
             stream.reconfigure(errors="replace")  # a name that a legacy code page cannot spell
     gc.set_threshold(100_000)  # imports make many objects that last, and no garbage
     status = execute(sys.argv[1:])
-    if status == INTERRUPTED:  # leave at once, even if the compiler is still at work
-        sys.stdout.flush()
-        os._exit(status)
     gc.freeze()  # spares a last collection, which takes longer than a small run
     sys.exit(status)

@@ -1,21 +1,38 @@
 """Options that several commands share."""
 
+import re
 import tomllib
 from contextlib import suppress
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 from poise.errors import PoiseError
+
+
+def _whole(text: str) -> int:
+    """Such as 1000, 1e3, 1_000 or 1,000."""
+    plain = str(text).replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", str(text)) else text
+    with suppress(ArithmeticError, ValueError):
+        if abs(number := Decimal(plain)) < 10**20 and number == int(number):
+            return int(number)
+    raise BadParameter(f"{text!r} is not a whole number")
+
+
+def count(about: str) -> Any:
+    return Option(help=about, parser=_whole, metavar="N")
+
 
 TaskName = Annotated[str, Argument(metavar="TASK", help="A built-in name, a map file, or gym:ID.")]
 RunFile = Annotated[Path, Argument(metavar="RUN.npz", help="A run file.")]
 Algo = Annotated[str, Option(help="The learner; see `poise list`.")]
 Preset = Annotated[str, Option(help="default just works; textbook is the classic set-up.")]
-Steps = Annotated[int | None, Option(help="Each seed's budget in steps.")]
-Episodes = Annotated[int | None, Option(help="Each seed's budget in episodes.")]
-Jobs = Annotated[int | None, Option(help="Cores to use.  [default: all]")]
+Steps = Annotated[int | None, count("Each seed's budget in steps.")]
+Episodes = Annotated[int | None, count("Each seed's budget in episodes.")]
+Jobs = Annotated[int | None, count("Cores to use.  [default: all]")]
+Force = Annotated[bool, Option("--force", help="Replace a file that Poise did not write.")]
 Set = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change a setting; see `poise list TASK`."),
@@ -36,7 +53,7 @@ ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
 # The Python functions take these as keywords too, so a setting cannot have their names.
 OPTIONS = {"task", "run", "subject", "plant", "plan", "name", "algo", "preset", "seeds", "seed"}
 OPTIONS |= {"jobs", "out", "config", "trials", "gif", "learning", "every", "delay", "input"}
-OPTIONS |= {"poles", "method", "policy", "scheduler", "progress"}
+OPTIONS |= {"poles", "method", "policy", "scheduler", "progress", "force"}
 
 
 def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:

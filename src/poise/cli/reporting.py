@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import poise
 from poise.cli import options
-from poise.files import unused_name
+from poise.files.writing import unused_name
 
 
 def report(
@@ -15,13 +15,14 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="Where to write.  [default: a new name]")
     ] = None,
+    force: options.Force = False,
 ) -> None:
     """Write one HTML page on some runs, with its figures and data beside it."""
     from poise.cli import console
 
     out = out or unused_name("report", ".html")
     with console.progress("reporting"):
-        page = poise.report(*runs, out=out)
+        page = poise.report(*runs, out=out, force=force)
     console.paragraphs(page.said("Comparison"))
     print(f"Wrote {out}, with its figures and data in {out.with_suffix('')}_files")
 
@@ -35,10 +36,11 @@ def study(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write.  [default: a new name]")
     ] = None,
+    force: options.Force = False,
     seeds: Annotated[
-        int | None, Option(help="Seeds for each learner.  [default: 8 or 256]")
+        int | None, options.count("Seeds for each learner.  [default: 8 or 256]")
     ] = None,
-    seed: Annotated[int, Option(help="The first seed.")] = 0,
+    seed: Annotated[int, options.count("The first seed.")] = 0,
     plant: Annotated[
         str | None, Option(help="Pendulum: cartpole, rotary, swingup or double.")
     ] = None,
@@ -67,6 +69,7 @@ def study(
         page = poise.study(
             name,
             out=out,
+            force=force,
             seeds=seeds,
             seed=seed,
             jobs=jobs,
@@ -83,6 +86,7 @@ def sweep(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to keep it.  [default: FILE-results]")
     ] = None,
+    force: options.Force = False,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
@@ -100,6 +104,7 @@ def sweep(
             result = poise.sweep(
                 file,
                 out=out,
+                force=force,
                 jobs=jobs,
                 scheduler=scheduler,
                 config=config,

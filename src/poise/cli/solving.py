@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import poise
 from poise.cli import options
-from poise.files import output_path, write_bytes
+from poise.files.writing import Guard, write_bytes
 
 
 def solve(
@@ -21,6 +21,7 @@ def solve(
     out: Annotated[
         Path | None, Option(metavar="TABLE.csv", help="Write the optimal Q table; or .npy.")
     ] = None,
+    force: options.Force = False,
     show_q: options.ShowQ = False,
     json: options.Json = False,
 ) -> None:
@@ -29,7 +30,7 @@ def solve(
 
     settings = options.settings(set_, **options.placed(start, goal, format_))
     with console.progress("solving"):
-        solution = poise.solve(task, method=method, out=out, config=config, **settings)
+        solution = poise.solve(task, method=method, out=out, force=force, config=config, **settings)
         solution.as_dict()
     maps.show_solution(solution, json, show_q)
     if out and not json:
@@ -43,9 +44,12 @@ def generate(
     loops: Annotated[float, Option(help="The share of inner walls to knock out.")] = 0.0,
     traps: Annotated[float, Option(help="The share of the floor to lay traps on.")] = 0.0,
     out: Annotated[Path | None, Option(metavar="MAP.txt", help="Write it here.")] = None,
+    force: options.Force = False,
 ) -> None:
     """Print a random maze as a treasure map."""
+    from poise.tasks.maze.generator import GENERATED
+
     text = poise.generate(rows, columns, seed, loops, traps)
     if out:
-        write_bytes(output_path(out, ".txt"), text.encode())
+        write_bytes(Guard(force).target(out, GENERATED), text.encode())
     print(f"Wrote {out}" if out else text.rstrip())

@@ -2,10 +2,12 @@
 
 import hashlib
 import logging
+import os
+import re
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -19,6 +21,8 @@ from numba.core.runtime import rtsys
 
 from poise.compiled.parts import OPTIONS
 from poise.compiled.waiting import abandonable
+from poise.errors import PoiseError, at_line, is_users
+from poise.version import source_digest
 
 log = logging.getLogger("poise")
 _compiling = threading.Lock()
@@ -44,14 +48,15 @@ class Kernel:
     def _compile(self, outline: Any, signature: tuple[Any, ...]) -> None:
         with _compiling:
             if outline not in self._compiled:
-                self._compiled[outline] = self._dispatcher(signature).compile(signature)
+                with _blaming_own_parts(signature):
+                    self._compiled[outline] = self._dispatcher(signature).compile(signature)
 
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
         homes = [home for kind in signature for home in _homes(kind)]
         digest = hashlib.sha256(
-            _package_digest() + repr((signature, homes, sys.version, get_host_cpu_name())).encode()
+            repr((source_digest(), signature, homes, sys.version, get_host_cpu_name())).encode()
         )
         variant = FunctionType(self.function.__code__, self.function.__globals__)
         variant.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:20]}"
@@ -61,6 +66,24 @@ class Kernel:
             with suppress(RuntimeError):  # there is no folder to write to
                 dispatcher._cache = _ForgivingCache(variant)
         return dispatcher
+
+
+@contextmanager
+def _blaming_own_parts(signature: tuple[Any, ...]) -> Iterator[None]:
+    """Numba's message has every call on the way to a fault. The first cause in it is the fault."""
+    try:
+        yield
+    except Exception as error:
+        if all(home.startswith("poise.") for kind in signature for home in _homes(kind)):
+            raise
+        text = re.sub(r"\x1b\[\d*m", "", str(error))
+        places = re.finditer(r'File "(.+?)", line (\d+)', text)
+        place = next((p for p in places if is_users(os.path.abspath(p[1]))), None)
+        lines = [line.strip() for line in text[: place.start() if place else None].splitlines()]
+        starts = [n + 1 for n, line in enumerate(lines) if "Failed in nopython" in line]
+        cause = next((line for line in lines[max(starts, default=0) :] if line), repr(error))
+        where = f"; {at_line(place[1], int(place[2]))}" if place else ""
+        raise PoiseError(f"Numba cannot compile your part: {cause[:200]}{where}") from None
 
 
 class _ForgivingCache(FunctionCache):
@@ -97,12 +120,6 @@ class _ForgivingCache(FunctionCache):
 @cache
 def _announce() -> None:
     log.info("Compiling for this kind of run, which takes a few seconds the first time only.")
-
-
-@cache
-def _package_digest() -> bytes:
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).digest()
 
 
 def _outline(value: Any) -> Any:

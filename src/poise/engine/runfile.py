@@ -3,6 +3,7 @@
 import json
 import zipfile
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -10,10 +11,19 @@ from numpy.typing import NDArray
 
 from poise.compiled.memory import MAX_BYTES
 from poise.errors import PoiseError
-from poise.files import MAX_TEXT_BYTES, PathLike
+from poise.files.reading import MAX_TEXT_BYTES, PathLike
+from poise.files.writing import Kind
 
 FORMAT = 1
 HEADER = "poise"
+
+
+def _is_run_file(path: Path) -> bool:
+    with np.load(path, allow_pickle=False) as archive:
+        return "format" in json.loads(archive[HEADER].item())
+
+
+RUN_FILE = Kind("a run file", ".npz", _is_run_file)
 
 
 def write(file: BinaryIO, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:

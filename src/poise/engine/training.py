@@ -20,7 +20,8 @@ from poise.compiled.memory import MAX_COUNT
 from poise.compiled.random import keys
 from poise.engine.curves import new_curves
 from poise.engine.loop import Limits, advance
-from poise.engine.workers import cores, share_out, uninterrupted
+from poise.engine.workers import cores, share_out
+from poise.signals import uninterrupted
 from poise.tables.table import Table
 from poise.tasks.dynamics import Dynamics
 

@@ -1,15 +1,14 @@
 """Work on threads, while the calling thread shows progress and answers Ctrl-C."""
 
 import os
-import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import TypeVar
 
 from poise.compiled.waiting import POLL
 from poise.errors import whole_number
+from poise.signals import uninterrupted
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -48,19 +47,3 @@ def share_out(
         with uninterrupted():
             stop.set()
             pool.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold Ctrl-C back until a short piece of work is whole."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    heard = []
-    usual = signal.signal(signal.SIGINT, lambda *_: heard.append(True))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, usual)
-    if heard:
-        signal.raise_signal(signal.SIGINT)

@@ -12,7 +12,7 @@ from poise.compiled import Floats, Integers
 from poise.errors import PoiseError
 from poise.evaluation.policy import Greedy
 from poise.evaluation.scores import Score, score
-from poise.files import PathLike, read_text
+from poise.files.reading import PathLike, read_text
 from poise.learners.values import values_in
 from poise.planning.policies import best_actions
 from poise.planning.solution import Solution

@@ -1,11 +1,12 @@
 """The pendulum study: learners and classical controllers on one rig, as a thesis chapter."""
 
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from poise.api.analysis import analyze
+from poise.api.keeping import Keeper
 from poise.api.registry import ALGORITHMS
 from poise.api.reporting import classical_entrant, entrant_of
 from poise.api.run import Run
@@ -14,6 +15,7 @@ from poise.control.controllers import CONTROLLERS, LqrSettings
 from poise.errors import PoiseError, unknown
 from poise.evaluation.comparison import Entrant, checkpoint, examine
 from poise.evaluation.trials import Number
+from poise.experiments.folder import Folder
 from poise.planning.learned_model import LearnedModel
 from poise.settings import Settings, setting
 from poise.tasks.balance.task import BalanceTask
@@ -80,7 +82,11 @@ class Plan(Settings):
 
 
 def pendulum(
-    settings: Mapping[str, Any], seeds: range, jobs: int | None, folder: Path | None, tell: Progress
+    settings: Mapping[str, Any],
+    seeds: range,
+    jobs: int | None,
+    folder: Folder | None,
+    tell: Progress,
 ) -> "Report":
     from poise.reports.pendulum.chapter import chapter
 
@@ -95,6 +101,11 @@ def pendulum(
     }
     analysis = analyze(task, **_among(others, LqrSettings.model_fields))
     contenders = _contenders(plan, task, others, seeds)
+    keepers = {
+        name: Keeper(run, folder.path / "runs" / f"{name}.npz", folder.guard.force)
+        for name, run in contenders.items()
+        if folder and isinstance(run, Run)
+    }
 
     findings = []
     for number, (name, contender) in enumerate(contenders.items()):
@@ -103,9 +114,8 @@ def pendulum(
             tell((number + share) / (len(contenders) + 1), f"{activity} {_title(name)}")
 
         if isinstance(contender, Run):
-            entrant = _train(_title(name), contender, jobs, report)
-            if folder:
-                contender.save(folder / "runs" / f"{name}.npz")
+            with keepers[name].learning() if folder else nullcontext():
+                entrant = _train(_title(name), contender, jobs, report)
         else:
             entrant = contender
         findings.append(examine(entrant, experiments, jobs, lambda: report("testing", 0.8)))

@@ -1,15 +1,16 @@
 """`study`: the studies by name."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from poise.api.run import seed_range
 from poise.api.training import gather
 from poise.engine.workers import cores
 from poise.errors import unknown
+from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress, pendulum
 from poise.experiments.textbook import textbook
-from poise.files import PathLike, output_path
+from poise.files.reading import PathLike
+from poise.files.writing import Guard
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
@@ -21,6 +22,7 @@ def study(
     name: str,
     *,
     out: PathLike | None = None,
+    force: bool = False,
     seeds: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -32,9 +34,9 @@ def study(
     if name not in STUDIES:
         raise unknown("study", name, STUDIES)
     conduct, usual = STUDIES[name]
-    folder = None if out is None else output_path(Path(out, "report.html"), ".html").parent
+    folder = None if out is None else Folder(out, Guard(force, (config,)))
     chosen = seed_range(usual if seeds is None else seeds, seed)
     report = conduct(gather(config, settings), chosen, cores(jobs), folder, progress)
     if folder:
-        report.write(folder / "report.html", folder, lambda: progress(0.95, "writing the report"))
+        folder.publish(report, lambda: progress(0.95, "writing the report"))
     return report

@@ -1,7 +1,6 @@
 """The textbook study: published examples, with Poise's values beside the published ones."""
 
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from poise.api.training import prepare
 from poise.errors import PoiseError
 from poise.evaluation.statistics import Band, band
 from poise.experiments import textbook_tasks as worlds
+from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
 from poise.tasks.balance.twin import GymCartPole
 
@@ -171,7 +171,11 @@ def cart_pole(learn: Learn) -> Example:
 
 
 def textbook(
-    settings: Mapping[str, Any], seeds: range, jobs: int | None, folder: Path | None, tell: Progress
+    settings: Mapping[str, Any],
+    seeds: range,
+    jobs: int | None,
+    folder: Folder | None,
+    tell: Progress,
 ) -> "Report":
     from poise.reports.examples import examples_report
 

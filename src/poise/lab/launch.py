@@ -3,7 +3,7 @@
 from poise.api.loading import as_run
 from poise.api.run import Run
 from poise.errors import missing_extra
-from poise.files import PathLike
+from poise.files.reading import PathLike
 
 
 def open_lab(

@@ -11,7 +11,8 @@ from poise.api.run import Run
 from poise.api.teaching import arithmetic, next_update
 from poise.api.training import prepare
 from poise.errors import PoiseError
-from poise.lab.messages import MOST_EPISODES, Act, Choose, Draw, Message, Pace
+from poise.files.reading import decoded
+from poise.lab.messages import MOST_EPISODES, Act, Choose, Draw, Message, Pace, Upload
 from poise.lab.shared import SLICE, command_line, curve_of
 from poise.learners.temporal_difference import TemporalDifference
 from poise.planning.solution import Solution
@@ -52,6 +53,8 @@ class MazeRoom:
                 self._restart(self.maze.text, self._choices(settings))
             case Choose():
                 self._restart(self.maze.text, message.model_dump(exclude={"do"}))
+            case Upload(content=content):
+                self.handle(Draw(do="load", text=decoded(content, "that file")))
             case Draw(do="load", text=text):
                 layout = Maze(text, name="that map").layout
                 self._restart(

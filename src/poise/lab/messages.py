@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from poise.errors import PoiseError
 
@@ -28,6 +28,13 @@ class Draw(Message):
 
     do: Literal["edit", "load"]
     text: str
+
+
+class Upload(Message):
+    """A map file as it is on the disk, to begin again with."""
+
+    do: Literal["upload"]
+    content: Base64Bytes
 
 
 class Choose(Message):
@@ -68,7 +75,10 @@ class Alter(Message):
 
 
 _ANY: Any = TypeAdapter(
-    Annotated[Show | Act | Draw | Choose | Pace | Train | Force | Alter, Field(discriminator="do")]
+    Annotated[
+        Show | Act | Draw | Upload | Choose | Pace | Train | Force | Alter,
+        Field(discriminator="do"),
+    ]
 )
 
 

@@ -64,6 +64,10 @@ class Solution(Limited):
             return policies.policy_iteration(*problem, self.first_policy)
         return value_iteration(*problem, policies.lower_bound(*problem), self.accuracy)
 
+    def check(self) -> None:
+        """Work the values out now, so that a task that has none is refused now."""
+        _ = self.values
+
     @cached_property
     def q(self) -> Floats:
         """States x actions."""

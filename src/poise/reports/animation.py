@@ -3,6 +3,7 @@
 import io
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from rich.console import Console
@@ -13,6 +14,7 @@ from poise.drawing import shapes
 from poise.drawing.text import text
 from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
+from poise.files.writing import Kind
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.maze.picture import Picture
 
@@ -20,6 +22,8 @@ Item = TypeVar("Item")
 MOST_FRAMES = 600
 GIF_SIZE = 640  # pixels along the longer side
 CAPTION = 30
+LAST_FRAME = 1500  # milliseconds
+MARK = b"Poise"
 
 
 class Frame(NamedTuple):
@@ -94,9 +98,29 @@ def gif(frames: Iterable[Frame], delay: float) -> bytes:
         picture = ImageOps.expand(picture, margins, shapes.PAPER)
         ImageDraw.Draw(picture).text((8, 6), frame.caption, shapes.INK, font_size=16)
         pictures.append(picture.quantize(64, Image.Quantize.FASTOCTREE))
-    durations = [max(20, 1000 * delay)] * (len(pictures) - 1) + [1500]
+    durations = [max(20, 1000 * delay)] * (len(pictures) - 1) + [LAST_FRAME]
     file = io.BytesIO()
     pictures[0].save(
-        file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+        file,
+        "GIF",
+        save_all=True,
+        append_images=pictures[1:],
+        duration=durations,
+        loop=0,
+        comment=MARK,
     )
     return file.getvalue()
+
+
+def _is_own_gif(path: Path) -> bool:
+    """Without the mark, it is known by its width and the pause on its last frame."""
+    from PIL import Image, ImageSequence
+
+    with Image.open(path, formats=["GIF"]) as film:
+        if film.info.get("comment") == MARK:
+            return True
+        times = [frame.info["duration"] for frame in ImageSequence.Iterator(film)]
+        return bool(film.width == GIF_SIZE and times[0] < times[-1] == LAST_FRAME)
+
+
+ANIMATION = Kind("an animation", ".gif", _is_own_gif)

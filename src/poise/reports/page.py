@@ -12,7 +12,11 @@ from matplotlib import mathtext, rc_context
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
-from poise.files import csv_bytes, write_bytes
+from poise.files.reading import PathLike
+from poise.files.sheets import csv_bytes
+from poise.files.writing import Guard, write_bytes
+from poise.reports.ownership import PAGE, beside, files_of
+from poise.signals import uninterrupted
 
 
 class Precise(float):
@@ -80,35 +84,49 @@ class Report:
         behind = (plot.data._replace(name=plot.name) for plot in self.items(Plot) if plot.data)
         return {table.name: table for table in (*self.items(Table), *behind)}
 
-    def write(
-        self,
-        path: Path | str,
-        folder: Path | None = None,
-        on_poll: Callable[[], None] = lambda: None,
-    ) -> Path:
-        """Write the page, and put its figures and data in `folder`, or else in PAGE_files."""
+    def write(self, path: PathLike, *, force: bool = False) -> Path:
+        """Write the page, and put its figures and data in PAGE_files beside it."""
         path = Path(path)
-        folder = folder or path.with_name(f"{path.stem}_files")
-        images = {}
+        self.write_in(files_of(path), path, Guard(force))
+        return path
+
+    def write_in(
+        self, folder: Path, path: Path, guard: Guard, on_poll: Callable[[], None] = lambda: None
+    ) -> None:
+        """Nothing is written unless everything may be."""
+        guard.target(path, PAGE)
+        files, images = {}, {}
         for name, figure in self.figures.items():
-            images[name] = rendered(figure, "svg")
-            write_bytes(folder / "figures" / f"{name}.svg", images[name])
+            files[f"figures/{name}.svg"] = images[name] = rendered(figure, "svg")
             layout = figure.get_layout_engine()
             figure.set_layout_engine("none")  # it is laid out now, which is most of the work
-            write_bytes(folder / "figures" / f"{name}.png", rendered(figure, "png"))
+            files[f"figures/{name}.png"] = rendered(figure, "png")
             figure.set_layout_engine(layout)
             on_poll()
         for film in self.items(Film):
-            write_bytes(folder / "figures" / f"{film.name}.gif", film.gif)
+            files[f"figures/{film.name}.gif"] = film.gif
         for name, table in self.tables.items():
-            write_bytes(folder / "data" / f"{name}.csv", csv_bytes([table.headings, *table.rows]))
+            files[f"data/{name}.csv"] = csv_bytes([table.headings, *table.rows])
 
         pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), autoescape=True)
         pages.filters |= {"inline": data_address, "typeset": _typeset, "cell": _cell}
-        write_bytes(
-            path, pages.get_template("report.html").render(report=self, images=images).encode()
-        )
-        return path
+        page = pages.get_template("report.html").render(report=self, images=images).encode()
+
+        kinds = beside(path)
+        places = [folder / name for name in files]
+        for place in places:
+            guard.target(place, kinds[place.suffix])
+        # What the old page showed, and the new one does not, would pass for a part of the new one.
+        stale = [
+            old
+            for old in (*folder.glob("figures/*"), *folder.glob("data/*"))
+            if old not in places and old.suffix in kinds and guard.owns(old, kinds[old.suffix])
+        ]
+        with uninterrupted():
+            for place, content in zip([*places, path], [*files.values(), page], strict=True):
+                write_bytes(place, content)
+            for old in stale:
+                old.unlink()
 
 
 def rendered(figure: Figure, kind: str) -> bytes:

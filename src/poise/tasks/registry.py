@@ -1,6 +1,7 @@
 """From what a user names, or a run file holds, to a task."""
 
 import os
+import reprlib
 import sys
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -34,7 +35,9 @@ def open_task(task: Any) -> Task:
     if "gymnasium" in sys.modules and isinstance(task, sys.modules["gymnasium"].Env):
         return _bridge().from_object(task)  # type: ignore[no-any-return]
     if not isinstance(task, str | os.PathLike):
-        raise PoiseError(f"a task is a name, a path, a task object or an environment, not {task!r}")
+        raise PoiseError(
+            f"a task is a name, a path, a task object or an environment, not {reprlib.repr(task)}"
+        )
     if task in TASKS:
         return TASKS[str(task)][0]()
     if str(task).startswith("gym:"):

@@ -9,6 +9,7 @@ import numpy as np
 
 from poise.compiled import Memory, Vector
 from poise.errors import PoiseError
+from poise.files.reading import PathLike
 from poise.settings import Settings, TaskSettings, refuse_unknown, shown
 from poise.tasks.dynamics import Dynamics
 
@@ -17,6 +18,7 @@ PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-u
 
 class Task(ABC):
     name: str
+    path: PathLike | None = None  # the file that it was read from
     # Two groups of settings: those that define the problem, and those that help a learner.
     Own: ClassVar[type[TaskSettings]] = TaskSettings
     Coaching: ClassVar[type[Settings]] = Settings
@@ -25,7 +27,8 @@ class Task(ABC):
     deterministic = False  # one greedy episode tells all
     ending_is_success: bool | None = True  # None if there is no telling
     serial = False  # it lives in Python, and can play one episode at a time
-    missing = ""  # the user's own part that a run file could not hold
+    own_part = ""  # what of it is the user's own code, which no file holds
+    missing = False  # and it came from a run file, without that part
     branching = 32  # room for the different outcomes of one action, in a learned model
 
     def __init__(self, **settings: Any) -> None:
@@ -105,7 +108,7 @@ class Task(ABC):
     def require(self) -> None:
         if self.missing:
             raise PoiseError(
-                f"this run used your own {self.missing}, which a run file does not hold: "
+                f"this run used your own {self.own_part}, which a run file does not hold: "
                 "pass it again, as in poise.load(path, task=...)"
             )
 

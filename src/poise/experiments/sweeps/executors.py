@@ -11,8 +11,9 @@ from typing import Any
 from poise.compiled.waiting import POLL
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, missing_extra
-from poise.experiments.sweeps.pieces import Piece, Result, work, work_remotely
+from poise.experiments.sweeps.pieces import Piece, Result, work
 from poise.tasks.task import Task
+from poise.version import version
 
 Keep = Callable[[Piece, Result], None]
 Poll = Callable[[str], None]
@@ -25,7 +26,11 @@ IN_FLIGHT = 2000  # pieces that a scheduler is told of at once
 def executor(task: Task, jobs: int | None, scheduler: Any) -> Iterator[Executor]:
     """`scheduler` is an address, a Dask client, or None for this machine."""
     if scheduler is None:
-        yield partial(_locally, task, jobs)
+        yield partial(_locally, task, 1 if task.serial else jobs)
+    elif task.own_part:
+        raise PoiseError(
+            f"your own {task.own_part} cannot travel to a cluster: sweep without a scheduler"
+        )
     elif jobs is not None:
         raise PoiseError("jobs does not apply with a scheduler, whose workers have their own cores")
     elif isinstance(scheduler, str):
@@ -64,10 +69,11 @@ def _on_cluster(task: Task, client: Any, pieces: list[Piece], keep: Keep, poll: 
     source = client.submit(dict, list(task.source().items()), pure=False)  # sent only once
     waiting, arrivals = iter(pieces), as_completed(loop=client.loop)
     running: dict[Any, Piece] = {}
+    errand = _errand(version())
     try:
         while True:
             for piece in islice(waiting, IN_FLIGHT - len(running)):
-                future = client.submit(work_remotely, source, piece, pure=False)
+                future = client.submit(errand, source, *piece, pure=False)
                 running[future] = piece
                 arrivals.add(future)
             if not running:
@@ -83,9 +89,31 @@ def _on_cluster(task: Task, client: Any, pieces: list[Piece], keep: Keep, poll: 
             client.cancel(list(running))
 
 
+def _errand(ours: str) -> Callable[..., Result | str | None]:
+    """A nested function travels as its code, so it runs whichever Poise a worker has, or none."""
+
+    def errand(*job: Any) -> "Result | str | None":
+        try:
+            from poise.version import version
+        except ImportError:
+            return "an older Poise or none"
+        if version() != ours:
+            return f"Poise {version()}"
+        from poise.experiments.sweeps.pieces import work_remotely
+
+        return work_remotely(*job)
+
+    return errand
+
+
 def _result(future: Any) -> Any:
     try:
-        return future.result()
+        if isinstance(result := future.result(), str):
+            raise PoiseError(
+                f"a worker has {result}, and this is version {version()}: "
+                "install the same one everywhere"
+            )
+        return result
     except PoiseError:
         raise
     except Exception as error:

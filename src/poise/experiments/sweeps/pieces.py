@@ -11,7 +11,8 @@ from poise.api.registry import algorithm_of
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.evaluation.scores import score
-from poise.tasks.registry import open_task, stored_task
+from poise.learners.rules import Rule
+from poise.tasks.registry import stored_task
 from poise.tasks.task import Task
 
 COLUMNS = ("return", "length", "success", "steps", "episodes")
@@ -20,21 +21,20 @@ Result = list[list[float]]  # for each seed, the columns and then the points of 
 
 
 class Piece(NamedTuple):
-    algo: str
+    algo: str | Rule
     preset: str
     settings: dict[str, Any]
     seeds: range
 
     @property
     def key(self) -> str:
-        text = json.dumps([self.algo, self.settings, repr(self.seeds)], sort_keys=True)
+        algo = [type(self.algo).__qualname__, self.algo]
+        text = json.dumps([algo, self.settings, self.seeds], sort_keys=True, default=repr)
         return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
 def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
     """Train and score, on this thread alone. None if it was asked to stop."""
-    if task.serial:  # each thread needs an environment of its own
-        task = open_task(task.name)
     setup = Setup.resolve(task, *algorithm_of(piece.algo), piece.preset, {}, piece.settings)
     run = Run(setup, len(piece.seeds), piece.seeds[0])
     run.training.run_here(stop)
@@ -45,6 +45,6 @@ def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
     return list(np.column_stack([scores, run.steps, run.episodes, curves]).tolist())
 
 
-def work_remotely(source: dict[str, Any], piece: Piece) -> Result | None:
+def work_remotely(source: dict[str, Any], *piece: Any) -> Result | None:
     """The same on a machine that has Poise, and none of the user's files."""
-    return work(stored_task(source), piece, threading.Event())
+    return work(stored_task(source), Piece(*piece), threading.Event())

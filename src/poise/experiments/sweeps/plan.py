@@ -11,14 +11,13 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from poise.api.run import seed_range
 from poise.api.setup import Setup
 from poise.api.training import gather
 from poise.errors import PoiseError, unknown, whole_number
-from poise.files import PathLike
-from poise.settings import pairs
+from poise.files.reading import PathLike
+from poise.learners.rules import Rule
+from poise.settings import pairs, plain, shown
 from poise.tasks.registry import open_task
 from poise.tasks.task import Task
 
@@ -45,11 +44,21 @@ class Plan:
     space: dict[str, list[Any] | Range]
     trials: int  # of a search; 0 for a grid
 
+    @property
+    def is_plain_data(self) -> bool:
+        """Whether the fingerprint covers all of it. It cannot see into a user's own code."""
+        named = all(isinstance(self.algo(point), str) for point in self.points)
+        return named and not (self.task.own_part or callable(self.fixed.get("success")))
+
+    def algo(self, point: Point) -> str | Rule:
+        algo: str | Rule = (self.fixed | point).get("algo", "q-learning")
+        return algo
+
     def setup(self, point: Point) -> Setup:
         given = self.fixed | point
         algo, preset = given.pop("algo", "q-learning"), given.pop("preset", "default")
         try:
-            return Setup.from_preset(self.task, str(algo), str(preset), given)
+            return Setup.from_preset(self.task, algo, str(preset), given)
         except PoiseError as error:
             raise PoiseError(f"at {pairs(point, ', ')}: {error}" if point else error) from None
 
@@ -59,12 +68,16 @@ class Plan:
         ends = (axis[:2] if isinstance(axis, Range) else axis for axis in self.space.values())
         return [dict(zip(self.space, values, strict=True)) for values in product(*ends)]
 
+    def check(self) -> None:
+        """Refuse any point that cannot run."""
+        _ = self.fingerprint
+
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides the results, presets included. Taking it checks every point."""
         source = self.task.plain_source()
         digest = hashlib.sha256(
-            json.dumps([source, self.trials, repr(self.seeds), self.space]).encode()
+            json.dumps([source, self.trials, self.seeds, self.space], default=shown).encode()
         )
         for point in self.points:
             setup = self.setup(point)
@@ -73,13 +86,15 @@ class Plan:
                 setup.training(self.seeds[:PIECE])
             except PoiseError as error:
                 raise PoiseError(f"at {pairs(point, ', ')}: {error}") from None
-            digest.update(json.dumps([setup.algo, setup.settings], sort_keys=True).encode())
+            digest.update(
+                json.dumps([setup.algo, setup.settings], sort_keys=True, default=shown).encode()
+            )
         return digest.hexdigest()
 
 
 def read_plan(source: PathLike | Mapping[str, Any], overrides: Mapping[str, Any]) -> Plan:
     """From a file, or from a dict with the same keys. A map's path counts from the file."""
-    spec = dict(source) if isinstance(source, Mapping) else gather(source, {})
+    spec = plain(dict(source)) if isinstance(source, Mapping) else gather(source, {})
     for key in spec:
         if key not in KEYS + TABLES:
             raise unknown("key", key, KEYS + TABLES, "settings go under [set], [grid] or [search]")
@@ -124,15 +139,13 @@ def _axes(swept: Mapping[str, Any], searching: bool) -> Iterator[tuple[str, list
     if not swept:
         raise PoiseError("the sweep varies nothing")
     for name, axis in swept.items():
-        if isinstance(axis, np.ndarray | tuple | range):
-            axis = np.asarray(axis, object).tolist()
         if searching and isinstance(axis, list) and len(axis) == 2 and all(map(_is_number, axis)):
             axis = {"low": axis[0], "high": axis[1]}
         if searching and isinstance(axis, dict):
             yield name, _range(name, axis)
         elif not isinstance(axis, list) or not axis:
             raise PoiseError(f"{name} needs a list with at least one value")
-        elif any(value in axis[:place] for place, value in enumerate(axis[:1000])):
+        elif len({shown(value, digits=17) for value in axis}) < len(axis):
             raise PoiseError(f"{name} lists a value twice")
         else:
             yield name, axis

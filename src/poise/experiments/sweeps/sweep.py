@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
+from math import isnan
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
@@ -12,17 +12,26 @@ import numpy as np
 from poise.api.training import gather
 from poise.compiled import Floats
 from poise.evaluation.statistics import Estimate, interquartile_mean
+from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
 from poise.experiments.sweeps.executors import Executor, executor
-from poise.experiments.sweeps.journal import Journal
+from poise.experiments.sweeps.journal import FRESH, RESULTS, Journal
 from poise.experiments.sweeps.pieces import COLUMNS, Piece, Result
 from poise.experiments.sweeps.plan import PIECE, Plan, Point, read_plan
 from poise.experiments.sweeps.search import searcher
-from poise.files import PathLike, csv_bytes, output_path, write_bytes
+from poise.files.reading import PathLike
+from poise.files.sheets import csv_bytes, has_heading
+from poise.files.writing import Guard, Kind, write_bytes
 from poise.settings import shown
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
+
+ROWS = Kind(
+    "a sweep's results",
+    ".csv",
+    partial(has_heading, pattern=f"configuration,.*,{','.join(COLUMNS)}"),
+)
 
 
 @dataclass
@@ -82,11 +91,11 @@ class Sweep:
             "fresh_seeds": list(self.fresh_seeds),
         }
 
-    def write(self, folder: Path) -> None:
-        write_bytes(folder / "results.csv", csv_bytes(self.rows()))
+    def write(self, folder: Folder) -> None:
+        write_bytes(folder.target(RESULTS, ROWS), csv_bytes(self.rows()))
         fresh = dict(zip(self.ranking(), self.fresh, strict=False))
-        write_bytes(folder / "fresh.csv", csv_bytes(self._rows(fresh, self.fresh_seeds)))
-        self.report.write(folder / "report.html", folder)
+        write_bytes(folder.target(FRESH, ROWS), csv_bytes(self._rows(fresh, self.fresh_seeds)))
+        folder.publish(self.report)
 
     def _rows(self, results: Mapping[int, Floats], seeds: range) -> list[list[Any]]:
         rows: list[list[Any]] = [["configuration", *self.plan.space, "seed", *COLUMNS]]
@@ -97,7 +106,8 @@ class Sweep:
             for seed, (*scores, steps, episodes) in zip(
                 seeds, result[:, : len(COLUMNS)].tolist(), strict=True
             ):
-                rows.append([number, *values, seed, *scores, int(steps), int(episodes)])
+                known = [None if isnan(score) else score for score in scores]
+                rows.append([number, *values, seed, *known, int(steps), int(episodes)])
         return rows
 
 
@@ -105,6 +115,7 @@ def sweep(
     plan: PathLike | Mapping[str, Any],
     *,
     out: PathLike | None = None,
+    force: bool = False,
     jobs: int | None = None,
     scheduler: Any = None,
     config: PathLike | None = None,
@@ -117,10 +128,14 @@ def sweep(
     """
     result = Sweep(read_plan(plan, gather(config, settings)))
     search = searcher(result.plan) if result.plan.trials else None
-    fingerprint = result.plan.fingerprint
-    folder = None if out is None else output_path(Path(out, "results.csv"), ".csv").parent
+    result.plan.check()
+    inputs = config, result.plan.task.path, None if isinstance(plan, Mapping) else plan
+    folder = None if out is None else Folder(out, Guard(force, inputs))
+    for name in (RESULTS, FRESH):
+        if folder:
+            folder.target(name, ROWS)
     with executor(result.plan.task, jobs, scheduler) as execute:
-        runner = _Runner(result, Journal(folder, fingerprint), execute, progress)
+        runner = _Runner(result, Journal(folder, result.plan), execute, progress)
 
         def try_out(points: list[Point]) -> list[float]:
             found = runner.results(points, result.plan.seeds)
@@ -158,9 +173,9 @@ class _Runner:
 
     def _pieces(self, point: Point, seeds: range) -> list[Piece]:
         setup, size = self.sweep.plan.setup(point), 1 if self.sweep.plan.task.serial else PIECE
-        settings = setup.settings
+        algo, settings = self.sweep.plan.algo(point), setup.settings
         return [
-            Piece(setup.algo, setup.preset, settings, seeds[at : at + size])
+            Piece(algo, setup.preset, settings, seeds[at : at + size])
             for at in range(0, len(seeds), size)
         ]
 

@@ -64,10 +64,10 @@ function submit() {
   send("edit", { text: map.join("\n") });
 }
 
-function load(text) {
+function load(verb, map) {
   notify("");
   frame = { ...frame, map: [] }; // so that the next map is taken, even if it is the old one
-  send("load", { text });
+  send(verb, map);
 }
 
 board.onpointerdown = (event) => {
@@ -116,14 +116,14 @@ $("size").onchange = ({ target }) => {
   const inner = Array.from({ length: rows - 2 }, () => " ".repeat(columns - 2));
   inner[0] = "A" + inner[0].slice(1);
   inner[rows - 3] = inner[rows - 3].slice(0, -1) + "o";
-  load([".".repeat(columns), ...inner.map((line) => `.${line}.`), ".".repeat(columns)].join("\n"));
+  load("load", { text: [".".repeat(columns), ...inner.map((line) => `.${line}.`), ".".repeat(columns)].join("\n") });
   target.value = "";
 };
 $("load").onclick = () => $("file").click();
 $("file").onchange = async ({ target }) => {
   const [file] = target.files;
   if (file.size > 30_000) notify("That file is too large for the lab.");
-  else load(await file.text());
+  else load("upload", { content: btoa(String.fromCharCode(...new Uint8Array(await file.arrayBuffer()))) });
   target.value = "";
 };
 $("save").onclick = () => save(new Blob([map.join("\n") + "\n"]), "maze.txt");

@@ -9,11 +9,15 @@ import numpy as np
 
 from poise.compiled import Floats
 from poise.errors import PoiseError
+from poise.files.writing import Kind, head
 from poise.reports.export.geometry import borders, nodes
 from poise.tables.grid import Grid
 from poise.tables.table import Table
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.task import Task
+
+ORIGIN = "Learned by Poise:"
+HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {ORIGIN}".encode()))
 
 
 def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin: str) -> bytes:
@@ -29,7 +33,7 @@ def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin:
     pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
     pages.filters["numbers"] = _numbers
     text = pages.get_template("controller.h").render(
-        notes=map(_harmless, [origin, *_notes(task)]),
+        notes=map(_harmless, [f"{ORIGIN} {origin}", *_notes(task)]),
         entries=entries,
         bits=bits,
         actions=np.array(actions, float),
@@ -55,16 +59,8 @@ def _notes(task: Task) -> list[str]:
             *(f"state[{n}]: {axis}" for n, axis in enumerate(task.axes)),
             "Returns the action's number.",
         ]
-    rig = task.rig
-    units = ["m" if rig.position.unit == "m" else "rad", *["rad"] * rig.poles]
-    return [
-        *(
-            f"state[{n}]: {axis}, in {units[n // 2]}{'/s' * (n % 2)}"
-            for n, axis in enumerate(rig.axes)
-        ),
-        *task.conventions(),
-        f"Call it every {rig.sample_time:g} s, and hold its result until the next call.",
-    ]
+    hold = f"Call it every {task.rig.sample_time:g} s, and hold its result until the next call."
+    return [*task.interface(), hold]
 
 
 def _numbers(array: Any) -> str:

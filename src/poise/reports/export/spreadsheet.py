@@ -1,17 +1,25 @@
 """A table as CSV, with each entry's place in the state space."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise, product
 from math import inf
 from typing import Any
 
 from poise.compiled import Floats
-from poise.files import csv_bytes
+from poise.files.sheets import csv_bytes, has_heading
+from poise.files.writing import Kind
 from poise.reports.export.geometry import borders, nodes
 from poise.tables.grid import Grid
 from poise.tables.table import Table
 from poise.tasks.maze.board import board_of
 from poise.tasks.task import Task
+
+SPREADSHEET = Kind(
+    "an exported table",
+    ".csv",
+    partial(has_heading, pattern="(state|entry),(.*,)?q .*,best action"),
+)
 
 
 def spreadsheet(task: Task, table: Table, q: Floats, names: list[str], actions: Any) -> bytes:

@@ -1,15 +1,17 @@
 """A user's own plant, with the cart-pole's limits, recipes, trials and picture."""
 
 from collections import namedtuple
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from pydantic import create_model
 
 from poise.compiled import part
-from poise.errors import PoiseError
+from poise.errors import PoiseError, trying
 from poise.plants.track import Track
 from poise.settings import setting
-from poise.tasks.balance.task import BalanceTask
+from poise.tasks.balance.task import BalanceCoaching, BalanceTask
 
 
 class Balance(BalanceTask):
@@ -19,17 +21,21 @@ class Balance(BalanceTask):
     Its fields become settings.
     """
 
+    own_part = "plant"
+
     def __init__(self, plant: Any, **settings: Any) -> None:
-        if not (hasattr(plant, "_asdict") and hasattr(plant, "rates")):
+        if not (hasattr(plant, "_asdict") and hasattr(plant, "rates")) or isinstance(plant, type):
             raise PoiseError("a plant is a NamedTuple with a method rates(state, force)")
-        self.name = type(plant).__name__
-        fields: Any = {
-            k: (float, setting(float(v), "the plant's")) for k, v in plant._asdict().items()
-        }
-        rig = create_model("OwnRig", __base__=Track, **fields)
-        rig.Plant, self.Own = part(type(plant)), rig  # type: ignore[misc]
-        super().__init__(**settings)
-        if len(rates := self.rig.plant.rates(self.origin, 0.0)) != 4 or max(map(abs, rates)) > 1e-9:
+        self.name, self._plant = type(plant).__name__, plant
+        with trying(f"the plant {self.name}"):
+            fields: Any = {
+                k: (float, setting(float(v), "the plant's")) for k, v in plant._asdict().items()
+            }
+            rig = create_model("OwnRig", __base__=Track, **fields)
+            rig.Plant, self.Own = part(type(plant)), rig  # type: ignore[misc]
+            super().__init__(**settings)
+            rates = np.array(self.rig.plant.rates(self.origin, 0.0), float)
+        if rates.shape != (4,) or not abs(rates).max() <= 1e-9:
             raise PoiseError("a plant's rates are four numbers, which are zero at the zero state")
 
     @classmethod
@@ -38,8 +44,46 @@ class Balance(BalanceTask):
         numbers = namedtuple("numbers", fields)  # type: ignore[misc]
         kind = type(name, (numbers,), {"rates": lambda self, state, force: (0.0,) * 4})
         task = cls(kind(*[0.0] * len(fields)))
-        task.missing = "plant"
+        task.missing = True
         return task
+
+    def __copy__(self) -> "Balance":
+        twin = object.__new__(Balance)
+        vars(twin).update(vars(self))
+        return twin
+
+    def __reduce__(self) -> tuple[Callable[..., "Balance"], tuple[object, ...]]:
+        """The class of its settings is made on the spot, so a pickle cannot name it."""
+        plant = (self.name, list(self.plant_settings)) if self.missing else self._plant
+        return _rebuilt, (plant, self.missing, self.given())
 
     def source(self) -> dict[str, Any]:
         return {"kind": "plant", "name": self.name, "fields": list(self.plant_settings)}
+
+    def preset(self, name: str, algo: str) -> dict[str, Any]:
+        return super().preset(name, algo) | ({} if self._is_odd() else {"mirror": False})
+
+    def symmetric(self, coaching: BalanceCoaching) -> bool:
+        return super().symmetric(coaching) and self._is_odd()
+
+    def _is_odd(self) -> bool:
+        """Whether the opposite state and input give the opposite rates, in a hundred samples."""
+        rig = self.rig
+        sizes = *np.multiply(rig.ranges, rig.scale), rig.drive_limit
+        points = np.random.default_rng(0).uniform(-1, 1, (100, 5)) * sizes
+        with trying(f"the plant {self.name}"):
+            there, opposite = (
+                np.array([rig.plant.rates(tuple(p[:4]), p[4]) for p in side.tolist()])
+                for side in (points, -points)
+            )
+        return bool(np.allclose(there, -opposite))
+
+    def interface(self) -> list[str]:
+        return [
+            f"state[0] to state[3]: the state of {self.name}.rates, in its own units and signs",
+            f"Returns the input of {self.name}.rates, within {self.rig.drive_limit:g} either way.",
+        ]
+
+
+def _rebuilt(plant: Any, missing: bool, settings: dict[str, Any]) -> Balance:
+    return (Balance.absent(*plant) if missing else Balance(plant)).changed(settings)

@@ -101,13 +101,21 @@ class BalanceTask(Task):
         settings = recipe.default if name == "default" else recipe.textbook
         return settings(self.rig, algo, self.max_steps)
 
-    def conventions(self) -> list[str]:
-        """The signs and units, in words."""
+    def interface(self) -> list[str]:
+        """What an exported controller takes and gives, in words."""
+        rig = self.rig
+        units = ["m" if rig.position.unit == "m" else "rad", *["rad"] * rig.poles]
+        return [
+            f"state[{n}]: {axis}, in {units[n // 2]}{'/s' * (n % 2)}"
+            for n, axis in enumerate(rig.axes)
+        ] + self.signs()
+
+    def signs(self) -> list[str]:
         name, unit, _ = self.rig.drive
         return [
             f"Returns the {name} in {unit}, which is positive where it makes {self.axes[0]} grow.",
-            "Angles are 0 upright. A positive input makes the first grow: on a track with x to",
-            "the right, that is counter-clockwise.",
+            "Angles are 0 upright. A positive input makes the first grow.",
+            *["With x to the right, that is counter-clockwise."] * (self.rig.position.unit == "m"),
         ]
 
     def check(self) -> None:

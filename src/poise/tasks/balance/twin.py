@@ -45,7 +45,7 @@ class GymCartPole(BalanceTask):
     def dynamics(self, memory: Memory, coaching: BalanceCoaching) -> Balancing:
         return super().dynamics(memory, coaching)._replace(step_reward=1.0, fall_reward=1.0)
 
-    def conventions(self) -> list[str]:
+    def signs(self) -> list[str]:
         return ["Returns 0 to push left, or 1 to push right. The angle is clockwise from upright."]
 
     def own_limit(self) -> int:

@@ -61,7 +61,8 @@ class Stepped(Task):
         self.states = spaces.states if spaces.discrete else 0
         if not spaces.discrete:
             self.axes = tuple(f"observation[{axis}]" for axis in range(len(spaces.low)))
-        self.missing = "" if env is not None else "environment"
+        self.missing = env is None
+        self.own_part = "" if made and env is not None else "environment"
         self._playing: list[Any] = [None]  # whose episode the environment is in; copies share this
 
     def source(self) -> dict[str, Any]:

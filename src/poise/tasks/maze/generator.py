@@ -1,8 +1,12 @@
 """Seeded random mazes, as the text of a treasure map."""
 
+import re
+from pathlib import Path
+
 import numpy as np
 
 from poise.errors import PoiseError, whole_number
+from poise.files.writing import Kind
 from poise.tasks.maze.layout import MOVES, check_size
 
 
@@ -36,3 +40,18 @@ def generate(rows: int, columns: int, seed: int = 0, loops: float = 0.0, traps: 
     inner[(generator.random(inner.shape) < traps) & (inner == " ")] = "x"
     inner[0, 0], inner[-1, -1] = "A", "o"
     return "".join("".join(row) + "\n" for row in grid.tolist())
+
+
+def _is_generated(path: Path) -> bool:
+    """A map that someone drew is seldom open at every odd row and column, from corner to corner."""
+    content = path.read_bytes()
+    rows = content.splitlines()
+    return bool(
+        re.fullmatch(rb"\.+\n\.A[ .x\n]+o\.\n\.+\n", content)
+        and len(rows) % 2 == len(rows[0]) % 2 == 1
+        and all(len(row) == len(rows[0]) for row in rows)
+        and all(b"." not in row[1::2] for row in rows[1::2])
+    )
+
+
+GENERATED = Kind("a generated maze", ".txt", _is_generated)

@@ -1,5 +1,6 @@
 """The maze task."""
 
+import os
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from pydantic import field_validator
 
 from poise.compiled import Floats, Integers, Memory, Vector
 from poise.errors import PoiseError, unknown
-from poise.files import PathLike, read_text
+from poise.files.reading import PathLike, read_text
 from poise.settings import Settings, TaskSettings, setting
 from poise.tasks.finite.model import Problem
 from poise.tasks.finite.task import FiniteTask
@@ -54,18 +55,25 @@ class MazeCoaching(Settings):
 
 
 class Maze(FiniteTask):
-    """A treasure hunt, from the text of a map in any family. With none, the classic one."""
+    """A treasure hunt, from a map in any family. With none, the classic one.
+
+    The map is its text, a list of rows, an array, or a `Path`.
+    """
 
     Own = MazeSettings
     Coaching = MazeCoaching
 
-    def __init__(self, text: str = CLASSIC, *, name: str = "maze", **settings: Any) -> None:
+    def __init__(
+        self, text: formats.Map | PathLike = CLASSIC, *, name: str | None = None, **settings: Any
+    ) -> None:
         super().__init__(**settings)
-        self.name, self.text = name, text
+        if isinstance(text, os.PathLike):
+            self.path, name, text = Path(text).absolute(), name or Path(text).name, read_text(text)
+        self.name, self.text = name or "maze", formats.as_text(text)
 
     @classmethod
     def read(cls, path: PathLike, **settings: Any) -> "Maze":
-        return cls(read_text(path), name=Path(path).name, **settings)
+        return cls(Path(path), **settings)
 
     @property
     def layout(self) -> Layout:

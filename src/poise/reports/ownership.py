@@ -1,0 +1,44 @@
+"""Which files are those of a report that Poise wrote. Its page vouches for those beside it."""
+
+import csv
+import io
+import re
+from base64 import b64encode
+from html import unescape
+from pathlib import Path
+
+from poise.files.writing import Kind, head
+
+
+def _is_page(path: Path) -> bool:
+    return b"default-src 'none'; img-src data:" in (top := head(path)) and (
+        b"counter-reset: section figure table" in top
+    )
+
+
+PAGE = Kind("a report", ".html", _is_page)
+
+
+def files_of(page: Path) -> Path:
+    return page.with_name(f"{page.stem}_files")
+
+
+def beside(page: Path) -> dict[str, Kind]:
+    """By suffix, the kinds of file that came with the page that is now at this path."""
+    content = page.read_bytes() if page.is_file() and _is_page(page) else b""
+    ids = re.findall(rb'<figure class="\w+" id="([^"]*)"', content)
+    names = {unescape(name.decode()) for name in ids}
+
+    def is_shown(path: Path) -> bool:
+        return b"base64," + b64encode(path.read_bytes()) + b'"' in content
+
+    def is_picture(path: Path) -> bool:
+        return path.stem in names and b"Matplotlib" in head(path)
+
+    def is_data(path: Path) -> bool:
+        text, again = path.read_bytes().decode(), io.StringIO()
+        csv.writer(again).writerows(csv.reader(io.StringIO(text, newline="")))
+        return path.stem in names and again.getvalue() == text
+
+    tests = {".svg": is_shown, ".gif": is_shown, ".png": is_picture, ".csv": is_data}
+    return {suffix: Kind("a figure or table", suffix, test) for suffix, test in tests.items()}
