@@ -1,5 +1,6 @@
 """`analyze`: a plant's linear model, and controllers for it."""
 
+import logging
 from collections.abc import Sequence
 from typing import Any
 
@@ -28,4 +29,7 @@ def analyze(
         raise unknown("input", input, inputs)
     task = task.changed(settings)
     model = model_of(task) if input == inputs[0] else model_of(task).accelerated()
-    return Analysis(task, input, model, *LqrSettings.pick(settings).weights(task), tuple(poles))
+    analysis = Analysis(task, input, model, *LqrSettings.pick(settings).weights(task), tuple(poles))
+    if analysis.left_out:
+        logging.getLogger("poise").warning(analysis.left_out)
+    return analysis

@@ -46,6 +46,13 @@ class Analysis:
         return self.model.sampled(self.task.rig.sample_time).lqr(self.lqr_q, self.lqr_r)
 
     @property
+    def left_out(self) -> str:
+        """What the model lacks of the plant, if anything."""
+        names = [(*self.task.axes, self.task.rig.drive.name)[axis] for axis in self.model.jumps]
+        said = f"The rates jump where {' or '.join(names)} is 0, as with dry friction."
+        return f"{said} This model is of the smooth part, without that." if names else ""
+
+    @property
     def outputs(self) -> dict[str, int]:
         """The coordinates that sensors measure."""
         return {name: axis for axis, name in enumerate(self.task.axes) if axis % 2 == 0}
@@ -84,6 +91,8 @@ class Analysis:
             raise PoiseError(f"pole placement needs {len(self.B)} finite poles")
         if not np.array_equal(wanted, np.sort_complex(wanted.conj())):
             raise PoiseError("complex poles must come in conjugate pairs, such as -2+3j,-2-3j")
+        if self.model.controllable_rank() < len(self.B):
+            raise PoiseError("the poles cannot be placed: the input cannot steer the plant")
         return np.asarray(control.acker(self.A, self.B[:, None], wanted)).ravel()
 
     def as_dict(self) -> dict[str, Any]:
@@ -113,6 +122,7 @@ class Analysis:
             "closed_loop_poles": pairs(self.model.poles(self.gain)),
             "discrete_gain": self.discrete_gain.tolist(),
             **placed,
+            "left_out": self.left_out or None,
         }
 
 

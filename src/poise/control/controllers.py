@@ -48,7 +48,7 @@ class Cascade(NamedTuple):
 
 
 def model_of(task: BalanceTask) -> Linear:
-    return linearise(task.rig.plant, len(task.axes))
+    return linearise(task.rig.plant, (*task.axes, task.rig.drive.name))
 
 
 class LqrSettings(Settings):
@@ -80,7 +80,9 @@ class PidSettings(Settings):
     def controller(self, task: BalanceTask) -> Cascade:
         if task.rig.poles > 1:
             raise PoiseError("pid holds one pole: use lqr")
-        a, b, _ = model_of(task)
+        a, b, *_ = model_of(task)
+        if not (a[3, 2] > 0 and b[3] and b[1] * a[3, 2] != a[1, 2] * b[3]):
+            raise PoiseError("pid holds a pole that falls, and that moves its cart: use lqr")
         falling = sqrt(a[3, 2])  # the rate at which the pole falls
         fast, slow = 2.2 * falling, 0.17 * falling
         stiffness = (fast**2 + falling**2) / b[3]

@@ -7,12 +7,13 @@ import numpy as np
 import scipy.linalg
 
 from poise.compiled import Floats
-from poise.errors import PoiseError
+from poise.errors import PoiseError, trying
 from poise.plants.integrators import Plant
 
 # All rates vanish at upright, so a difference there cancels nothing, and the step can be so
 # small that only the linear terms are left.
 STEP = 2.0**-100
+STEPS = 2.0**-24, 2.0**-28  # where rates jump at upright, or lose digits, slopes are taken here
 NOISE = 1e-11  # a coefficient this small beside its neighbours is rounding
 
 
@@ -22,6 +23,7 @@ class Linear(NamedTuple):
     a: Floats
     b: Floats
     sample_time: float | None = None
+    jumps: tuple[int, ...] = ()  # the coordinates, and then the input, at whose zero the rates jump
 
     def poles(self, gain: Floats | None = None) -> np.ndarray:
         """Of the open loop, or of the loop closed by u = -gain z."""
@@ -34,7 +36,7 @@ class Linear(NamedTuple):
     def accelerated(self) -> "Linear":
         """The model with the first coordinate's acceleration as its input."""
         b = self.b / self.b[1]
-        return Linear(cleaned(self.a - np.outer(b, self.a[1]), self.a), b)
+        return self._replace(a=cleaned(self.a - np.outer(b, self.a[1]), self.a), b=b)
 
     def sampled(self, sample_time: float) -> "Linear":
         """With the input held between samples."""
@@ -54,9 +56,11 @@ class Linear(NamedTuple):
                 return np.asarray(self.b @ scipy.linalg.solve_continuous_are(a, b, *weights) / r)
             cost = self.b @ scipy.linalg.solve_discrete_are(a, b, *weights)
         except ValueError:
-            raise PoiseError(
-                "LQR has no stable solution here: weigh the position above 0"
-            ) from None
+            steerable = self.controllable_rank() == len(self.b)
+            cause = (
+                "weigh the position above 0" if steerable else "the input cannot steer the plant"
+            )
+            raise PoiseError(f"LQR has no stable solution here: {cause}") from None
         return np.asarray(cost @ a / (r + cost @ self.b))
 
     def transfer(self, output: int) -> tuple[Floats, Floats]:
@@ -84,11 +88,30 @@ class Linear(NamedTuple):
         return _krylov_rank(self.a.T, np.eye(len(self.b))[list(outputs)])
 
 
-def linearise(plant: Plant, axes: int) -> Linear:
-    nudges = np.eye(axes + 1) * STEP
-    slopes = np.array([plant.rates(tuple(nudge[:-1]), nudge[-1]) for nudge in nudges]).T / STEP
-    slopes = cleaned(slopes, slopes)
-    return Linear(slopes[:, :-1], slopes[:, -1])
+def linearise(plant: Plant, names: Sequence[str]) -> Linear:
+    """Of the smooth part of the rates. The names are the coordinates', and then the input's."""
+
+    def rates(nudge: Floats) -> Floats:
+        with trying("the plant"):
+            return np.array(plant.rates(tuple(nudge[:-1].tolist()), float(nudge[-1])))
+
+    def agree(slopes: Floats) -> bool:
+        return bool(np.ptp(slopes, axis=0).max() <= 1e-4 * max(1, abs(slopes).max()))
+
+    columns, jumps = [], []
+    for axis, (name, unit) in enumerate(zip(names, np.eye(len(names)), strict=True)):
+        steps = [side * step for step in STEPS for side in (1, -1)]
+        nearby = np.array([(rates(2 * h * unit) - rates(h * unit)) / h for h in steps])
+        at_zero = np.array([rates(h * unit) / h for h in (STEP, -STEP)])
+        if not agree(nearby):
+            raise PoiseError(
+                f"the plant has no linear model: its rates have no one slope where {name} is 0"
+            )
+        smooth = agree(np.vstack([at_zero, nearby]))
+        columns.append(at_zero[0] if smooth else nearby[:2].mean(axis=0))
+        jumps += [axis] * bool(abs(at_zero).max() * STEP > 1e-9)
+    slopes = cleaned(np.transpose(columns), np.array(columns))
+    return Linear(slopes[:, :-1], slopes[:, -1], jumps=tuple(jumps))
 
 
 def cleaned(values: Floats, beside: Floats) -> Floats:

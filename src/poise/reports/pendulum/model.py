@@ -62,6 +62,7 @@ def analysis_of(analysis: Analysis) -> list[Item]:
             matrices,
             "The linear model z' = A z + B u, in SI units and radians, from the simulator.",
         ),
+        *[Text(analysis.left_out)] * bool(analysis.left_out),
         Text(
             f"The poles are {listed(analysis.poles, 5)}, with {unstable} in the right half-plane. "
             f"The controllability matrix has rank {rank} of {len(axes)}. "
