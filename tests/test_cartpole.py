@@ -135,7 +135,7 @@ def test_trials_scale_with_the_rig():
     trials = rig.trials()
     assert math.degrees(trials[0].start[2]) == pytest.approx(-20)
     assert trials[4].start[0] == pytest.approx(-0.75)
-    assert trials[10].pushes[0] == pytest.approx((12 * 0.5 * 0.7 / 1.205, 5, 0.1))
+    assert trials[10].pushes[0] == pytest.approx((12 * 0.5**0.5 * 0.7 / 1.205, 5, 0.1))
     assert rig.altered(trials[13]).rig.plant[3:5] == pytest.approx((0.6, 0.024))
 
 

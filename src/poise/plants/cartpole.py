@@ -68,10 +68,8 @@ class CartPoleRig(Track):
         return CartPolePlant(*(rod if number == "rod" else number for number in numbers))
 
     @property
-    def strength(self) -> float:
-        standard = self.standard()
-        mass = (self.cart_mass + self.pole_mass) / (standard.cart_mass + standard.pole_mass)
-        return super().strength * min(1, mass)
+    def mass(self) -> float:
+        return self.cart_mass + self.pole_mass
 
     def longer(self, times: float) -> dict[str, float]:
         return {"half_length": self.half_length * times, "inertia": self.plant.inertia * times**2}

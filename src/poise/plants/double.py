@@ -85,5 +85,9 @@ class DoubleRig(Track):
         ],
     )
 
+    @property
+    def mass(self) -> float:
+        return self.cart_mass + self.lower_mass + self.upper_mass
+
     def longer(self, times: float) -> dict[str, float]:
         return {"upper_length": self.upper_length * times}

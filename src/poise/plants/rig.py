@@ -142,6 +142,14 @@ class Rig(TaskSettings):
         return position, sqrt(position), *(angle, sqrt(angle)) * self.poles
 
     @property
+    def mass(self) -> float:
+        """All that a push has to move, if the rig says."""
+        return 1.0
+
+    @property
     def strength(self) -> float:
-        """The size of pushes beside the default rig's."""
-        return self.drive_limit / self.standard().drive_limit
+        """The size of pushes beside the default rig's: the same kick to the speed, or less where
+        there is less room to catch it, or a weaker motor."""
+        standard = self.standard()
+        kick = self.mass / standard.mass * min(1, *self.scale[1:3])
+        return min(kick, self.drive_limit / standard.drive_limit)
