@@ -1,3 +1,6 @@
+import asyncio
+import http.client
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -27,3 +30,15 @@ def test_plot_returns_its_axes_and_names_stay_text():
         assert result.plot(axes) is axes
         assert axes.lines
     assert "&lt;b&gt;" in run._repr_html_()
+
+
+def test_the_lab_opens_beside_a_running_event_loop():
+    async def cell():
+        return poise.open_lab(browser=False)
+
+    with ThreadPoolExecutor(1) as kernel:
+        lab = kernel.submit(asyncio.run, cell()).result()
+    connection = http.client.HTTPConnection(lab.address.split("/")[2], timeout=30)
+    connection.request("GET", "/")
+    assert connection.getresponse().status == 200
+    lab.stop()

@@ -3,6 +3,7 @@
 import asyncio
 import mimetypes
 import socket
+import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
@@ -83,17 +84,49 @@ async def _attend(page: WebSocket, session: Session) -> None:
         listening.cancel()
 
 
-def serve(run: Run | None, port: int | None, browser: bool) -> None:
-    """Until Ctrl-C. Without a port, any free one will do."""
-    try:
-        listener = socket.create_server((HOST, whole_number("port", port or 0, 0, 65535)))
-    except OSError as error:
-        raise PoiseError(f"cannot use port {port}: {error.strerror}") from None
-    with listener:
-        port = listener.getsockname()[1]
-        app, address = application(port, run), f"http://{HOST}:{port}/"
-        print(f"The lab is at {address}  (Ctrl-C stops it)", flush=True)
-        if browser:
-            webbrowser.open(address)
+class Lab:
+    """A lab that is being served."""
+
+    def __init__(self, run: Run | None, port: int | None) -> None:
+        """Without a port, any free one will do."""
+        try:
+            self._listener = socket.create_server((HOST, whole_number("port", port or 0, 0, 65535)))
+        except OSError as error:
+            raise PoiseError(f"cannot use port {port}: {error.strerror}") from None
+        port = self._listener.getsockname()[1]
         options: Any = {"log_level": "warning", "lifespan": "off", "ws_max_size": 16 * MOST_BYTES}
-        uvicorn.Server(uvicorn.Config(app, **options, timeout_graceful_shutdown=1)).run([listener])
+        config = uvicorn.Config(application(port, run), **options, timeout_graceful_shutdown=1)
+        self.address, self._server = f"http://{HOST}:{port}/", uvicorn.Server(config)
+
+    def serve(self) -> None:
+        with self._listener:
+            self._server.run([self._listener])
+
+    def stop(self) -> None:
+        self._server.should_exit = True
+
+    def __repr__(self) -> str:
+        return f"<Lab at {self.address}>"
+
+
+def serve(run: Run | None, port: int | None, browser: bool) -> Lab:
+    """Until Ctrl-C. A notebook's thread has an event loop of its own, so there it gets another."""
+    lab, beside = Lab(run, port), _has_loop()
+    print(
+        f"The lab is at {lab.address}  ({'its stop()' if beside else 'Ctrl-C'} stops it)",
+        flush=True,
+    )
+    if browser:
+        webbrowser.open(lab.address)
+    if beside:
+        threading.Thread(target=lab.serve, daemon=True).start()
+    else:
+        lab.serve()
+    return lab
+
+
+def _has_loop() -> bool:
+    try:
+        return asyncio.get_running_loop().is_running()
+    except RuntimeError:
+        return False
