@@ -124,4 +124,9 @@ def test_the_textbook_study_agrees_with_every_published_value():
     ]
     assert len(checks) == 38
     assert [row for row in checks if row[-1] != "yes"] == []
-    assert "38 of 38 values agree" in Path("book/report.html").read_text(encoding="utf-8")
+    page = Path("book/report.html").read_text(encoding="utf-8")
+    assert "38 of 38 values agree" in page
+    assert "These do not" not in page
+    computed = {row[0] for row in checks if row[1] == "computed"}
+    assert {"Taxi-v4", "the shortest path", "sarsa, mean return of episodes 401 to 500"} <= computed
+    assert f"{38 - len(computed)} are published and {len(computed)} computed" in page

@@ -1,4 +1,4 @@
-"""The textbook study: published examples, with Poise's values beside the published ones."""
+"""The textbook study: published examples, with Poise's values beside the expected ones."""
 
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -30,13 +30,14 @@ GYMNASIUM = {
 
 class Check(NamedTuple):
     what: str
-    published: float
+    expected: float
     found: float
-    allowed: float  # the published value's rounding, or the looseness of an "about"
+    allowed: float  # the expected value's rounding, or the looseness of an "about"
+    source: str = "published"  # or "computed", apart from Poise, where no book prints it
 
     @property
     def agrees(self) -> bool:
-        return bool(abs(self.found - self.published) <= self.allowed)
+        return bool(abs(self.found - self.expected) <= self.allowed)
 
 
 class Example(NamedTuple):
@@ -84,7 +85,7 @@ def planned() -> Iterator[Example]:
         "Gymnasium's tables",
         "The best expected return within the step limit. Taxi's is below its own pass mark of 8.",
         [
-            Check(n, best, solve(f"gym:{n}").best_return, slack)
+            Check(n, best, solve(f"gym:{n}").best_return, slack, "computed")
             for n, (best, slack) in GYMNASIUM.items()
         ],
     )
@@ -100,22 +101,24 @@ def _band(samples: Any, first: int = 1) -> Band:
 
 def cliff(learn: Learn) -> Example:
     settings = {"step_size": 0.5, "discount": 1, "episodes": 500}
-    published = {"sarsa": -28, "q-learning": -50}
+    computed = {"sarsa": -28, "q-learning": -50}
     returns = {
-        a: _episodes(learn("gym:CliffWalking-v1", a, **settings), "returns") for a in published
+        a: _episodes(learn("gym:CliffWalking-v1", a, **settings), "returns") for a in computed
     }
     return Example(
         "The cliff",
         "Sutton and Barto, example 6.6. Q-learning learns the path along the edge, and its "
-        "exploring steps fall off. The plot begins at episode 20.",
+        "exploring steps fall off. The book draws these returns, and prints no number. "
+        "The plot begins at episode 20.",
         [
             Check(
                 f"{algo}, mean return of episodes 401 to 500",
                 value,
                 returns[algo][:, 400:].mean(),
                 3,
+                "computed",
             )
-            for algo, value in published.items()
+            for algo, value in computed.items()
         ],
         {algo: _band(samples, 20) for algo, samples in returns.items()},
         "return",
@@ -126,17 +129,24 @@ def maximisation_bias(learn: Learn) -> Example:
     def two_doors(run: Run) -> None:
         run.q[:, 0, 2:] = -np.inf
 
-    world, published = worlds.MaximisationBias(), {"q-learning": 10, "double-q": 5}
+    world = worlds.MaximisationBias()
+    expected = {"q-learning": (10, "published"), "double-q": (5, "computed")}  # the best rate
     left = {
         algo: 100 * (_episodes(learn(world, algo, times=32, first=two_doors), "lengths") - 1)
-        for algo in published
+        for algo in expected
     }
     return Example(
         "Maximisation bias",
         "Sutton and Barto, example 6.7, with ten gambles. The best rate of going left is 5%.",
         [
-            Check(f"{algo}, % left in episodes 291 to 300", value, left[algo][:, -10:].mean(), 3)
-            for algo, value in published.items()
+            Check(
+                f"{algo}, % left in episodes 291 to 300",
+                value,
+                left[algo][:, -10:].mean(),
+                3,
+                source,
+            )
+            for algo, (value, source) in expected.items()
         ],
         {algo: _band(samples) for algo, samples in left.items()},
         "going left (%)",
@@ -145,7 +155,7 @@ def maximisation_bias(learn: Learn) -> Example:
 
 def dyna_maze(learn: Learn) -> Example:
     maze, published = worlds.dyna_maze(), {0: 25, 5: 5, 50: 3}
-    checks, curves = [Check("the shortest path", 14, solve(maze).score[1], 0)], {}
+    checks, curves = [Check("the shortest path", 14, solve(maze).score[1], 0, "computed")], {}
     for steps, episodes in published.items():
         run = learn(maze, "dyna-q", planning_steps=steps, discount=0.95, episodes=50)
         lengths, name = _episodes(run, "lengths"), f"{steps} planning steps"

@@ -1,6 +1,7 @@
 """The report on published examples."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -14,16 +15,21 @@ def examples_report(examples: Sequence[Any], seeds: int) -> Report:
     for example in examples:
         name = re.sub(r"\W+", "-", example.title.lower())
         rows = [
-            [c.what, *map(Precise, (c.published, c.found, c.allowed)), "yes" if c.agrees else "no"]
+            [
+                c.what,
+                c.source,
+                *map(Precise, (c.expected, c.found, c.allowed)),
+                "yes" if c.agrees else "no",
+            ]
             for c in example.checks
         ]
-        headings = ["quantity", "published", "Poise", "allowed gap", "agrees"]
+        headings = ["quantity", "source", "expected", "Poise", "allowed gap", "agrees"]
         sections[example.title] = [
             Text(example.about),
             Table(name, headings, rows, f"{example.title}."),
         ]
         if example.curves:
-            caption = "The mean over seeds, and its 95% bootstrap interval."
+            caption = "The mean over seeds, and its 95% interval."
             plot = charts.overlaid(
                 f"{name}-curves", example.curves, "episode", example.quantity, caption
             )
@@ -31,12 +37,16 @@ def examples_report(examples: Sequence[Any], seeds: int) -> Report:
 
     checks = [(example.title, check) for example in examples for check in example.checks]
     missed = [f"{title}: {check.what}" for title, check in checks if not check.agrees]
-    verdict = f"{len(checks) - len(missed)} of {len(checks)} values agree with the published ones."
+    counts = Counter(check.source for _, check in checks)
+    verdict = (
+        f"{len(checks) - len(missed)} of {len(checks)} values agree with the expected ones. Of "
+        f"those, {counts['published']} are published and {counts['computed']} computed."
+    )
     conclusion: list[Item] = [
         Text(verdict + (f" These do not: {'; '.join(missed)}." if missed else ""))
     ]
     subtitle = (
         f"Learned examples use {seeds} seeds; the gambles 32 times as many, and the cart-pole a "
-        "quarter. The allowed gap is a published value's rounding, or the looseness of an 'about'."
+        "quarter. The allowed gap is an expected value's rounding, or the looseness of an 'about'."
     )
     return Report("Textbook examples", subtitle, {"Conclusion": conclusion} | sections)
