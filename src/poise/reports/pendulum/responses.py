@@ -1,6 +1,7 @@
 """Response curves: position, angle and force against time."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -13,17 +14,20 @@ from poise.reports.page import Item, Plot, Table
 
 ROWS = 3  # controllers in one figure
 SHOWN = 10.0  # seconds
-SMOOTHING = 0.4  # seconds
-READING = (
-    "A cross marks a fall. A table switches between a few inputs, so its input is smoothed over "
-    f"{SMOOTHING:g} s; the CSV file has every sample."
-)
+READING = "A cross marks a fall. The input is drawn as it was applied, sample by sample."
 TOPICS = {
     "angle": "different initial angles",
     "position": "different initial positions",
     "push": "pushes",
     "pole": "a pole of another length, which the controllers were not designed for",
 }
+LINE: dict[str, Any] = {"lw": 1.2}
+HELD: dict[str, Any] = {
+    "lw": 0.6,
+    "alpha": 0.7,
+    "linestyle": "-",
+    "drawstyle": "steps-post",
+}  # it may chatter
 
 Rows = Mapping[str, Mapping[str, Response]]
 
@@ -74,10 +78,9 @@ def response_plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
             series = [*readings(rig, response), response.drives]
             table = np.column_stack([response.time, *series]).round(6).tolist()
             samples += [[controller, label, *sample] for sample in table]
-            series[2] = _smoothed(response)
-            for panel, values in zip(panels, series, strict=True):
+            for panel, values, look in zip(panels, series, (LINE, LINE, HELD), strict=True):
                 visible = response.time <= end
-                panel.plot(response.time[visible], values[visible], lw=1.2, label=label, **style)
+                panel.plot(response.time[visible], values[visible], label=label, **style | look)
                 if response.fell:
                     panel.plot(
                         response.time[-1], values[-1], "x", color=style["color"], ms=8, mew=2
@@ -96,11 +99,3 @@ def response_plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
         )
     data = Table(name, ["controller", "trial", "time (s)", *quantities], samples)
     return Plot(name, figure, caption, data)
-
-
-def _smoothed(response: Response) -> np.ndarray:
-    """A continuous input as it is, and a switching one under a triangular window."""
-    drives, window = response.drives, np.bartlett(2 * np.sum(response.time <= SMOOTHING / 2) + 1)
-    if len(np.unique(drives)) > len(drives) / 4 or len(drives) < len(window):
-        return drives
-    return np.convolve(drives, window, "same") / np.convolve(np.ones_like(drives), window, "same")
