@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from test_extending import Linear
 
 import poise
 
@@ -14,7 +15,7 @@ def compiled(run, bits=32):
     """The exported controller as a function, and the size of its object file."""
     if not shutil.which("cc"):
         pytest.skip("no C compiler")
-    poise.export(run, out="controller.h", seed=run.seeds[0], bits=bits)
+    poise.export(run, out="controller.h", seed=run.seeds[0], bits=bits, force=True)
     Path("main.c").write_text('#include "controller.h"\n')
     strict = ["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", "-pedantic", "-O2", "-fPIC"]
     subprocess.run([*strict, "-c", "main.c"], check=True)
@@ -70,7 +71,8 @@ def test_a_maze_with_a_hostile_name():
 def test_the_comment_has_units_signs_and_the_sample_time(command):
     poise.train("rotary", steps=1000, seeds=2, out="run.npz")
     assert (
-        command("export run.npz --format c --out arm.h --seed 1").out == "Wrote seed 1 to arm.h\n"
+        command("export run.npz --format c --out arm.h --seed 1 --force").out
+        == "Wrote seed 1 to arm.h\n"
     )
     comment = Path("arm.h").read_text().split("*/")[0]
     assert all(
@@ -91,3 +93,30 @@ def test_csv_rows_lie_where_they_say(preset):
         state = place if preset == "default" else np.clip(place, -9, 9).reshape(4, 2).mean(axis=1)
         entries, weights = run.setup.table.locate(tuple(state))
         assert entries[np.argmax(weights)] == entry
+
+
+def test_a_controller_that_falls_is_refused_with_its_trials(command, balanced):
+    run = poise.train("cartpole", preset="textbook", steps=20_000, out="poor.npz")
+    status, _, err = command("export poor.npz --out poor.h")
+    assert (status, Path("poor.h").exists()) == (2, False)
+    assert ", ".join(poise.evaluate(run).verdicts[0].falls) in err
+    assert command("export poor.npz --out poor.h --force").status == 0
+    assert "It falls in" in Path("poor.h").read_text()
+    balanced.save("good.npz")
+    assert command("export good.npz --out good.h")[::2] == (0, "")
+    assert "falls" not in Path("good.h").read_text().split("*/")[0]
+
+
+def test_a_twin_that_falls_is_refused_too():
+    with pytest.raises(poise.PoiseError, match="falls in 100% of the scored episodes"):
+        poise.export(poise.train("gym:CartPole-v1", steps=10), out="twin.h")
+    poise.export(poise.train("gym:CartPole-v1", seed=500), out="twin.h")
+    assert "falls in none" in Path("twin.h").read_text()
+
+
+def test_an_own_plants_header_claims_no_units_and_no_sign(command):
+    poise.train(poise.Balance(Linear(20.0)), algo="q-iteration", episodes=1, out="own.npz")
+    assert "has not been tried" in command("export own.npz --out own.h").err
+    comment = Path("own.h").read_text().split("*/")[0]
+    assert "the state of Linear.rates" in comment
+    assert not any(word in comment for word in ("rad", " N,", "clockwise", "force"))

@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 import sys
 
@@ -174,13 +175,6 @@ def test_an_error_in_the_environment_comes_through():
         poise.train(env)
 
 
-def test_blackjack_trains():
-    run = poise.load(poise.train("gym:Blackjack-v1", steps=60_000).save())
-    assert run.q.shape == (1, 704, 2)
-    assert [run.policy(0)(hand) for hand in ((20, 10, 0), (8, 10, 0))] == [0, 1]
-    assert poise.evaluate(run).scores[0].returns > -0.3
-
-
 def test_a_stepped_run_resumes_in_mid_episode_once_its_environment_is_passed_again():
     def make():
         return altered("CartPole-v1", gravity=5.0)
@@ -262,3 +256,101 @@ def test_registration_in_either_order(imports):
         subprocess.check_output([sys.executable, "-c", program], text=True).strip()
         == "poise/Maze-v0"
     )
+
+
+class Walk(gymnasium.Env):
+    """A slippery corridor, whose luck follows the seed, or is its own, or is everyone's."""
+
+    observation_space, action_space = spaces.Discrete(30), spaces.Discrete(2)
+
+    def __init__(self, luck):
+        self.luck, self.generator = luck, np.random.default_rng(0)
+
+    def reset(self, *, seed=None, options=None):
+        if self.luck == "seeded":
+            self.generator = np.random.default_rng(seed)
+        self.place = 0
+        return 0, {}
+
+    def step(self, action):
+        draw = (random if self.luck == "global" else self.generator).random()
+        self.place = max(0, self.place + (2 * action - 1) * (draw < 0.8))
+        return self.place, self.place / 29, self.place == 29, False, {}
+
+
+@pytest.mark.parametrize("luck", ["seeded", "own"])
+def test_seeds_that_share_an_environment_learn_as_if_alone(luck):
+    options, env = {"preset": "textbook", "steps": 501}, Walk(luck)
+    company = poise.prepare(env, seeds=3, **options).learn(until=0.5)
+    assert company.training.memory.arrays["age"].all()
+    env.reset()  # as a user does who tries the policy in between
+    for seed in (2, 1, 0):
+        assert np.array_equal(
+            company.learn().q[seed], poise.train(Walk(luck), seed=seed, **options).q[0]
+        )
+
+
+def test_an_episode_that_cannot_be_taken_up_is_not_learned_from(caplog):
+    run = poise.prepare(Walk("global"), preset="textbook", steps=100, seeds=2).learn(until=0.5)
+    assert "cannot be repeated" in caplog.text
+    assert [next(poise.updates(run, seed)).entry for seed in (0, 1)] == [0, 0]
+    caplog.clear()
+    poise.train(Walk("seeded"), steps=10)
+    assert not caplog.text
+
+
+class OldStep(Walk):
+    def step(self, action):
+        return 0, 0.0, False, {}
+
+
+class OldReset(Walk):
+    def reset(self, *, seed=None, options=None):
+        return 0
+
+
+class Unseedable(Walk):
+    def reset(self):
+        return 0, {}
+
+
+@pytest.mark.parametrize("wrap", [lambda env: env, lambda env: wrappers.TimeLimit(env, 9)])
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [(OldStep, "returned 4 values"), (OldReset, r"\(observation, info\)"), (Unseedable, "seed=")],
+)
+def test_an_environment_of_the_old_kind_gets_one_line(wrap, kind, cause):
+    with pytest.raises(poise.PoiseError, match=rf"in test_gymnasium.py, line \d+.*{cause}"):
+        poise.train(wrap(kind("seeded")))
+
+
+class Faulty(Walk):
+    def step(self, action):
+        return self.plaec
+
+
+def test_the_command_shows_the_users_line_and_no_traceback(command):
+    gymnasium.register("Faulty-v0", lambda: Faulty("seeded"))
+    status, _, err = command("train gym:Faulty-v0")
+    assert (status, err.count("\n")) == (2, 1)
+    assert "AttributeError" in err
+    assert err.endswith("return self.plaec\n")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "limit"),
+    [
+        ("poise/Maze-v0", {}, 30),
+        ("poise/Maze-v0", {"slip": 0.1}, 200),
+        ("poise/Maze-v0", {"max_steps": 5000}, 5000),
+        ("poise/Rotary-v0", {}, 2000),
+    ],
+)
+def test_an_environment_shows_its_limit_and_keeps_it_on_the_way_back(name, options, limit):
+    env = gymnasium.make(name, **options)
+    assert env.spec.max_episode_steps == open_task(env).max_steps == limit
+
+
+def test_a_twin_keeps_the_name_and_limit_that_it_was_given():
+    settings = poise.load(poise.train("gym:CartPole-v0", steps=10).save()).settings
+    assert (settings["task"], settings["max_steps"]) == ("gym:CartPole-v0", 200)

@@ -94,6 +94,12 @@ def test_draw_train_step_and_download(page, command):
     assert new == pytest.approx(old + size * (reward + discount * future - old), rel=1e-4)
 
 
+def test_a_map_file_is_read_as_the_command_reads_it(page):
+    Path("map.txt").write_bytes("迷宫\r\nS#G\r\n...".encode("utf-16"))
+    page.set_input_files("#file", "map.txt")
+    expect(page.locator("#verdict")).to_contain_text("The optimum is 4 steps")
+
+
 def test_the_keyboard_draws_and_a_bad_maze_is_explained(page):
     page.focus("#save")
     page.keyboard.press("Tab")

@@ -6,6 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import poise
+from poise.cli.plants import show_verdicts
 
 PLANTS = {"cartpole": "CartPole", "swingup": "SwingUp", "rotary": "Rotary", "double": "Double"}
 
@@ -100,16 +101,22 @@ def test_the_rotary_pendulum_is_balanced(algo):
         assert verdict.angle < 3
 
 
+def test_the_rotary_recipe_passes_with_the_makers_damping_too():
+    run = poise.train("rotary", seed=500, arm_damping=0.0015, pole_damping=0.0005)
+    assert poise.evaluate(run).verdicts[0].failures == ()
+
+
 def test_lqr_balances_the_double_pendulum_and_a_table_says_that_it_cannot(command):
     (verdict,) = poise.evaluate("lqr", task="double").verdicts
     assert {"angle +5 deg", "angle +5 -5 deg"} <= {measures.trial for measures in verdict.measures}
     assert verdict.passed
     assert "too many for a table" in command("train double --preset textbook --steps 1000").err
+    assert "too many" not in command("train cartpole --preset textbook --steps 1000").err
     assert "pid holds one pole" in command("evaluate pid --task double").err
 
 
 @pytest.mark.parametrize(("algo", "seconds"), [("q-iteration", 3), ("q-learning", 5)])
-def test_the_pole_swings_up(algo, seconds):
+def test_the_pole_swings_up(algo, seconds, capsys):
     run = poise.train("swingup", algo=algo, seeds=2, seed=500)
     evaluation = poise.evaluate(run)
     assert {response.states[0, 2] for response in evaluation.trials.responses()} == {np.pi}
@@ -117,6 +124,9 @@ def test_the_pole_swings_up(algo, seconds):
         assert verdict.passed
         assert max(measures.angle.settling_time for measures in verdict.measures) <= seconds
     assert {score.success for score in evaluation.scores} == {1}
+    latest = max(m.angle.settling_time for verdict in evaluation.verdicts for m in verdict.measures)
+    show_verdicts(run.task.rig, evaluation.verdicts)
+    assert f"up for good after {latest:.2f} s" in " ".join(capsys.readouterr().out.split())
     assert run.policy(0)((0, 0, 0.1 + 4 * np.pi, 0)) == run.policy(0)((0, 0, 0.1, 0))
 
 

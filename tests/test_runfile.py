@@ -20,7 +20,7 @@ def test_a_run_comes_back_whole(balanced):
     assert np.array_equal(loaded.q, balanced.q)
     assert np.array_equal(loaded.curve(3), balanced.curve(3))
     with np.load("run.npz", allow_pickle=False) as file:
-        assert json.loads(file["poise"].item())["format"] == 1
+        assert json.loads(file["poise"].item())["format"] == 2
         assert np.array_equal(file["q"], balanced.q)
 
 
@@ -99,3 +99,16 @@ def test_a_file_of_a_released_format_opens_and_resumes(path):
     resumed, unbroken = poise.resume(half), poise.Run(half.setup, seeds=2).learn()
     assert resumed.steps.tolist() == [2001, 2001]
     np.testing.assert_allclose(resumed.q, unbroken.q, atol=1e-6)
+
+
+def test_a_released_file_keeps_its_meaning_and_loses_its_guesses():
+    folder = Path(__file__).parent / "fixtures/format-1"
+    successes = [
+        poise.evaluate(folder / name).scores[0].success for name in ("mdp.npz", "lake.npz")
+    ]
+    assert successes[0] is None
+    assert 0 <= successes[1] <= 1
+    assert poise.load(folder / "edges.npz").task.layout.cells.shape == (1, 5)
+    lake = poise.load(folder / "lake.npz")
+    assert lake.q[0, 15].all()
+    assert not lake.table(0)[15].any()

@@ -8,9 +8,11 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from scipy import stats
+from test_extending import Damped
 
 import poise
 from poise.engine.loop import advance
@@ -223,5 +225,45 @@ def test_contests_cover_the_true_chance_and_seldom_cry_wolf():
 def test_a_report_says_whether_runs_differ(command):
     for name, steps, seed in (("a", 3000, 0), ("b", 3000, 100), ("long", 500_000, 0)):
         poise.train("gym:FrozenLake-v1", seeds=20, seed=seed, steps=steps, out=f"{name}.npz")
-    assert "do not differ in return" in command("report a.npz b.npz").out
+    assert "these seeds cannot tell" in command("report a.npz b.npz").out
     assert "long is better than a" in command("report a.npz long.npz").out
+
+
+def test_a_sweep_runs_the_users_own_environment_and_rule():
+    lake = gymnasium.make("FrozenLake-v1", is_slippery=False)
+    env = gymnasium.wrappers.TransformReward(lake, lambda reward: 7 * reward)
+    common = {
+        "seeds": np.int64(2),
+        "steps": 3000,
+        "set": {"initial_value": np.float32(7), "step_size": 1, "discount": 0.9},
+    }
+    plan = {"task": env, "grid": {"algo": ["sarsa", Damped(1.0)]}} | common
+    rows = poise.sweep(plan, out="out").rows()[1:]
+    assert [row[3:5] for row in rows] == [[7, 6]] * 4
+    assert rows[-1][1] == "Damped(share=1.0)"
+    plan["task"] = gymnasium.wrappers.TransformReward(lake, lambda reward: 5 * reward)
+    assert poise.sweep(plan, out="out").rows()[-1][3] == 5  # no journal can tell the two apart
+    with pytest.raises(poise.PoiseError, match="cannot travel"):
+        poise.sweep(plan, scheduler="tcp://127.0.0.1:1")
+
+
+def test_numpy_numbers_in_a_sweep():
+    grid = {"episodes": list(np.arange(1, 3)), "goal": np.array([[1, 2], [1, 3]])}
+    plan = {"task": "maze", "seeds": 2.0, "seed": np.int32(5), "grid": grid}
+    assert json.dumps(poise.sweep(plan, out="out").as_dict())
+
+
+@pytest.mark.parametrize("theirs", ["0.0.9", None])
+def test_a_worker_with_another_poise_is_refused(monkeypatch, theirs):
+    from distributed import Client
+
+    if theirs:
+        monkeypatch.setattr("poise.version.version", lambda: theirs)
+    else:
+        monkeypatch.setitem(sys.modules, "poise.version", None)
+    plan = {"task": "maze", "seeds": 1, "grid": {"epsilon": [0.1]}}
+    with (
+        Client(processes=False, n_workers=1, dashboard_address=None) as client,
+        pytest.raises(poise.PoiseError, match=f"a worker has .*{theirs or 'older'}"),
+    ):
+        poise.sweep(plan, scheduler=client)

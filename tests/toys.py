@@ -33,7 +33,7 @@ class Toy(Task):
     def own_limit(self):
         return 100
 
-    def preset(self, name, algo):
+    def preset(self, name, algo, given):
         return {"steps": 1000}
 
     def actions(self, coaching):

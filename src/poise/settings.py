@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer
 
 from poise.errors import PoiseError, unknown
 
 MAX_EPISODE = 10**9
+FUNCTION = "a function"  # all that a file keeps of one
+LONGEST_LIST = 200  # characters that are shown of a setting
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,13 @@ class TaskSettings(Settings):
     max_steps: int | None = setting(
         None, "an episode's limit; unless set, the task's own", "steps", ge=1, le=MAX_EPISODE
     )
+    success: Any = setting(
+        None, "the last states that make an episode a success; in Python, also a function of one"
+    )
+
+    @field_serializer("success", when_used="json")
+    def _without_code(self, success: Any) -> Any:
+        return FUNCTION if callable(success) else success
 
 
 def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "setting") -> None:
@@ -95,7 +104,7 @@ def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "s
 def shown(value: Any, digits: int = 7) -> str:
     """A value as `--set` takes it."""
     if callable(value):
-        return "a function"
+        return FUNCTION
     if isinstance(value, list | tuple) and not hasattr(value, "worth"):
         nested = (
             f"[{shown(v, digits)}]" if isinstance(v, list | tuple) else shown(v, digits)
@@ -109,13 +118,16 @@ def shown(value: Any, digits: int = 7) -> str:
 
 def pairs(values: Mapping[str, Any], between: str = "  ") -> str:
     """Settings as `--set` takes them."""
-    return between.join(f"{name}={shown(value)}" for name, value in values.items())
+    texts = (f"{name}={shown(value)}" for name, value in values.items())
+    return between.join(t if len(t) <= LONGEST_LIST else f"{t[:LONGEST_LIST]}..." for t in texts)
 
 
 def plain(value: Any) -> Any:
     """NumPy's numbers and arrays as Python's, and any sequence but a user's part as a list."""
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(plain, value), key=repr)
     if isinstance(value, list | tuple | range) and not hasattr(value, "worth"):
         return [plain(item) for item in value]
     return value.tolist() if hasattr(value, "tolist") else value

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from poise.control import analysis
-from poise.evaluation.scores import Score, score
+from poise.evaluation.scores import pooled_interval
 from poise.evaluation.statistics import curve_band
 from poise.planning import solution
 from poise.tasks.finite.task import FiniteTask
@@ -40,7 +40,9 @@ class Solution(solution.Solution, Displayed):
         found = self.as_dict()
         names = {"task": self.task.name, "discount": self.discount}
         return names | {
-            name: found[name] for name in ("return", "value", "length", "solved") if name in found
+            name: found[name]
+            for name in ("return", "value", "length", "solved")
+            if found.get(name) is not None
         }
 
     def draw(self, panel: Any) -> None:
@@ -63,7 +65,11 @@ class Analysis(analysis.Analysis, Displayed):
             facts[f"{name} / {self.input}"] = "({}) / ({})".format(
                 *map(analysis.polynomial, self.model.transfer(axis))
             )
-        return facts | {"LQR gain": analysis.listed(self.gain, 5)}
+        return (
+            facts
+            | {"LQR gain": analysis.listed(self.gain, 5)}
+            | ({"left out": self.left_out} if self.left_out else {})
+        )
 
     def draw(self, panel: Any) -> None:
         from poise.reports.pendulum.model import draw_poles
@@ -76,8 +82,13 @@ class DisplayedRun(Displayed):
         facts = {name: self.settings[name] for name in ("task", "algo", "preset", "seeds")}
         facts |= {"steps": f"{self.steps.sum():,}", "aids": ", ".join(self.setup.aids) or "none"}
         if not self.task.missing:
-            means = np.mean(score(self.task, self.setup.coaching, self.greedies()), axis=0).tolist()
-            facts |= {f"mean {name}": mean for name, mean in Score(*means).as_dict().items()}
+            scores = self.scores()
+            means = zip(
+                ("return", "length", "success"), np.array(scores, float).mean(0), strict=True
+            )
+            facts |= {f"mean {name}": float(mean) for name, mean in means if not np.isnan(mean)}
+            if interval := pooled_interval(scores):
+                facts["the return's 95% interval"] = "{:.4g} to {:.4g}".format(*interval)
         if isinstance(self.task, FiniteTask) and not self.task.caveat:
             facts["best possible return"] = solution.Limited(self.task).best_return
         return facts
@@ -86,7 +97,7 @@ class DisplayedRun(Displayed):
         """The learning curve."""
         from poise.reports.charts import LINES, draw_band
 
-        lasting = self.task.ending_is_success is False or self.task.deterministic
+        lasting = self.task.haste < 0 or self.task.deterministic
         quantity, label = (
             ("lengths", "episode length (steps)") if lasting else ("returns", "return")
         )

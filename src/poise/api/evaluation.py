@@ -13,20 +13,20 @@ from poise.api.solving import solve
 from poise.api.training import gather
 from poise.control.controllers import CONTROLLERS
 from poise.errors import PoiseError
-from poise.evaluation.diagnosis import Case, diagnose
-from poise.evaluation.marking import Marks, table_from
+from poise.evaluation.advice.case import Advice, Case
+from poise.evaluation.advice.causes import diagnose
+from poise.evaluation.marking import Marks
 from poise.evaluation.policy import TableController
-from poise.evaluation.scores import Score, is_exact, score, trail
+from poise.evaluation.scores import Score, is_exact, trail
+from poise.evaluation.sheets.reading import table_from
 from poise.evaluation.simulation import Bench
-from poise.evaluation.trials import Conditions, Trials, Verdict, judge
+from poise.evaluation.trials import Conditions, Trials, Verdict, lqr_verdict
 from poise.files.reading import PathLike
 from poise.settings import refuse_unknown
 from poise.tasks.balance.task import BalanceTask
 from poise.tasks.finite.task import FiniteTask
 from poise.tasks.registry import open_plant
 from poise.tasks.task import Task
-
-SHORT = 0.05  # of the optimum, or of all episodes
 
 
 @dataclass(frozen=True)
@@ -43,14 +43,17 @@ class Evaluation:
 
     @cached_property
     def optimum(self) -> Solution | None:
-        """The exact answer, if the task has one."""
+        """The exact answer at the run's own discount, if the task has one."""
         task = self.task
-        return Solution(task, task.usual_discount) if isinstance(task, FiniteTask) else None
+        return (
+            Solution(task, self.run.settings["discount"]) if isinstance(task, FiniteTask) else None
+        )
 
     @cached_property
     def ranking(self) -> list[int]:
         """The seeds' places, best first. The standard trials have no say in it."""
-        ranks = [(-s.returns, -s.success, self.task.haste * s.length) for s in self.scores]
+        haste = self.task.haste
+        ranks = [(-s.returns, -(s.success or 0), haste * s.length) for s in self.scores]
         if self.task.deterministic:  # a path through many traps still beats none at all
             ranks = [(success, gain, length) for gain, success, length in ranks]
         return sorted(range(len(ranks)), key=ranks.__getitem__)
@@ -60,26 +63,34 @@ class Evaluation:
         return self.ranking[0]
 
     @cached_property
-    def diagnosis(self) -> list[str]:
-        """The likely causes, and what to change, if some seed fell short."""
-        run, worst = self.run, self.ranking[-1]
-        spans = run.setup.layout.spans() if "ranges" in run.settings else []
-        states = trail(self.task, run.setup.coaching, run.greedy(worst), 10**4)
-        evidence = run.q[worst], run.curve(worst), self.scores[worst].success, states, spans
-        return diagnose(Case(self.task, run.settings, *evidence), self._short(self.scores[worst]))
+    def diagnosis(self) -> list[Advice]:
+        """What was measured of the seed that did worst, and what to change, if it fell short.
 
-    def _short(self, worst: Score) -> bool:
-        if self.optimum is None:
-            chancy = self.task.ending_is_success is None and bool(self.task.states)  # as in cards
-            failing = not worst.success if chancy else worst.success < 1 - SHORT
-            return failing or not all(verdict.passed for verdict in self.verdicts)
-        gain, length, success = self.optimum.score
-        if self.task.deterministic:
-            if worst.success and not success:  # the path costs more than its treasure pays
-                return False
-            return not success or worst.returns < gain - 1e-9 or worst.length > length
-        out_of_reach = success < 0.5 and bool(self.optimum.task.problem.wins.any())
-        return out_of_reach or worst.returns < gain - SHORT * abs(gain)
+        Training says nothing of how a table should do on another task, or in other trials.
+        """
+        run, trials = self.run, self.trials
+        tasks = [task.settings.in_force() | {"success": None} for task in (self.task, run.task)]
+        if tasks[0] != tasks[1] or (
+            trials and trials.conditions.in_force() != Conditions().in_force()
+        ):
+            return []
+        faults = [len(verdict.faults) for verdict in self.verdicts] or [0] * len(self.scores)
+        worst = max(reversed(self.ranking), key=faults.__getitem__)
+        case = Case(
+            self.task,
+            run.settings,
+            run.setup.usual,
+            run.seeds[worst],
+            run.finished,
+            run.q[worst],
+            run.curve(worst),
+            self.scores[worst],
+            trials.verdicts[worst] if trials else None,
+            self.optimum,
+        )
+        return diagnose(
+            case, lambda: trail(self.task, run.setup.coaching, run.greedy(worst), 10**4)
+        )
 
     def path(self, index: int) -> list[int]:
         """The states of one greedy episode of a finite task."""
@@ -130,11 +141,14 @@ def evaluate(
         conditions, settings = _conditions(settings)
         return Trials.of([classical(subject, task or "cartpole", settings)], conditions)
     if isinstance(subject, Run) or (named and (task is None or Path(subject).suffix == ".npz")):
-        if named and Path(subject).suffix.lower() in (".csv", ".npy"):
+        if named and Path(subject).suffix.lower() in (".csv", ".npy", ".tsv", ".txt"):
             raise PoiseError(f"{subject} is a table: say what it is for, with --task")
         return evaluate_run(as_run(subject, task), settings, trials)
+    if task is None:
+        raise PoiseError("evaluate takes a run, lqr, pid, or a table together with its task")
     optimum = solve(task, **settings)
-    return Marks(table_from(subject, optimum.task.states, optimum.task.action_names(None)), optimum)
+    q, named = table_from(subject, optimum.task)
+    return Marks(q, optimum, named)
 
 
 def evaluate_run(run: Run, settings: Mapping[str, Any], trials: bool = False) -> Evaluation:
@@ -142,18 +156,15 @@ def evaluate_run(run: Run, settings: Mapping[str, Any], trials: bool = False) ->
     if trials and isinstance(run.task, BalanceTask):
         conditions, settings = _conditions(settings)
     task = changed_task(run, settings)
-    scores = score(task, run.setup.coaching, run.greedies())
+    scores = run.scores(task)
     if conditions is None or not isinstance(task, BalanceTask):
         return Evaluation(run, task, scores)
     if not conditions.trials(task):
         for name in conditions.model_fields_set:
             raise PoiseError(f"{name} does not apply here: {task.name} has no standard trials")
         return Evaluation(run, task, scores)
-    tried = Trials.of([bench(run, index, task) for index in indices], conditions)
-    try:
-        lqr = None if task.rig.hangs else judge(classical("lqr", task, {}), conditions)
-    except PoiseError:  # a rig that no LQR can hold
-        lqr = None
+    lqr = lqr_verdict(task, conditions)
+    tried = Trials.of([bench(run, index, task) for index in indices], conditions, lqr)
     return Evaluation(run, task, scores, tried, lqr)
 
 
@@ -175,6 +186,7 @@ def changed_task(run: Run, settings: Mapping[str, Any]) -> Task:
     task = run.task.changed(settings)
     if task.states != run.task.states:
         raise PoiseError("those settings change the number of states, so the table does not fit")
+    task.goal_states()  # refuses a bad `success`
     return task
 
 

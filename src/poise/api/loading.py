@@ -3,7 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from poise.api.registry import OWN, algorithm_of
+from poise.api.migration import current_source
+from poise.api.registry import algorithm_named, algorithm_of
 from poise.api.run import TASK, Run
 from poise.api.setup import Setup
 from poise.engine import runfile
@@ -24,16 +25,21 @@ def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
         source = header["task"] | {
             key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
         }
-        algorithm = algorithm_of("q-learning" if name.startswith(OWN) else name)[1]
-        setup = Setup.resolve(stored_task(source), name, algorithm, preset, {}, settings)
+        algorithm = algorithm_named(name)
+        setup = Setup.resolve(
+            stored_task(current_source(header["format"], source)),
+            name,
+            algorithm,
+            preset,
+            {},
+            settings,
+        )
         run = Run(setup, seeds, seed)
-        run.training.memory.restore(arrays)
-        run.training.seconds, run.changes = float(header["seconds"]), list(header["changes"])
+        run.__setstate__((arrays, float(header["seconds"]), header["changes"]))
     except PoiseError as error:
         raise PoiseError(f"{path} is damaged: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
         raise PoiseError(f"{path} is damaged: its header is incomplete") from None
-    run.lacks_rule = name.startswith(OWN)
     return _given_again(run, task, algo)
 
 
@@ -61,9 +67,7 @@ def _given_again(run: Run, task: Any, algo: Any) -> Run:
         if name != setup.algo:
             raise PoiseError(f"this run was learned by {setup.algo}, not {name}")
         setup = replace(setup, algorithm=algorithm)
-    run = run if setup is run.setup else run.under(setup)
-    run.lacks_rule &= algo is None
-    return run
+    return run if setup is run.setup else run.under(setup)
 
 
 def _outline(task: Task) -> Any:

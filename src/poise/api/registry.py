@@ -28,6 +28,8 @@ class Algorithm(NamedTuple):
     budget: type[Settings] = PatientBudget
     training: type[Training] = Training
     ignores: tuple[str, ...] = ()  # the task's aids that mean nothing to it
+    rule: Rule | None = None  # a user's own
+    like: str = ""  # and the learner whose recipes that takes
 
 
 def with_rule(rule: Rule, about: str) -> Algorithm:
@@ -78,6 +80,12 @@ def algorithm_of(algo: Any) -> tuple[str, Algorithm]:
     if not (isinstance(algo, tuple) and hasattr(algo, "worth") and hasattr(algo, "on_policy")):
         raise PoiseError("a learner is a name, or a NamedTuple with methods worth and on_policy")
     with trying(f"the rule {type(algo).__name__}"):
-        algo.on_policy()
+        like = "sarsa" if algo.on_policy() else "q-learning"
     part(type(algo))
-    return f"{OWN}{algo!r}", with_rule(algo, "a user's own rule")
+    return f"{OWN}{algo!r}", with_rule(algo, "a user's own rule")._replace(rule=algo, like=like)
+
+
+def algorithm_named(name: str) -> Algorithm:
+    """By the name that a run keeps. A stand-in takes the place of a user's own rule."""
+    own = name.startswith(OWN)
+    return algorithm_of("q-learning" if own else name)[1]._replace(like="q-learning" * own)

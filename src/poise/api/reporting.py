@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from poise.api.analysis import analyze
-from poise.api.evaluation import bench, classical, evaluate_run
+from poise.api.evaluation import Evaluation, bench, classical, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
 from poise.errors import PoiseError
@@ -21,17 +21,21 @@ if TYPE_CHECKING:
     from poise.reports.learning import Learned
     from poise.reports.page import Report
 
+APART = {"max_steps", "start_spread", "success"}
+
 
 def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = False) -> "Report":
     """Compare runs of one task. With `out`, write the page, its figures and its data."""
     from poise.reports.contests import comparison
     from poise.reports.learning import overview
     from poise.reports.ownership import PAGE, files_of
+    from poise.reports.page import Text
     from poise.reports.pendulum.chapter import chapter
 
     guard = Guard(force, paths_of(*runs))
     path = None if out is None else guard.target(out, PAGE)
     named = _named(runs)
+    found = {name: evaluate_run(run, {}, trials=len(named) > 1) for name, run in named.items()}
     task = next(iter(named.values())).task
     if any(_identity(run) != _identity(next(iter(named.values()))) for run in named.values()):
         raise PoiseError("a report compares runs of one task, and these differ in their map or rig")
@@ -42,11 +46,15 @@ def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = Fal
         page = chapter(f"Runs on {task.name}", analyze(task), findings)
     else:
         page = overview(
-            f"Runs on {task.name}", {name: _learned(run) for name, run in named.items()}
+            f"Runs on {task.name}", {name: _learned(each) for name, each in found.items()}
         )
     if len(named) > 1:
         summary, *rest = page.sections.items()
-        page.sections = dict([summary, ("Comparison", comparison(_measures(named))), *rest])
+        items = comparison(_measures(found))
+        if len(limits := {run.task.max_steps for run in named.values()}) > 1:
+            steps = " and ".join(f"{limit:,}" for limit in sorted(limits))
+            items.insert(0, Text(f"These runs are scored within different limits: {steps} steps."))
+        page.sections = dict([summary, ("Comparison", items), *rest])
     if path:
         page.write_in(files_of(path), path, guard)
     return page
@@ -55,15 +63,15 @@ def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = Fal
 def entrant_of(name: str, run: Run) -> Entrant:
     assert isinstance(run.task, BalanceTask)
     plans = isinstance(run.training, QIteration)  # without chance, and without the plant
-    indices = range(1 if plans else len(run.seeds))
+    indices, hold = range(1 if plans else len(run.seeds)), run.setup.coaching.hold
     return Entrant(
         name,
         [bench(run, index, run.task) for index in indices],
         _method(run),
         run.setup.aids,
-        experience=0.0 if plans else float(run.steps.mean()) * run.setup.coaching.hold,
+        experience=0.0 if plans else float(run.steps.mean()) * hold,
         seconds=run.seconds,
-        curves=[] if plans else [run.curve(index) for index in indices],
+        curves=[] if plans else [run.curve(index).stretched(hold) for index in indices],
     )
 
 
@@ -87,29 +95,34 @@ def _named(runs: tuple[Run | PathLike, ...]) -> dict[str, Run]:
     }
 
 
-def _measures(runs: Mapping[str, Run]) -> dict[str, tuple[dict[str, Any], int]]:
+def _measures(found: Mapping[str, Evaluation]) -> dict[str, tuple[dict[str, Any], int]]:
     """What to compare runs by. Where good runs all have the same return, the second tells."""
-    found = {name: evaluate_run(run, {}, trials=True) for name, run in runs.items()}
     first = next(iter(found.values()))
-    measures = {"return": ({name: np.array(e.scores)[:, 0] for name, e in found.items()}, 1)}
+    measures = {"return": ({name: np.array(e.scores, float)[:, 0] for name, e in found.items()}, 1)}
     if first.verdicts:
         settled = {
             name: np.array([v.position for v in e.verdicts], float) for name, e in found.items()
         }
         track = cast(BalanceTask, first.task).rig.reach  # stands for a fall
-        measures["settled position"] = (
+        measures["final RMS position"] = (
             {k: np.nan_to_num(v, nan=track) for k, v in settled.items()},
             -1,
         )
-    elif first.task.deterministic:
-        measures["length"] = {name: np.array(e.scores)[:, 1] for name, e in found.items()}, -1
+    elif (
+        first.task.deterministic and first.task.haste > 0
+    ):  # an early end in a hole is no short path
+        lengths = {
+            name: np.array([s.length if s.success else e.task.max_steps for s in e.scores], float)
+            for name, e in found.items()
+        }
+        measures["steps to the goal"] = lengths, -1
     return measures
 
 
 def _identity(run: Run) -> Any:
     """What must agree for scores to be comparable. Presets may differ in starts and limits."""
     settings = run.task.settings.in_force()
-    shared = {name: settings[name] for name in settings.keys() - {"max_steps", "start_spread"}}
+    shared = {name: settings[name] for name in settings.keys() - APART}
     source = run.task.plain_source()
     return shared, source | ({"name": None} if source.get("kind") == "map" else {})
 
@@ -120,10 +133,10 @@ def _method(run: Run) -> dict[str, Any]:
     return names | {name: value for name, value in run.setup.method.items() if name not in own}
 
 
-def _learned(run: Run) -> "Learned":
+def _learned(evaluation: Evaluation) -> "Learned":
     from poise.reports.learning import Learned
 
-    evaluation = evaluate_run(run, {})
+    run = evaluation.run
     return Learned(
         run.task,
         _method(run),
@@ -131,7 +144,7 @@ def _learned(run: Run) -> "Learned":
         float(run.steps.mean()),
         evaluation.scores,
         [run.curve(index) for index in range(len(run.seeds))],
-        run.q[evaluation.best],
+        run.table(evaluation.best),
         evaluation.path(evaluation.best) if run.task.deterministic and run.task.states else [],
         evaluation.optimum,
         evaluation.diagnosis,

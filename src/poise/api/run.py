@@ -3,19 +3,20 @@
 import io
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
 
 from poise.api.display import DisplayedRun
+from poise.api.registry import OWN
 from poise.api.setup import Setup
 from poise.compiled import Floats, Integers
 from poise.engine import runfile
 from poise.engine.curves import SINGLE, Curve
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.policy import Greedy, as_function
+from poise.evaluation.scores import Score, score
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, claimed, replacing
 from poise.learners.values import values_in
@@ -47,7 +48,7 @@ class Run(DisplayedRun):
         self.setup = setup
         self.training = setup.training(self.seeds)
         self.changes: list[dict[str, Any]] = []  # settings that were in force before a resume
-        self.lacks_rule = False
+        self.clear_unused()
 
     @property
     def task(self) -> Task:
@@ -106,6 +107,16 @@ class Run(DisplayedRun):
         """A function from a state to the greedy action, as the task takes it."""
         return as_function(self.greedy(index), self.task, self.setup.actions)
 
+    def table(self, index: int = 0) -> Floats:
+        """One seed's values as they are shown and exported."""
+        q: Floats = self.q[self.row(index)].copy()
+        q[self.task.unused_entries()] = 0
+        return q
+
+    def scores(self, task: Task | None = None, jobs: int | None = None) -> list[Score]:
+        """Of each seed's greedy policy, on the run's task or a changed one."""
+        return score(task or self.task, self.setup.coaching, self.greedies(), self.seeds, jobs)
+
     def row(self, index: int) -> int:
         return whole_number("a seed's place in the run", index, 0, len(self.seeds) - 1)
 
@@ -128,61 +139,30 @@ class Run(DisplayedRun):
             raise Interrupted(self) from None
         return self
 
-    def changed(self, settings: Mapping[str, Any]) -> "Run":
-        """A copy that will go on under other settings, such as a larger budget."""
-        setup = self.setup.changed(settings)
-        if any(getattr(setup, part) != getattr(self.setup, part) for part in ("layout", "actions")):
-            raise PoiseError("a run cannot change its table or its actions: train a new one")
-        if "initial_value" in settings:
-            raise PoiseError("initial_value does not apply to a run that has begun")
-        for unit in {"steps", "episodes"} & settings.keys():
-            if (spent := getattr(self, unit).max()) > setup.settings[unit]:
-                raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")
-        try:
-            run = self.under(setup)
-        except PoiseError:
-            raise PoiseError(
-                "a run cannot change its traces or memories, or begin to count visits"
-            ) from None
-        if before := {k: v for k, v in self.settings.items() if run.settings.get(k) != v}:
-            run.changes.append({"until_step": int(self.steps.max()), "settings": before})
-        if before and "patience" in run.settings:
-            run.training.memory.arrays["quiet"][:] = 0  # what had settled may move again
-        return run
-
     def require(self) -> None:
-        """Refuse to learn with a stand-in for the user's own part."""
+        """Make ready to learn, which a stand-in for the user's own part cannot."""
         self.task.require()
-        if self.lacks_rule:
+        if self.setup.algo.startswith(OWN) and self.setup.algorithm.rule is None:
             raise PoiseError(
                 "this run used your own rule: pass it again, as in poise.load(path, algo=...)"
             )
+        self.task.take_up(self.training.memory)
+
+    def clear_unused(self) -> None:
+        """No action is taken in a goal, a hole or a wall, so their values are 0."""
+        rows = self.task.unused_entries()
+        if self.q[:, rows].any():  # a table of zeros costs no memory until it is written
+            self.q[:, rows] = 0
 
     def only(self, index: int) -> "Run":
         """A copy of one seed."""
         return self.under(self.setup, slice(self.row(index), index + 1))
 
-    def moved_to(self, task: Task) -> "Run":
-        """A copy that goes on, from a new episode, in another maze of the same size."""
-        run = Run(
-            replace(self.setup, task=task.changed(self.task.given() | task.given())),
-            len(self.seeds),
-            self.seeds[0],
-        )
-        if run.q.shape != self.q.shape:
-            raise PoiseError("a run cannot move to a maze of another size")
-        for name in ("q", "steps", "episodes", "curves"):  # models and traces are of the old maze
-            run.training.memory.arrays[name][...] = self.training.memory.arrays[name]
-        change = {"until_step": int(self.steps.max()), "task": self.task.source()}
-        run.training.seconds, run.changes = self.seconds, [*self.changes[-99:], change]
-        return run
-
     def under(self, setup: Setup, rows: slice = slice(None)) -> "Run":
         """A copy of these seeds, under another setup that keeps the same arrays."""
         run = Run(setup, len(self.seeds[rows]), self.seeds[rows][0])
-        run.training.memory.restore({k: v[rows] for k, v in self.training.memory.arrays.items()})
-        run.training.seconds, run.changes = self.seconds, list(self.changes)
-        run.lacks_rule = self.lacks_rule
+        arrays = {name: array[rows] for name, array in self.training.memory.arrays.items()}
+        run.__setstate__((arrays, self.seconds, self.changes))
         return run
 
     def save(self, path: PathLike | None = None, *, force: bool = False) -> Path:
@@ -228,6 +208,20 @@ class Run(DisplayedRun):
             "changes": self.changes,
         }
         runfile.write(file, header, self.training.memory.arrays | arrays)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Compiled parts hold views of the arrays, which a copy made field by field would lose."""
+        state = self.training.memory.arrays, self.seconds, self.changes
+        return Run, (self.setup, len(self.seeds), self.seeds[0]), state
+
+    def __setstate__(self, state: tuple[Mapping[str, Any], float, list[dict[str, Any]]]) -> None:
+        arrays, self.training.seconds, changes = state
+        self.training.memory.restore(arrays)
+        self.changes = list(changes)
+
+    def __deepcopy__(self, memo: object) -> "Run":
+        """A setup never changes, and a user's environment may not survive being copied."""
+        return self.under(self.setup)
 
     def __repr__(self) -> str:
         return (

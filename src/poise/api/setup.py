@@ -5,16 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from poise.api.registry import Algorithm, algorithm_of
+from poise.api.registry import Algorithm, algorithm_named, algorithm_of
 from poise.compiled import Memory
 from poise.engine.budget import limits
 from poise.engine.training import Training, declare
 from poise.errors import PoiseError, unknown
 from poise.learners.settings import Blueprint
-from poise.settings import Settings
+from poise.settings import Settings, plain
 from poise.tables.settings import TableSettings
 from poise.tables.table import States, Table
 from poise.tasks.balance.task import BalanceTask
+from poise.tasks.finite.recipe import FACTS
 from poise.tasks.task import PRESETS, Task
 
 # Giving the first setting withdraws a preset's values for the others.
@@ -23,7 +24,10 @@ RIVALS = {
     "episodes": ("steps", "patience"),
     "bins": ("edges",),
     "ranges": ("edges",),
+    "initial_value": ("largest_reward",),
 }
+# A table that has begun cannot follow these to other values.
+SET_AT_THE_START = ("initial_value", "largest_reward", "force_levels", "trace_length", "mirror")
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,12 @@ class Setup:
         if preset not in PRESETS:
             raise unknown("preset", preset, PRESETS)
         name, algorithm = algorithm_of(algo)
-        alike = name if isinstance(algo, str) else "sarsa" if algo.on_policy() else "q-learning"
-        defaults = task.changed(given).preset(preset, alike)
+        defaults = task.changed(given).preset(preset, algorithm.like or name, given)
+        for fact in given.keys() & FACTS - defaults.keys():
+            if fact in task.Coaching.model_fields:
+                raise PoiseError(
+                    f"{fact} does not apply: the {preset} preset of {name} has no use for it"
+                )
         return cls.resolve(task, name, algorithm, preset, defaults | task.given(), given)
 
     @classmethod
@@ -73,7 +81,25 @@ class Setup:
         return setup
 
     def changed(self, given: Mapping[str, Any]) -> "Setup":
-        return self.resolve(self.task, self.algo, self.algorithm, self.preset, self.settings, given)
+        """What the preset chose for the old task follows the new one, if the table allows."""
+        old, new = (
+            plain(task.preset(self.preset, self.algorithm.like or self.algo, {}))
+            for task in (self.task, self.task.changed(given))
+        )
+        fixed = {*type(self.layout).model_fields, *SET_AT_THE_START}
+        chosen = {name for name, value in self.settings.items() if old.get(name, value) == value}
+        kept = {name for name, value in self.settings.items() if name not in chosen}
+        kept |= {rival for name in kept for rival in RIVALS.get(name, ())}
+        moved = {name for name in {*old, *new} - fixed - kept if old.get(name) != new.get(name)}
+        base = {name: value for name, value in self.settings.items() if name not in moved}
+        base |= {name: new[name] for name in moved & new.keys()}
+        if "episodes" in self.settings:
+            base.pop("steps", None)
+        return self.resolve(self.task, self.algo, self.algorithm, self.preset, base, given)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A user's rule has to be made a part again in the process that unpickles it."""
+        return _unpickled, (self.task, self.algorithm.rule or self.algo, self.preset, self.settings)
 
     @property
     def groups(self) -> dict[str, Settings]:
@@ -88,6 +114,13 @@ class Setup:
     @cached_property
     def settings(self) -> dict[str, Any]:
         return {k: v for group in self.groups.values() for k, v in group.in_force().items()}
+
+    @property
+    def usual(self) -> dict[str, Any]:
+        """The settings that the default preset has for this task and learner."""
+        recipe = self.task.preset("default", self.algorithm.like or self.algo, {})
+        base = recipe | self.task.given()
+        return self.resolve(self.task, self.algo, self.algorithm, "default", base, {}).settings
 
     @property
     def aids(self) -> dict[str, Any]:
@@ -155,3 +188,8 @@ class Setup:
             group, note = notes[name]
             if not group.applies(note):
                 raise PoiseError(f"{name} does not apply here: it needs {note.condition}")
+
+
+def _unpickled(task: Task, algo: Any, preset: str, settings: Mapping[str, Any]) -> Setup:
+    learner = (algo, algorithm_named(algo)) if isinstance(algo, str) else algorithm_of(algo)
+    return Setup.resolve(task, *learner, preset, {}, settings)

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from typing import Any
 
+from poise.api.changing import changed
 from poise.api.keeping import Keeper
 from poise.api.loading import as_run
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.errors import PoiseError
-from poise.evaluation.diagnosis import out_of_reach
+from poise.evaluation.advice.reach import out_of_reach
 from poise.files.reading import PathLike, read_text
 from poise.tasks.registry import open_task
 
@@ -64,7 +65,7 @@ def resume(
     **settings: Any,
 ) -> Run:
     """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
-    resumed = as_run(run, task, algo).changed(gather(config, settings))
+    resumed = changed(as_run(run, task, algo), gather(config, settings))
     return _learn(resumed, jobs, None if isinstance(run, Run) else Keeper(resumed, run))
 
 

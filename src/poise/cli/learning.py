@@ -63,11 +63,12 @@ def resume(
     json: options.Json = False,
 ) -> None:
     """Finish a run's budget, or a larger one, in the same file."""
+    from poise.api.changing import changed
     from poise.api.keeping import Keeper
     from poise.api.training import gather
 
     settings = gather(config, options.settings(set_, steps=steps, episodes=episodes))
-    _learn(Keeper(poise.load(path).changed(settings), path), jobs, log, show_q, json)
+    _learn(Keeper(changed(poise.load(path), settings), path), jobs, log, show_q, json)
 
 
 def _learn(keeper: "Keeper", jobs: int | None, log: str | None, show_q: bool, json: bool) -> None:

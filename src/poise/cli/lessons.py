@@ -24,7 +24,7 @@ def show_log(run: Run, detail: str) -> None:
 
 
 def show_table(run: Run, index: int) -> None:
-    q, about = run.q[index], "a row for each state"
+    q, about = run.table(index), "a row for each state"
     entries = list(range(len(q)))
     if not run.task.states:
         entries = np.flatnonzero((q != run.settings.get("initial_value", 0)).any(axis=1)).tolist()

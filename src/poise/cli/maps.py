@@ -7,6 +7,7 @@ import numpy as np
 from poise.cli import console
 from poise.compiled import Floats, Integers
 from poise.evaluation.marking import Marks
+from poise.planning.horizon import TINY
 from poise.planning.solution import Solution
 from poise.settings import pairs
 from poise.tasks.finite.task import FiniteTask
@@ -41,7 +42,14 @@ def show_q(task: Task, q: Floats, entries: Sequence[int], actions: list[str]) ->
     named = task.entry_name(0) != "0"
     console.table(
         ["state" if task.states else "entry", *["cell"] * named, *actions],
-        ([str(e), *[task.entry_name(e)] * named, *(f"{v:.5g}" for v in q[e])] for e in entries),
+        (
+            [
+                str(e),
+                *[task.entry_name(e)] * named,
+                *(f"{v * (abs(v) > TINY) + 0:.5g}" for v in q[e]),
+            ]
+            for e in entries
+        ),
     )
 
 
@@ -62,10 +70,16 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
     console.labelled(
         "",
         f"At discount {solution.discount:g} the start is worth {solution.value:.6g}. That policy "
-        f"expects a return of {facts['policy_return']:.6g} in {facts['length']:.6g} steps, and "
-        f"succeeds {facts['success']:.2%} of the time.",
+        f"expects a return of {facts['policy_return']:.6g} in {facts['length']:.6g} steps"
+        + (
+            "." if (wins := facts["success"]) is None else f", and succeeds {wins:.2%} of the time."
+        ),
         0,
     )
+    if not solution.solves_bellman:
+        print(
+            f"These values are not exact: they miss Bellman's equation by {solution.residual:.2g}."
+        )
     if board := board_of(task):
         show_map(board, board.arrows(solution.q, solution.policy), _walk(task, solution.policy))
     if table:
@@ -77,25 +91,32 @@ def show_marks(marks: Marks, json: bool) -> None:
     if json:
         console.show_json(marks.as_dict())
         return
-    optimum, (gain, length, success) = marks.optimum, marks.score
-    task, wrong = optimum.task, marks.wrong.tolist()
-    print(
-        f"Its greedy policy has return {gain:.6g}, length {length:.6g} and success {success:.2%}."
-    )
+    optimum, score = marks.optimum, marks.score
+    task, mistakes = optimum.task, marks.mistakes.tolist()
+    gain = f"{score.returns:.6g}"
+    if score.interval:
+        gain += " (95% interval {:.4g} to {:.4g})".format(*score.interval)
+    success = "" if score.success is None else f", success {score.success:.2%}"
+    print(f"Its greedy policy has return {gain}{success}, and length {score.length:.6g}.")
     print(optimum_line(optimum))
     print(
-        f"At discount {optimum.discount:g}, its action is wrong in {len(wrong):,} of "
-        f"{len(task.live):,} states" + (":" if wrong else ".")
+        f"At discount {optimum.discount:g}, its action is wrong in {len(mistakes):,} of "
+        f"{len(task.live):,} states" + (":" if mistakes else ".")
     )
-    names = task.action_names(None)
-    for state in wrong[:FEW_STATES]:
+    names = task.column_names()
+    for state in mistakes[:FEW_STATES]:
         taken, right = names[marks.q[state].argmax()], names[optimum.policy[state]]
         print(f"  {task.entry_name(state)} takes {taken}, and {right} is better")
-    if len(wrong) > FEW_STATES:
+    if len(mistakes) > FEW_STATES:
         print("  ... --json lists them all")
+    if more := len(marks.wrong) - len(mistakes):
+        print(f"Following the table is not optimal from {more:,} more, which can lead to those.")
     if board := board_of(task):
         policy = marks.q.argmax(axis=1)
-        show_map(board, board.arrows(marks.q, policy), _walk(task, policy), wrong)
+        show_map(board, board.arrows(marks.q, policy), _walk(task, policy), mistakes)
+    for advice in marks.diagnosis:
+        print()
+        console.labelled("Advice:", advice)
 
 
 def _walk(task: FiniteTask, policy: Integers) -> list[int]:

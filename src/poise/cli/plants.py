@@ -46,9 +46,12 @@ def show_analysis(analysis: Analysis, json: bool) -> None:
 
 def show_measures(task: BalanceTask, verdict: Verdict) -> None:
     def row(measures: Measures) -> list[str]:
-        cells = [measures.trial, console.number(measures.fell_at, ".2f")]
+        fell = measures.fell_at is not None
+        never_up = fell and task.rig.hangs and measures.position.peak <= task.rig.reach
+        cells = [measures.trial, "not up" if never_up else console.number(measures.fell_at, ".2f")]
         for swing, form in ((measures.position, ".3f"), (measures.angle, ".2f")):
-            cells.append(console.number(swing.settling_time, ".2f"))
+            never = swing.settling_time is None and not fell
+            cells.append("never" if never else console.number(swing.settling_time, ".2f"))
             cells += (format(value, form) for value in (swing.overshoot, swing.rms))
         return [*cells, f"{measures.effort:.2f}"]
 
@@ -83,12 +86,28 @@ def show_verdicts(rig: Rig, verdicts: list[Verdict], who: str = "") -> None:
     if falls:
         counts = (f"{name} ({falls.count(name)})" for name in dict.fromkeys(falls))
         text += f" Falls: {', '.join(dict.fromkeys(falls) if who else counts)}."
+        if shared := dict.fromkeys(name for v in verdicts for name in v.lqr_fails_too):
+            clean = sum(not verdict.faults for verdict in verdicts)
+            text += (
+                f" LQR fails these too, so they are not held against a seed: {', '.join(shared)}."
+                f" {clean} of {len(verdicts)} seeds pass all that LQR passes."
+            )
     else:
-        position = max(verdict.position or 0 for verdict in verdicts)
-        angle = max(verdict.angle or 0 for verdict in verdicts)
-        within = f"{position:.3f} {rig.position.unit} and {angle:.2f} deg"
-        text += f" {'It' if who else 'The worst'} settles within {within}."
-        if rig.hangs:
-            latest = max(m.angle.settling_time or 0 for v in verdicts for m in v.measures)
-            text += f" The pole is up for good after {latest:.2f} s at most."
+        text += f" {_rest(rig, verdicts, 'It' if who or len(verdicts) == 1 else 'The worst')}"
     console.labelled("", text, 0)
+
+
+def _rest(rig: Rig, verdicts: list[Verdict], who: str) -> str:
+    """How still those that never fell come to stand."""
+    position = max(verdict.position or 0 for verdict in verdicts)
+    angle = max(verdict.angle or 0 for verdict in verdicts)
+    within = f"{position:.3f} {rig.position.unit} and {angle:.2f} deg RMS"
+    if restless := max(len(verdict.restless) for verdict in verdicts):
+        trials = f" in {restless} of them" * (verdicts[0].trials > 1)
+        text = f"{who} never settles{trials}, and at the end still moves by {within}."
+    else:
+        text = f"{who} settles within {within}."
+    times = [m.angle.settling_time for verdict in verdicts for m in verdict.measures]
+    if rig.hangs and None not in times:
+        text += f" The pole is up for good after {max(time or 0 for time in times):.2f} s at most."
+    return text

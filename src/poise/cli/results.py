@@ -8,6 +8,7 @@ import numpy as np
 from poise.api.evaluation import Evaluation
 from poise.api.run import Run
 from poise.cli import console, lessons, maps, plants
+from poise.evaluation.scores import pooled_interval
 from poise.evaluation.trials import Trials
 from poise.planning.solution import Solution
 from poise.settings import pairs
@@ -40,7 +41,11 @@ def show(
     run = evaluation.run
     if json:
         extras: dict[str, Any] = {"file": str(saved)} if saved else {}
-        console.show_json(evaluation.as_dict() | extras | ({"q": run.q.tolist()} if show_q else {}))
+        console.show_json(
+            evaluation.as_dict()
+            | extras
+            | ({"q": [run.table(row).tolist() for row in range(len(run.seeds))]} if show_q else {})
+        )
         return
     steps = int(run.steps.sum())
     rate = f" ({steps / run.seconds / 1e6:,.3g} million a second)" if run.seconds > 0.1 else ""
@@ -68,15 +73,22 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
         "episodes": ",.0f",
         "return": ".6g",
         "length": ".6g",
-        "success": ".0%",
+        "success": ".1%",
     }
-    numbers = np.column_stack([run.steps, run.episodes, evaluation.scores])
+    scores = evaluation.scores
+    numbers = np.column_stack([run.steps, run.episodes, np.array(scores, float)])
+    if np.isnan(numbers[:, -1]).all():
+        del columns["success"]
+        numbers = numbers[:, :-1]
+    if scores[0].interval:
+        columns |= {"return from": ".4g", "to": ".4g"}
+        numbers = np.hstack([numbers, np.array([score.interval for score in scores], float)])
     if evaluation.trials:
         rig = evaluation.trials.benches[0].task.rig
         columns |= {
             "trials passed": ".3g",
             "endurance": ",.0f",
-            f"{rig.axes[0]} ({rig.position.unit})": ".3f",
+            f"RMS {rig.axes[0]} ({rig.position.unit})": ".3f",
             "angle (deg)": ".2f",
         }
         trials = [
@@ -86,36 +98,49 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
     rows = dict(zip(map(str, run.seeds), numbers, strict=True)) if every_seed else {}
     if len(numbers) > 1:
         rows |= {"least": numbers.min(0), "mean": numbers.mean(0), "most": numbers.max(0)}
+        if pooled := pooled_interval(scores):
+            at = list(columns).index("to") - 1
+            rows["mean"][at : at + 2] = pooled
     cells = ([label, *map(console.number, row, columns.values())] for label, row in rows.items())
     console.table(["seed", *columns], cells)
+    if scores[0].interval:
+        fewest = min(score.episodes or 0 for score in scores)
+        each = "at least " * (len(scores) > 1) + f"{fewest:,} episodes"
+        print(f"Scores are means of {each}; from and to are the return's 95% interval.")
 
 
 def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:
     run, best, task = evaluation.run, evaluation.best, optimum.task
     print(f"\n{maps.optimum_line(optimum)}")
     path, board = evaluation.path(best) if task.deterministic else [], board_of(task)
-    if path and board:
-        score, (_, shortest, arrives) = evaluation.scores[best], optimum.score
+    if path and board and task.settings.success is None:
+        score, (gain, shortest, arrives) = evaluation.scores[best], optimum.score
         traps = int(np.sum(board.layout.cells.ravel()[np.unique(path[1:])] == TRAP))
         outcome = f"the treasure in {score.length:.0f} steps" if score.success else "no treasure"
         if traps:
             outcome += f", through {traps} trap{'s' * (traps > 1)}"
-        if arrives:
+        if arrives and gain >= optimum.best_return - 1e-9 * abs(gain):
             outcome += f"; the best path takes {shortest:.0f}"
-        elif score.success:
-            outcome += "; that costs more than it pays, so the best return is from not going"
+        elif arrives:
+            outcome += f"; at discount {optimum.discount:g}, the optimal path takes {shortest:.0f}"
+        elif (
+            score.success
+            and score.returns < optimum.best_return
+            and not optimum.to_goal[path[0]].any()
+        ):
+            outcome += "; that costs more than it pays, so the optimal policy does not go"
         alike = f"{evaluation.scores.count(score)} of {len(run.seeds)} seeds reach"
         console.labelled(
             "", f"{alike if run.seeds[1:] else 'The greedy policy reaches'} {outcome}.", 0
         )
-    elif optimum.best_return > 0 and not task.caveat:
+    elif optimum.best_return > 0 <= min(s.returns for s in evaluation.scores) and not task.caveat:
         shares = [score.returns / optimum.best_return for score in evaluation.scores]
         print(
             f"The greedy policy reaches {min(shares):.1%} of it"
             + (f" at worst, and {max(shares):.1%} at best." if len(shares) > 1 else ".")
         )
     if board:
-        maps.show_map(board, board.arrows(run.q[best]), path)
+        maps.show_map(board, board.arrows(run.table(best)), path)
 
 
 def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:

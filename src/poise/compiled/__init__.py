@@ -2,12 +2,13 @@
 
 from poise.compiled.block import Block, lanes
 from poise.compiled.kernel import Kernel
-from poise.compiled.memory import Floats, Integers, Memory
+from poise.compiled.memory import Flags, Floats, Integers, Memory
 from poise.compiled.parts import inline, part
 from poise.compiled.tuples import Vector, column, largest, pick, put, set_column
 
 __all__ = [
     "Block",
+    "Flags",
     "Floats",
     "Integers",
     "Kernel",

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from poise.errors import PoiseError
 
+Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Integers, Kernel, Memory, inline, part
+from poise.compiled import Floats, Memory, inline, part
 
 SINGLE = 1000
 BINS = 256
@@ -21,6 +21,26 @@ class Curve(NamedTuple):
     returns: Floats
     lengths: Floats
     ended: Floats  # the share that reached a goal or fell, and was not cut off
+
+    def means(self, quantity: str, along: str, ends: Floats) -> Floats:
+        """The mean over the episodes in each stretch of `episodes` or `steps`, up to these ends.
+
+        Every episode weighs the same, however long it is and whether it is kept singly or not.
+        """
+        marks, counts = np.append(0, getattr(self, along)), np.append(0, self.episodes)
+        totals = np.append(0, np.cumsum(np.diff(counts) * getattr(self, quantity)))
+        total, count = (np.interp(np.append(0, ends), marks, side) for side in (totals, counts))
+        return np.asarray(np.diff(total) / np.diff(count))
+
+    def stretched(self, times: int) -> "Curve":
+        """With each step counted so many times."""
+        return self._replace(steps=self.steps * times, lengths=self.lengths * times)
+
+    def in_even_stretches(self, points: int) -> Floats:
+        """The mean return in each equal share of the steps; NaN if no episode is over."""
+        if not (len(self.steps) and self.steps[-1]):
+            return np.full(points, np.nan)
+        return self.means("returns", "steps", np.arange(1, points + 1) * (self.steps[-1] / points))
 
 
 @inline
@@ -57,36 +77,11 @@ class Curves(NamedTuple):
         sums, sizes = self.sums[row, sizes > 0], sizes[sizes > 0]
         return Curve(finished[: len(sizes)], sums[:, LENGTH].cumsum(), *(sums.T / sizes))
 
-    def along_steps(self, episodes: Integers, points: int) -> Floats:
-        """Seeds x points: the mean return in each equal share of a seed's steps."""
-        means = np.zeros((len(episodes), points))
-        _resample(self, episodes, means)
-        return means
-
 
 @cache
 def _ends(times: int) -> Floats:
     """The episodes up to the end of each point, when the bins have doubled so many times."""
     return np.repeat([1.0, 2.0**times], [SINGLE, BINS]).cumsum()
-
-
-@Kernel
-def _resample(curves: Curves, episodes: Integers, means: Floats) -> None:
-    """Each step counts once, with the mean return of the point that it is in."""
-    for row in range(len(episodes)):
-        sums, size, steps = curves.sums[row], 1 << doublings(episodes[row]), 0.0
-        for point in range(SINGLE + BINS):
-            steps += sums[point, LENGTH]
-        width, place, room, left = steps / means.shape[1], 0, steps / means.shape[1], episodes[row]
-        for point in range(SINGLE + BINS):
-            count, length = min(left, 1 if point < SINGLE else size), sums[point, LENGTH]
-            left -= count
-            while length > 0 and place < means.shape[1]:
-                used = min(length, room)
-                means[row, place] += sums[point, RETURN] / count * used / width
-                length, room = length - used, room - used
-                if room <= 0:
-                    place, room = place + 1, width
 
 
 def new_curves(memory: Memory) -> Curves:

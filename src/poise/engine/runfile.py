@@ -14,7 +14,7 @@ from poise.errors import PoiseError
 from poise.files.reading import MAX_TEXT_BYTES, PathLike
 from poise.files.writing import Kind
 
-FORMAT = 1
+FORMAT = 2
 HEADER = "poise"
 
 
@@ -41,9 +41,9 @@ def read(path: PathLike) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
             file.seek(0)
             arrays = dict(np.load(file, allow_pickle=False))
         header = json.loads(arrays.pop(HEADER).item())
-        if header["format"] != FORMAT:
+        if header["format"] not in range(1, FORMAT + 1):
             raise PoiseError(
-                f"{path} has format {header['format']!r}, and this Poise reads {FORMAT}"
+                f"{path} has format {header['format']!r}, and this Poise reads up to {FORMAT}"
             )
     except PoiseError:
         raise

@@ -11,7 +11,7 @@ from poise.engine.curves import Curve
 from poise.engine.workers import share_out
 from poise.evaluation.robustness import Margins, margins, recoveries
 from poise.evaluation.simulation import Bench, Response
-from poise.evaluation.trials import Conditions, Verdict, judge
+from poise.evaluation.trials import Conditions, Verdict, judge, lqr_verdict
 from poise.plants.rig import Rig
 from poise.tasks.balance.trial import Trial
 
@@ -62,8 +62,12 @@ class Findings:
     def always_passes(self) -> bool:
         return self.passed == len(self.verdicts)
 
+    @property
+    def settled(self) -> int:
+        return sum(v.position is not None and not v.restless for v in self.verdicts)
+
     def worst(self, quantity: str) -> float:
-        """The settled `position` or `angle` of the worst seed; NaN if any fell."""
+        """The final RMS `position` or `angle` of the worst seed; NaN if any fell."""
         return float(np.array([getattr(v, quantity) for v in self.verdicts], float).max())
 
     def effort(self) -> float:
@@ -87,9 +91,10 @@ def examine(
         return share_out(lambda bench, _: work(bench), entrant.benches[:most], jobs, on_poll)
 
     first = entrant.benches[0]
+    lqr = lqr_verdict(first.task, Conditions())
     return Findings(
         entrant,
-        each(lambda bench: judge(bench, Conditions())),
+        each(lambda bench: judge(bench, Conditions()).beside(lqr)),
         each(margins, MOST_EXAMINED),
         np.mean(each(recoveries, MOST_EXAMINED), axis=0),
         {name: [first.run(trial) for trial in trials] for name, trials in experiments.items()},

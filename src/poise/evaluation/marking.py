@@ -1,117 +1,95 @@
-"""Q tables made elsewhere: reading them as people save them, and marking them."""
+"""Marking a Q table against the optimum."""
 
-import csv
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from poise.compiled import Floats, Integers
-from poise.errors import PoiseError
+from poise.compiled import Flags, Floats, Integers
 from poise.evaluation.policy import Greedy
 from poise.evaluation.scores import Score, score
-from poise.files.reading import PathLike, read_text
 from poise.learners.values import values_in
-from poise.planning.policies import best_actions
+from poise.planning.graph import UNREACHED, depths
+from poise.planning.policies import TIE, as_chances, endless
 from poise.planning.solution import Solution
 from poise.tables.table import States
 
 
 @dataclass(frozen=True)
 class Marks:
+    """The table's greedy action is its first best one. States that never occur are not marked."""
+
     q: Floats
     optimum: Solution
-
-    @property
-    def greedy(self) -> Greedy:
-        return Greedy(States(len(self.q)), values_in(self.q[None]), 0)
+    named: bool = False  # whether headings said which column is which action
 
     @cached_property
     def score(self) -> Score:
-        return score(self.optimum.task, None, [self.greedy])[0]
+        greedy = Greedy(States(len(self.q)), values_in(self.q[None]), 0)
+        return score(self.optimum.task, None, [greedy])[0]
+
+    @cached_property
+    def mistakes(self) -> Integers:
+        """The states whose own action is at fault."""
+        optimum, taken = self.optimum, self._taken
+        faulty: Flags = ~np.asarray((taken & self._right).any(axis=1))
+        if optimum.discount == 1:  # each step of a loop may be as good as any, yet never arrive
+            _, stuck = endless(optimum.graph, optimum.task.problem.ends, taken, optimum.values != 0)
+            spoiled = depths(optimum.graph, faulty, taken)[0] != UNREACHED
+            faulty |= stuck & ~spoiled & ~(taken & optimum.direct).any(axis=1)
+        return np.compress(faulty[optimum.task.live], optimum.task.live)
 
     @cached_property
     def wrong(self) -> Integers:
-        """The states whose greedy action is not an optimal one, at the solution's discount."""
+        """The states from which following the table is not optimal: it can lead to a mistake."""
+        live, faulty = self.optimum.task.live, np.isin(np.arange(len(self.q)), self.mistakes)
+        if self.optimum.discount == 0:
+            return self.mistakes
+        return np.compress(depths(self.optimum.graph, faulty, self._taken)[0][live] >= 0, live)
+
+    @cached_property
+    def reordered(self) -> "tuple[list[int], Marks] | None":
+        """Which action each column would be, and the marks then, if those are far better."""
         live = self.optimum.task.live
-        right = best_actions(self.optimum.q, self.optimum.accuracy)
-        return np.compress(~right[live, self.q[live].argmax(axis=1)], live)
+        if self.named or len(self.mistakes) <= len(live) / 4:
+            return None
+        from scipy.optimize import linear_sum_assignment
+
+        decided = live[np.ptp(self.q[live].clip(-1e300, 1e300), axis=1) > 0]
+        fits = self._taken[decided].T.astype(int) @ self._right[decided]
+        actions = linear_sum_assignment(fits, maximize=True)[1]
+        other = Marks(self.q[:, actions.argsort()].copy(), self.optimum, named=True)
+        better = other.score.returns > self.score.returns
+        far = len(other.mistakes) <= len(self.mistakes) / 2 and better
+        return (actions.tolist(), other) if far else None
+
+    @property
+    def diagnosis(self) -> list[str]:
+        if self.reordered is None:
+            return []
+        (actions, other), names = self.reordered, self.optimum.task.column_names()
+        return [
+            f"The columns may be in another order. Read as {', '.join(names[a] for a in actions)}, "
+            f"the table has return {other.score.returns:.6g} and {len(other.mistakes):,} wrong "
+            "actions. If that is meant, give it those headings."
+        ]
 
     def as_dict(self) -> dict[str, Any]:
-        facts = self.score.as_dict() | {"wrong": self.wrong.tolist()}
+        facts = {"wrong": self.wrong.tolist(), "mistakes": self.mistakes.tolist()}
+        facts |= self.score.as_dict() | {"diagnosis": self.diagnosis}
         return facts | {"runs": [self.score.as_dict()], "optimum": self.optimum.as_dict()}
 
+    @cached_property
+    def _taken(self) -> Flags:
+        return as_chances(self.q.argmax(axis=1), self.q.shape[1]) > 0
 
-def table_from(source: Any, states: int, actions: list[str]) -> Floats:
-    """An array, or a .npy or text file, as states x actions."""
-    name = "the table"
-    if isinstance(source, str | Path):
-        name, load = str(source), _npy if Path(source).suffix.lower() == ".npy" else _text
-        source = load(source, states, actions)
-    q = np.asarray(source)
-    if (
-        q.dtype.kind not in "biuf"
-        or q.ndim < 2
-        or q.shape[-1] != len(actions)
-        or q.size != states * len(actions)
-    ):
-        raise PoiseError(
-            f"{name} must be {states} x {len(actions)} numbers, a row for each state and a column "
-            f"for each action ({', '.join(actions[:8])}), not {' x '.join(map(str, q.shape))}"
-        )
-    q = np.array(q, float, order="C").reshape(states, -1)
-    for state in np.flatnonzero(np.isnan(q).any(axis=1))[:1]:
-        raise PoiseError(f"{name} has no number for state {state}")
-    return q
-
-
-def _npy(path: PathLike, *_: Any) -> Any:
-    try:
-        return np.load(path, mmap_mode="r", allow_pickle=False)
-    except OSError as error:
-        raise PoiseError(f"cannot read {path}: {error.strerror}") from None
-    except Exception:
-        raise PoiseError(f"{path} is not an array of numbers in NumPy's format") from None
-
-
-def _text(path: PathLike, states: int, actions: list[str]) -> Floats:
-    heading, table = _heading_and_numbers(path)
-    if len(table) == states + 1 and table[0].tolist() == list(range(len(actions))):
-        table = table[1:]  # a heading of the actions' numbers
-    if len(table) == states - 1 and any(map(str.isdigit, heading)):
-        raise PoiseError(f"{path}: a row is missing, or the first is not all numbers")
-    width = table.shape[1]
-    named = heading.index("state") if "state" in heading[:width] else 0
-    if width and sorted(table[:, named]) == list(range(states)):
-        if width > len(actions):
-            table = np.delete(table[table[:, named].argsort()], named, axis=1)
-            if len(heading) == width:  # the states' numbers may have no title
-                del heading[named]
-        elif "state" in heading or states > 3:  # no values are just these numbers by chance
-            raise PoiseError(f"{path} has the states' numbers, but not a column for each action")
-    if len(heading) == table.shape[1] and set(actions) <= set(heading):
-        table = table[:, [heading.index(action) for action in actions]]
-    return table
-
-
-def _heading_and_numbers(path: PathLike) -> tuple[list[str], Floats]:
-    """The heading is the last line of words above the numbers, which may have decimal commas."""
-    numbered = enumerate(read_text(path).splitlines(), 1)
-    lines = [(number, line) for number, line in numbered if line.strip(" \t,;")]
-    separator = next((mark for mark in ";\t," if lines and mark in lines[-1][1]), " ")
-    heading: list[str] = []
-    rows: list[list[float]] = []
-    for number, line in lines:
-        cells, trimmed = [], line.strip(" ").rstrip(separator).replace("\N{MINUS SIGN}", "-")
-        try:
-            (cells,) = csv.reader([trimmed], delimiter=separator, skipinitialspace=True)
-            rows.append([float(cell.replace(",", ".")) for cell in cells])
-        except (ValueError, csv.Error):
-            if rows:
-                raise PoiseError(f"{path}: line {number} is not all numbers") from None
-            heading = [cell.strip().lower() for cell in cells]
-        if rows and len(rows[-1]) != len(rows[0]):
-            raise PoiseError(f"{path}: line {number} has {len(rows[-1])} cells, not {len(rows[0])}")
-    return heading, np.array(rows, ndmin=2)
+    @cached_property
+    def _right(self) -> Flags:
+        optimum = self.optimum
+        doubt = 2 * optimum.residual / max(1 - optimum.discount, 1e-6)
+        best = optimum.best_actions(TIE + min(doubt, optimum.accuracy))
+        if not optimum.task.deterministic:
+            return best
+        # Of the paths through a maze that pay the same, only the shortest are best.
+        return np.where(optimum.to_goal.any(axis=1, keepdims=True), optimum.to_goal, best)

@@ -31,6 +31,11 @@ class Response:
     pushes: Floats
     fell: bool
 
+    @property
+    def applied(self) -> Floats:
+        """The inputs that reached the plant: all but the last sample's."""
+        return self.drives[:-1]
+
 
 @Kernel
 def close_loop(

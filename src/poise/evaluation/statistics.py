@@ -1,15 +1,18 @@
 """Statistics over seeds, after Agarwal and others (2021)."""
 
 from collections.abc import Callable
+from math import comb
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from poise.compiled import Floats
 from poise.engine.curves import Curve
+from poise.evaluation.intervals import difference_interval, mean_interval, student
 
 RESAMPLES = 2000
 POINTS = 60
+FEW = 5  # seeds, under which even their whole range covers less than 95%
 MOST_SEEDS = 200  # that a band is drawn from
 
 
@@ -34,12 +37,12 @@ def confidence(seeds: int) -> float:
     t widens the normal, cover 95% (Hesterberg, 2015)."""
     from scipy import special
 
-    reach = np.sqrt(seeds / (seeds - 1)) * special.stdtrit(seeds - 1, 0.975)
+    reach = np.sqrt(seeds / (seeds - 1)) * student(seeds - 1)
     return min(1 - 1e-9, float(2 * special.ndtr(reach) - 1))
 
 
 class Estimate(NamedTuple):
-    """A statistic, with its 95% bootstrap interval; which is None for a single seed."""
+    """A statistic, with its 95% interval; which is None for a single seed."""
 
     value: float
     low: float | None
@@ -50,8 +53,11 @@ class Estimate(NamedTuple):
         from scipy import stats
 
         value, seeds = float(statistic(*samples)), min(map(len, samples))
-        if seeds < 2:
+        if seeds < 2 or (seeds < FEW and len(samples) > 1):
             return cls(value, None, None)
+        if seeds < FEW:
+            low, high = mean_interval(samples[0])
+            return cls(value, low, high)
         options: Any = {
             "n_resamples": RESAMPLES,
             "batch": 1 + 10**6 // max(map(len, samples)),
@@ -69,7 +75,9 @@ class Estimate(NamedTuple):
 
 class Contest(NamedTuple):
     chance: Estimate  # of improvement
+    difference: Estimate  # of the means
     decided: bool
+    enough: bool  # seeds, for even a win of every one over every other to decide it
 
     @classmethod
     def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Contest":
@@ -77,18 +85,25 @@ class Contest(NamedTuple):
         test allows for the number of pairs that could have been compared."""
         from scipy import stats
 
-        ours, theirs = np.round(ours, 12), np.round(theirs, 12)
+        ours, theirs = without_rounding(ours), without_rounding(theirs)
+        fewest, level = min(len(ours), len(theirs)), 0.01 / pairs
+        low, high = difference_interval(ours, theirs) if fewest > 1 else (None, None)
+        difference = Estimate(float(ours.mean() - theirs.mean()), low, high)
         chance = Estimate.of(ours, theirs, statistic=improvement)
-        apart = (
-            chance.low is not None
-            and chance.high is not None
-            and not chance.low <= 0.5 <= chance.high
-        )
-        return cls(chance, apart and bool(stats.mannwhitneyu(ours, theirs).pvalue < 0.01 / pairs))
+        enough = fewest >= FEW and comb(len(ours) + len(theirs), fewest) > 2 / level
+        apart = enough and not (chance.low or 0) <= 0.5 <= (chance.high or 0)
+        decided = apart and bool(stats.mannwhitneyu(ours, theirs).pvalue < level)
+        return cls(chance, difference, decided, enough)
+
+
+def without_rounding(values: Floats) -> Floats:
+    """To about 12 digits, so that equal scores that were summed in another order tie."""
+    fractions, exponents = np.frexp(values)
+    return np.asarray(np.ldexp(np.round(fractions, 12), exponents))
 
 
 class Band(NamedTuple):
-    """A mean over seeds along some axis, with its 95% bootstrap interval."""
+    """A mean over seeds along some axis, with its 95% interval."""
 
     x: Floats
     mean: Floats
@@ -98,7 +113,9 @@ class Band(NamedTuple):
 
 def band(x: Floats, samples: Floats) -> Band:
     """From seeds x points."""
-    seeds, tail = len(samples), (1 - confidence(max(2, len(samples)))) / 2
+    if 1 < (seeds := len(samples)) < FEW:
+        return Band(x, samples.mean(axis=0), *np.transpose([mean_interval(s) for s in samples.T]))
+    tail = (1 - confidence(max(2, seeds))) / 2
     weights = np.random.default_rng(0).multinomial(seeds, np.full(seeds, 1 / seeds), RESAMPLES)
     low, high = np.quantile(weights @ samples / seeds, [tail, 1 - tail], axis=0)
     return Band(x, samples.mean(axis=0), low, high)
@@ -112,11 +129,4 @@ def curve_band(curves: list[Curve], quantity: str, along: str) -> Band | None:
     first = max(getattr(curve, along)[0] for curve in curves)
     last = min(getattr(curve, along)[-1] for curve in curves)
     x = np.unique(np.geomspace(min(first, last), last, POINTS).round())
-
-    def stretches(curve: Curve) -> Any:
-        # Each step, or each episode, counts once, with the value of the point that it is in.
-        ends = np.r_[0, getattr(curve, along)]
-        area = np.r_[0, np.cumsum(np.diff(ends) * getattr(curve, quantity))]
-        return np.diff(np.interp(x, ends, area), prepend=0) / np.diff(x, prepend=0)
-
-    return band(x, np.array([stretches(curve) for curve in curves]))
+    return band(x, np.array([curve.means(quantity, along, x) for curve in curves]))

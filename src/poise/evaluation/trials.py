@@ -5,6 +5,7 @@ from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, field_validator
 
+from poise.control.controllers import LqrSettings
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, unknown
 from poise.evaluation.measures import Measures, measure
@@ -79,6 +80,7 @@ class Verdict(NamedTuple):
     angle: float | None  # in degrees
     endurance: int  # steps
     endured: bool
+    lqr_fails_too: tuple[str, ...] = ()  # those of its falls, and "endurance", that LQR shares
 
     @property
     def trials(self) -> int:
@@ -92,21 +94,50 @@ class Verdict(NamedTuple):
     def passed(self) -> bool:
         return not self.falls
 
+    @property
+    def failures(self) -> tuple[str, ...]:
+        return self.falls + ("endurance",) * (not self.endured)
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """The failures that are held against it, because LQR shows that they can be avoided."""
+        return tuple(name for name in self.failures if name not in self.lqr_fails_too)
+
+    @property
+    def restless(self) -> tuple[str, ...]:
+        """The trials that it survives with the usual pole, but never settles in."""
+        return tuple(
+            m.trial for m in self.measures if m.usual and m.fell_at is None and not m.settled
+        )
+
+    def beside(self, lqr: "Verdict | None") -> "Verdict":
+        shared = (name for name in self.failures if lqr and name in lqr.failures)
+        return self._replace(lqr_fails_too=tuple(shared))
+
     def as_dict(self) -> dict[str, Any]:
-        measures = [measures.as_dict() for measures in self.measures]
-        return {"passed": self.passed, "falls": self.falls, **self._asdict(), "measures": measures}
+        facts = {"passed": self.passed, "falls": self.falls, "never_settles": self.restless}
+        return facts | self._asdict() | {"measures": [each.as_dict() for each in self.measures]}
 
 
 def judge(bench: Bench, conditions: Conditions) -> Verdict:
     task, trials = bench.task, conditions.trials(bench.task)
     measures = [measure(task.rig, bench.run(trial)) for trial in trials]
-    usual = [m for m, trial in zip(measures, trials, strict=True) if trial.stretch == 1]
+    usual = [m for m in measures if m.usual]
     position = angle = None
     if all(m.fell_at is None for m in usual):
-        position = max(m.position.final_rms for m in usual)
-        angle = max(m.angle.final_rms for m in usual)
+        position = max(m.position.final_rms or 0.0 for m in usual)
+        angle = max(m.angle.final_rms or 0.0 for m in usual)
     long_run = bench.run(conditions.applied(task, task.protocol.endurance()))
     return Verdict(measures, position, angle, len(long_run.time) - 1, not long_run.fell)
+
+
+def lqr_verdict(task: BalanceTask, conditions: Conditions) -> Verdict | None:
+    """Of the default LQR, on a rig that has one."""
+    try:
+        controller = None if task.rig.hangs else LqrSettings().controller(task)
+    except PoiseError:
+        return None
+    return judge(Bench(task, controller), conditions) if controller else None
 
 
 @dataclass(frozen=True)
@@ -118,8 +149,11 @@ class Trials:
     verdicts: list[Verdict]
 
     @classmethod
-    def of(cls, benches: list[Bench], conditions: Conditions) -> "Trials":
-        return cls(benches, conditions, share_out(lambda b, _: judge(b, conditions), benches))
+    def of(
+        cls, benches: list[Bench], conditions: Conditions, lqr: Verdict | None = None
+    ) -> "Trials":
+        verdicts = share_out(lambda bench, _: judge(bench, conditions).beside(lqr), benches)
+        return cls(benches, conditions, verdicts)
 
     def responses(self, index: int = 0) -> list[Response]:
         """One controller's time series, for each trial."""

@@ -161,8 +161,9 @@ def _train(name: str, run: Run, jobs: int | None, report: Callable[[str, float],
     checkpoints: list[Any] = []
     for share in EPISODE_CHECKPOINTS if isinstance(run.training, LearnedModel) else CHECKPOINTS:
         run.learn(jobs, lambda: report("training", 0.8 * (run.progress or 0)), until=share)
-        if not checkpoints or run.steps.mean() > checkpoints[-1].steps:
-            checkpoints.append(checkpoint(entrant_of(name, run).benches, float(run.steps.mean())))
+        steps = float(run.steps.mean()) * run.setup.coaching.hold
+        if not checkpoints or steps > checkpoints[-1].steps:
+            checkpoints.append(checkpoint(entrant_of(name, run).benches, steps))
     return replace(entrant_of(name, run), checkpoints=checkpoints)
 
 

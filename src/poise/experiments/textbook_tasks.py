@@ -1,6 +1,6 @@
 """The small worlds of Sutton and Barto (2018) and Russell and Norvig, as tasks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from math import cos, log, pi, sqrt
 from typing import Any, NamedTuple
 
@@ -91,7 +91,7 @@ class MaximisationBias(Task):
     def own_limit(self) -> int:
         return 2
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         return {"discount": 1, "episodes": 300}
 
     def actions(self, coaching: Any) -> tuple[int, ...]:

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from poise.api.evaluation import evaluate_run
+from poise.api.changing import changed, moved_to
 from poise.api.listing import list_settings
 from poise.api.run import Run
 from poise.api.teaching import arithmetic, next_update
 from poise.api.training import prepare
 from poise.errors import PoiseError
+from poise.evaluation.scores import Score
 from poise.files.reading import decoded
 from poise.lab.messages import MOST_EPISODES, Act, Choose, Draw, Message, Pace, Upload
 from poise.lab.shared import SLICE, command_line, curve_of
@@ -34,7 +35,7 @@ class MazeRoom:
         self.run, self.stepper = run, run.training.stepper(0)
         assert isinstance(run.task, Maze)
         self.maze, self.text = run.task, drawable(run.task.layout, walled=False)
-        self.optimum = Solution(self.maze, self.maze.usual_discount).score
+        self.optimum = Solution(self.maze, run.settings["discount"])
         self.update: dict[str, Any] | None = None
         self.owed, self.changed = 0.0, True
         self.batch = min(run.settings.get("episodes", 200), MOST_EPISODES)
@@ -67,7 +68,7 @@ class MazeRoom:
                 batch, maze = self.batch, Maze(text, name="the maze", format="treasure")
                 drawable(maze.layout)
                 maze.check()
-                self.begin(self.run.moved_to(maze))
+                self.begin(moved_to(self.run, maze))
                 self.batch = batch
             case _:
                 raise PoiseError("that does not apply to the maze")
@@ -76,8 +77,8 @@ class MazeRoom:
     def tick(self, elapsed: float) -> dict[str, Any] | None:
         if self.speed != 0:
             self._learn(elapsed)
-        changed, self.changed = self.changed, False
-        return self._frame() if changed else None
+        due, self.changed = self.changed, False
+        return self._frame() if due else None
 
     def _choices(self, settings: dict[str, Any]) -> dict[str, Any]:
         chosen = {name: settings.get(name, 0.1) for name in FIELDS} | {"episodes": self.batch}
@@ -100,7 +101,7 @@ class MazeRoom:
             episodes = int(self.run.episodes[0]) + self.batch
             batch = self.batch
             changes = self.run.changes
-            self.begin(self.run.changed({"episodes": episodes}))
+            self.begin(changed(self.run, {"episodes": episodes}))
             self.batch = batch
             if "linear" not in self.run.settings.values() and self.run.setup.preset == "textbook":
                 self.run.changes = changes  # with nothing on a schedule, it is one longer run
@@ -132,7 +133,7 @@ class MazeRoom:
         self.update = update._asdict() | {"move": move, "formula": arithmetic(self.run, update)}
 
     def _frame(self) -> dict[str, Any]:
-        run, q, arrays = self.run, self.run.q[0], self.run.training.memory.arrays
+        run, q, arrays = self.run, self.run.table(), self.run.training.memory.arrays
         traps = np.flatnonzero(np.array(list(self.text.replace("\n", ""))) == "x")
         # An episode's last state stays in view until the next one begins.
         episode = run.episodes[0] + bool(arrays["age"][0])
@@ -148,11 +149,30 @@ class MazeRoom:
             "running": self.speed != 0,
             "update": self.update,
             "curve": curve_of(run, "episodes"),
-            "greedy": evaluate_run(run, {}).scores[0],
-            "optimum": self.optimum,
+            "greedy": (greedy := run.scores()[0]),
+            "optimum": self.optimum.score,
+            "verdict": verdict(greedy, self.optimum),
             "choices": self._choices(run.settings),
             "command": command_line(run, "maze.txt"),
         }
+
+
+def verdict(greedy: Score, optimum: Solution) -> str:
+    def said(gain: float, length: float, success: float | None) -> str:
+        return f"{length:.4g} steps, return {gain:.4g}" if success else "misses the treasure"
+
+    gain, length, success = optimum.score
+    if not success:
+        within = f"within {optimum.task.max_steps:,} steps"
+        best = f"At discount {optimum.discount:g}, the optimal policy gets no treasure {within}."
+    elif optimum.task.caveat:
+        best = f"If traps never vanished, the optimum would be {said(*optimum.score)}."
+    elif np.allclose(greedy[:2], (gain, length), rtol=1e-9, atol=0) and greedy.success:
+        return f"The greedy policy is optimal: {said(*greedy)}."
+    else:
+        best = f"The optimum is {said(*optimum.score)}, at discount {optimum.discount:g}."
+    about = "about " * bool(greedy.interval)
+    return f"The greedy policy {f'takes {about}' * bool(greedy.success)}{said(*greedy)}. {best}"
 
 
 def drawable(layout: Layout, walled: bool = True) -> str:

@@ -13,14 +13,13 @@ POINTS = 300
 
 
 def curve_of(run: Run, along: str) -> list[list[float]]:
-    """The length of the training episodes, as a few hundred points."""
+    """The mean length of the training episodes, as a few hundred points."""
     curve = run.curve()
-    x, y = getattr(curve, along), curve.lengths
-    if len(x) > POINTS:
-        starts = np.unique(np.geomspace(1, len(x), POINTS).astype(int)) - 1
-        sizes = np.diff(starts, append=len(x))
-        x, y = x[starts + sizes - 1], np.add.reduceat(y, starts) / sizes
-    return [x.tolist(), y.round(2).tolist()]
+    x = getattr(curve, along)
+    if len(x) > POINTS:  # as the page spaces them: episodes evenly, and steps by their logarithm
+        spaced = np.linspace if along == "episodes" else np.geomspace
+        x = np.unique(spaced(x[0], x[-1], POINTS + 1)[1:].round())
+    return [x.tolist(), curve.means("lengths", along, x).round(2).tolist()]
 
 
 def command_line(run: Run, name: str) -> str:

@@ -74,7 +74,7 @@ class ExploringSettings(Settings):
     temperature_end: float | None = setting(None, "fall to this, exponentially", needs=SOFT, gt=0)
     bonus: float = setting(1.0, "for an untried action", needs="exploration=count-bonus", ge=0)
     random_first_action: bool = setting(False, "begin each episode at random", aid=True)
-    initial_value: float = setting(0.0, "what the table starts at", aid=True, ge=-1e15, le=1e15)
+    initial_value: float = setting(0.0, "what the table starts at", aid=True, ge=-1e290, le=1e290)
 
     def behaviour(self, plan: Blueprint) -> Behaviour:
         values = self.in_force()

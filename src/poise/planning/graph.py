@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from poise.compiled import Floats, Integers, Kernel
+from poise.compiled import Flags, Floats, Integers, Kernel
 from poise.tasks.finite.model import Model
 
-Flags = NDArray[np.bool_]
 UNREACHED = -1
 
 
@@ -63,15 +62,12 @@ def _search(graph: Graph, allowed: Flags, depth: Integers, order: Integers, foun
     return found
 
 
-def heading(graph: Graph, allowed: Flags, arrivals: Floats, ends: Floats) -> Integers:
-    """A policy of allowed actions that can always come closer to arriving; UNREACHED if none can.
-
-    Of the actions that can, it takes the one that is expected to come closest.
-    """
+def heading(graph: Graph, allowed: Flags, arrivals: Floats, ends: Floats) -> Flags:
+    """Of the allowed actions that can come closer to arriving, those expected to come closest."""
     depth, _ = depths(graph, (allowed & (arrivals > 0)).any(axis=1), allowed)
-    policy = np.full(len(depth), UNREACHED)
-    _head(graph.model, allowed, arrivals, ends, depth, int(depth.max()) + 1, policy)
-    return policy
+    left = np.full(allowed.shape, np.inf)
+    _head(graph.model, allowed, arrivals, ends, depth, int(depth.max()) + 1, left)
+    return np.asarray(left < left.min(axis=1, keepdims=True) + 1e-6)
 
 
 @Kernel
@@ -82,20 +78,19 @@ def _head(
     ends: Floats,
     depth: Integers,
     far: int,
-    policy: Integers,
+    left: Floats,
 ) -> None:
     for state in range(len(depth)):
-        least = np.inf
         for action in range(allowed.shape[1]):
             if allowed[state, action] and depth[state] != UNREACHED:
                 arrival = arrivals[state, action]
-                closer, left = arrival > 0, far * (ends[state, action] - arrival) - arrival
+                closer, steps = arrival > 0, far * (ends[state, action] - arrival) - arrival
                 for outcome in model.row(state, action):
                     there = depth[model.targets[outcome]]
                     closer |= UNREACHED < there < depth[state]
-                    left += model.chances[outcome] * (far if there == UNREACHED else there)
-                if closer and left < least - 1e-9:
-                    least, policy[state] = left, action
+                    steps += model.chances[outcome] * (far if there == UNREACHED else there)
+                if closer:
+                    left[state, action] = steps
 
 
 def lasting(graph: Graph, allowed: Flags) -> Flags:

@@ -6,15 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from poise.compiled import Floats, Integers
+from poise.compiled import Flags, Floats, Integers
 from poise.errors import unknown
 from poise.planning import horizon, policies
-from poise.planning.graph import UNREACHED, Graph, graph_of, heading
-from poise.planning.value_iteration import value_iteration
+from poise.planning.graph import Graph, graph_of, heading
+from poise.planning.policies import TIE, UnboundedError, finite
+from poise.planning.value_iteration import FINEST, tolerance_of, value_iteration
 from poise.tasks.finite.task import FiniteTask
 
 METHODS = ("value-iteration", "policy-iteration")
-LARGE = 2000  # states
+LARGE = 2000  # states, past which a linear solve may take long
+NUDGE = 1e-12  # of a value: it shows in a spreadsheet's 15 digits
 
 
 @dataclass(frozen=True)
@@ -29,15 +31,17 @@ class Limited:
 
     @cached_property
     def best_return(self) -> float:
-        return self._best(self.task.problem.model.rewards)
+        return self._best(self.task.problem.model.rewards, np.zeros(self.task.states))
 
     @cached_property
-    def best_success(self) -> float:
-        return min(1.0, self._best(self.task.problem.wins))
+    def best_success(self) -> float | None:
+        goal = self.task.goal
+        return min(1.0, self._best(goal.wins, goal.states)) if goal.defined else None
 
-    def _best(self, rewards: Floats) -> float:
-        values = horizon.best_within(self.graph, rewards, self.task.max_steps)
-        return float(self.task.problem.starts @ values)
+    def _best(self, rewards: Floats, last: Floats) -> float:
+        values = horizon.best_within(self.graph, rewards, self.task.max_steps, last)
+        starts = self.task.problem.starts
+        return float(starts[starts > 0] @ finite(values[starts > 0]))
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,7 @@ class Solution(Limited):
 
     @property
     def accuracy(self) -> float:
-        """Of each value, relative to its size."""
+        """Of each value, relative to the size of its terms."""
         return 1e-6 if self.task.states > LARGE and not self.task.deterministic else 1e-9
 
     @cached_property
@@ -62,29 +66,83 @@ class Solution(Limited):
         problem = self.graph, self.task.problem.ends, self.discount
         if self.method == "policy-iteration":
             return policies.policy_iteration(*problem, self.first_policy)
-        return value_iteration(*problem, policies.lower_bound(*problem), self.accuracy)
+        states, tolerance = self.task.states, tolerance_of(self.accuracy, self.discount)
+        quick = states <= LARGE and not self.task.deterministic  # to finish by a linear solve
+        updates = 10**4 * states + (0 if quick else 10**10)
+        start = policies.lower_bound(*problem)
+        values, settled = value_iteration(*problem, start, tolerance, updates)
+        # So near a discount of 1, a sweep that changes little proves little.
+        if settled and not (quick and tolerance == FINEST):
+            return values
+        greedy = policies.action_values(self.graph.model, np.nan_to_num(values), self.discount)
+        return policies.policy_iteration(*problem, greedy.argmax(axis=1))
 
     def check(self) -> None:
         """Work the values out now, so that a task that has none is refused now."""
         _ = self.values
 
     @cached_property
-    def q(self) -> Floats:
-        """States x actions."""
-        return policies.action_values(self.graph.model, self.values, self.discount)
+    def bounded(self) -> bool:
+        """Whether there are values. A run may have a discount of 1 where there are none."""
+        try:
+            self.check()
+        except UnboundedError:
+            return False
+        return True
+
+    @cached_property
+    def residual(self) -> float:
+        """Bellman's: the most that one more sweep would change a value, relative to its terms."""
+        best = np.arange(self.task.states), self._backups.argmax(axis=1)
+        terms = np.maximum(self._margins(0.5)[best], horizon.TINY)  # halves cannot overflow
+        return float(np.max(abs(self._backups[best] - self.values) / 2 / terms))
+
+    @property
+    def solves_bellman(self) -> bool:
+        return self.residual <= 10 * tolerance_of(self.accuracy, self.discount)
+
+    @property
+    def exact(self) -> bool:
+        return not self.task.caveat and (not self.bounded or self.solves_bellman)
+
+    def best_actions(self, slack: float = TIE) -> Flags:
+        """States x actions: those whose value is the best, to this share of their terms."""
+        margins, best = self._margins(slack), self._backups.argmax(axis=1)[:, None]
+        bar = np.take_along_axis(self._backups - margins, best, axis=1)
+        return np.asarray(self._backups + margins >= bar)
+
+    @cached_property
+    def to_goal(self) -> Flags:
+        """Those of the best actions that make most directly for a goal, where any does."""
+        return heading(self.graph, self.best_actions(), self.task.goal.wins, self.task.problem.ends)
+
+    @cached_property
+    def direct(self) -> Flags:
+        """Those; else those that make for an ending, or a loop as good as it looks; else all."""
+        ends, direct = self.task.problem.ends, self.to_goal
+        if direct.any(axis=1).all():
+            return direct
+        best, rests = self.best_actions(), policies.restful(self.graph, ends)
+        arrivals = np.maximum(ends, rests & (self.values == 0)[:, None])
+        for fallback in (heading(self.graph, best, arrivals, arrivals), best):
+            direct = np.where(direct.any(axis=1, keepdims=True), direct, fallback)
+        return direct
 
     @cached_property
     def policy(self) -> Integers:
-        """Each state's action. Of equally good ones, it takes one that makes for a goal."""
-        best, (_, _, ends, wins) = policies.best_actions(self.q), self.task.problem
-        policy = heading(self.graph, best, wins, ends)
-        if UNREACHED in policy:  # else any ending, or a loop that is as good as it looks
-            rests = policies.restful(self.graph, ends) & (self.values == 0)[:, None]
-            arrivals = np.maximum(ends, rests)
-            policy = np.where(
-                policy == UNREACHED, heading(self.graph, best, arrivals, arrivals), policy
-            )
-        return np.where(policy == UNREACHED, best.argmax(axis=1), policy)
+        """Each state's action."""
+        return np.asarray(self.direct.argmax(axis=1))
+
+    @cached_property
+    def q(self) -> Floats:
+        """States x actions, such that the greedy policy is `policy`.
+
+        Undiscounted, walking into a wall is worth as much as walking on, yet never arrives. So an
+        action that ties with the best, and is less direct, is set a hair lower.
+        """
+        best = self._backups.max(axis=1, keepdims=True)
+        lower = best - np.maximum(NUDGE * abs(best), horizon.TINY)
+        return np.asarray(np.where(self.direct, best, np.minimum(self._backups, lower)))
 
     @property
     def value(self) -> float:
@@ -92,21 +150,30 @@ class Solution(Limited):
         return float(self.task.problem.starts @ self.values)
 
     @cached_property
-    def score(self) -> tuple[float, float, float]:
+    def score(self) -> tuple[float, float, float | None]:
         """The policy's expected return, length and success within the step limit."""
-        found = horizon.expectations(self.task.problem, self.policy[None], self.task.max_steps)
-        gain, length, success = found[0].tolist()
-        return gain, length, success
+        task = self.task
+        found = horizon.expectations(task.problem, task.goal, self.policy[None], task.max_steps)
+        gain, length, success = finite(found[0]).tolist()
+        return gain, length, success if task.goal.defined else None
 
     def as_dict(self) -> dict[str, Any]:
-        gain, length, success = self.score
+        gain, length, success = self.score if self.bounded else (None, None, None)
         return {
             "settings": self.task.settings.in_force()
             | {"max_steps": self.task.max_steps, "discount": self.discount, "method": self.method},
             "return": self.best_return,
             "length": length,
-            "value": self.value,
+            "value": self.value if self.bounded else None,
             "policy_return": gain,
             "success": success,
-            "exact": not self.task.caveat,
+            "exact": self.exact,
+            "residual": self.residual if self.bounded else None,
         } | ({"solved": self.task.caveat} if self.task.caveat else {})
+
+    @cached_property
+    def _backups(self) -> Floats:
+        return policies.action_values(self.graph.model, self.values, self.discount)
+
+    def _margins(self, share: float) -> Floats:
+        return policies.margins(self.graph.model, self.values, self.discount, share)

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from poise.compiled import Floats, Integers, Kernel, inline
 from poise.compiled.numbers import unsigned
-from poise.errors import PoiseError
 from poise.planning.graph import UNREACHED, Graph, depths
 from poise.tasks.finite.model import Model
 
@@ -21,7 +20,7 @@ WINDOW = 64  # layers
 MARGIN = 4  # a layer is left only when it is this much inside the tolerance
 POLICY_SWEEPS = 8
 BATCH = 20_000_000  # updates between two chances to hear Ctrl-C
-MOST_UPDATES = 10**10
+FINEST = 1e-13
 
 
 class Chosen(NamedTuple):
@@ -33,36 +32,41 @@ class Chosen(NamedTuple):
     rewards: Floats
 
 
-def value_iteration(
-    graph: Graph, ends: Floats, discount: float, values: Floats, accuracy: float
-) -> Floats:
-    """From values that are no higher than the optimal ones, to those.
+def tolerance_of(accuracy: float, discount: float) -> float:
+    """The relative change in a sweep that proves this accuracy, or the least that floats show."""
+    return max(accuracy * (1 - discount), FINEST)
 
-    The accuracy is relative to each state's own value, so one worth 1e-25 is as right as any.
+
+def value_iteration(
+    graph: Graph, ends: Floats, discount: float, values: Floats, tolerance: float, updates: int
+) -> tuple[Floats, bool]:
+    """From values no higher than the optimal ones towards those, and whether they got there.
+
+    The tolerance is relative to each state's own value, so one worth 1e-25 is as right as any.
     """
     order, layers = _layers(graph, ends)
     model, ranks = Model(*map(np.empty_like, graph.model)), np.empty(len(order), np.uint32)
     _renumber(graph.model, order, ranks, model)
     values, chosen = values[order], Chosen(*map(np.empty_like, (*model[:3], values)))
-    tolerance, window, work = max(accuracy * (1 - discount), 1e-13), WINDOW, 0
-    while True:
+    window, aim, settled = WINDOW, max(tolerance / MARGIN, 1e-14), False
+    while not settled and updates > 0:
         first = 0
-        while first < len(layers) - 1:
-            aim = max(tolerance / MARGIN, 1e-14)
-            first, spent = _settle(model, layers, chosen, values, discount, aim, first, window)
-            if (work := work + spent) > MOST_UPDATES + 10**4 * len(order):
-                raise PoiseError("value iteration is too slow here: use policy-iteration")
+        while first < len(layers) - 1 and updates > 0:
+            batch = min(updates, BATCH)
+            first, spent = _settle(
+                model, layers, chosen, values, discount, aim, first, window, batch
+            )
+            updates -= spent
+        settled, window = _check(model, values, discount, tolerance), min(2 * window, len(layers))
         if not np.isfinite(values).all():
-            raise PoiseError("the values overflow: the rewards are too large")
-        if _check(model, values, discount, tolerance):
-            return values[ranks]
-        window *= 2
+            return values[ranks], False
+    return values[ranks], settled
 
 
 def _layers(graph: Graph, ends: Floats) -> tuple[Integers, Integers]:
     """The states in order, and where each layer of them begins."""
     best = graph.model.rewards.max(axis=1)
-    sources = best > np.median(best)
+    sources = best > np.quantile(best, 0.5, method="lower")
     sources = sources if sources.any() else ends.any(axis=1)
     depth, order = depths(graph, sources, np.ones(ends.shape, bool))
     order = np.r_[order, np.flatnonzero(depth == UNREACHED)]
@@ -96,10 +100,11 @@ def _settle(
     tolerance: float,
     first: int,
     window: int,
+    batch: int,
 ) -> tuple[int, int]:
     """Move the window on from layer `first`. Return where it is now, and the updates made."""
     count, work = len(layers) - 1, 0
-    while first < count and work < BATCH:
+    while first < count and work < batch:
         low, high = layers[first], layers[min(first + window, count)]
         unsettled, packed = low, 0
         while unsettled < high and not _moves(model, values, discount, tolerance, unsettled):

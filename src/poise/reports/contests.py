@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from math import comb
 
-from poise.compiled import Floats
-from poise.evaluation.statistics import Contest, Estimate, interquartile_mean
-from poise.reports.page import Item, Precise, Table, Text
+import numpy as np
 
-FEWEST = 4  # seeds with which a rank test can decide anything
+from poise.compiled import Floats
+from poise.evaluation.statistics import Contest, Estimate, interquartile_mean, without_rounding
+from poise.reports.page import Item, Precise, Table, Text
 
 
 def comparison(measures: Mapping[str, tuple[Mapping[str, Floats], int]]) -> list[Item]:
@@ -19,23 +19,31 @@ def comparison(measures: Mapping[str, tuple[Mapping[str, Floats], int]]) -> list
         for name, samples in runs.items():
             rows.append([name, measure, len(samples), *cells(Estimate.of(samples))])
             if name != best:
-                pair = {best: sign * runs[best], name: sign * samples}
-                sentences.append(verdict(measure, pair, comb(len(runs), 2) * len(measures)))
-    caption = "The interquartile mean over seeds, and its 95% bootstrap interval."
+                pair = {best: runs[best], name: samples}
+                sentences.append(verdict(measure, pair, comb(len(runs), 2) * len(measures), sign))
+    caption = "The interquartile mean over seeds, and its 95% interval."
     headings = ["run", "measure", "seeds", "interquartile mean", "from", "to"]
     return [*map(Text, sentences), Table("comparison", headings, rows, caption)]
 
 
-def verdict(measure: str, pair: Mapping[str, Floats], pairs: int = 1) -> str:
+def verdict(measure: str, pair: Mapping[str, Floats], pairs: int = 1, sign: int = 1) -> str:
     (first, ours), (second, theirs) = pair.items()
-    if min(len(ours), len(theirs)) < FEWEST:
-        return f"There are too few seeds to tell {first} from {second} in {measure}."
     contest = Contest.of(ours, theirs, pairs)
-    odds = f"the probability that a seed of the first beats one of the second is {contest.chance}"
+    gap = f"The difference of their means is {contest.difference}"
+    if not contest.enough:
+        seeds = f"too few seeds to tell ({len(ours)} and {len(theirs)})"
+        return f"In {measure}, Poise cannot tell {first} from {second}: there are {seeds}. {gap}."
+    if not np.ptp(without_rounding(np.r_[ours, theirs])):
+        return f"On these seeds, {first} and {second} do not differ in {measure}: all are equal."
+    chance = contest.chance if sign > 0 else Contest.of(theirs, ours, pairs).chance
+    if chance.value in (0, 1):  # a bootstrap has no interval for that
+        odds = f"every seed of {first if chance.value else second} beats every seed of the other"
+    else:
+        odds = f"the probability that a seed of the first beats one of the second is {chance}"
     if not contest.decided:
-        return f"On these seeds, {first} and {second} do not differ in {measure}: {odds}."
-    standing = "better" if contest.chance.value > 0.5 else "worse"
-    return f"In {measure}, {first} is {standing} than {second}: {odds}."
+        return f"In {measure}, these seeds cannot tell {first} from {second}. {gap}, and {odds}."
+    standing = "better" if chance.value > 0.5 else "worse"
+    return f"In {measure}, {first} is {standing} than {second}. {gap}, and {odds}."
 
 
 def cells(estimate: Estimate) -> list[float]:

@@ -1,13 +1,13 @@
 """The report on runs of any task that has no standard trials, such as a maze."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from poise.compiled import Floats
 from poise.engine.curves import Curve
-from poise.evaluation.scores import Score
+from poise.evaluation.scores import Score, pooled_interval
 from poise.evaluation.statistics import curve_band
 from poise.planning.solution import Solution
 from poise.reports import charts
@@ -29,7 +29,7 @@ class Learned(NamedTuple):
     q: Floats  # the best seed's
     path: list[int]  # its greedy episode, in a maze without slips
     optimum: Solution | None
-    diagnosis: list[str]
+    diagnosis: Sequence[str]
 
 
 def overview(title: str, runs: Mapping[str, Learned]) -> Report:
@@ -38,10 +38,12 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
         for number, (name, run) in enumerate(runs.items(), 1)
         if (board := board_of(run.task))
     ]
-    optimum = next(iter(runs.values())).optimum
-    if optimum and (board := board_of(optimum.task)):
-        name = f"the optimum at discount {optimum.discount:g}"
-        maps.append(value_map("values-optimal", name, board, optimum.q, [], optimum.policy))
+    optima = {run.optimum.discount: run.optimum for run in runs.values() if run.optimum}
+    for number, optimum in enumerate(optima.values(), 1):
+        if optimum.bounded and (board := board_of(optimum.task)):
+            name = "values-optimal" + f"-{number}" * (number > 1)
+            about = f"the optimum at discount {optimum.discount:g}"
+            maps.append(value_map(name, about, board, optimum.q, [], optimum.policy))
     sections: dict[str, list[Item]] = {
         "Summary": [
             _summary(runs),
@@ -58,26 +60,27 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
 def _summary(runs: Mapping[str, Learned]) -> Table:
     rows = []
     for name, run in runs.items():
-        returns, lengths, successes = np.transpose(run.scores)
-        figures = returns.mean(), returns.min(), lengths.mean(), 100 * successes.mean()
-        best = run.optimum.best_return if run.optimum else np.nan
-        rows.append([name, len(run.scores), round(run.steps), *map(Precise, (best, *figures))])
-    headings = [
-        "run",
-        "seeds",
-        "steps a seed",
-        "optimum",
-        "return",
-        "worst seed's",
-        "length",
-        "success (%)",
-    ]
+        returns, lengths, successes = np.array(run.scores, float).T
+        low, high = pooled_interval(run.scores) or (np.nan, np.nan)
+        figures = {
+            "optimum": run.optimum.best_return if run.optimum else np.nan,
+            "return": returns.mean(),
+            "from": low,
+            "to": high,
+            "worst seed's": returns.min(),
+            "length": lengths.mean(),
+            "success (%)": 100 * successes.mean(),
+        }
+        rows.append([name, len(run.scores), round(run.steps), *map(Precise, figures.values())])
     task = run.task
     caveat = f", for {task.caveat}" if isinstance(task, FiniteTask) and task.caveat else ""
-    caption = (
-        f"Means over seeds. The optimum is the best expected return within the step limit{caveat}."
-    )
-    return Table("summary", headings, rows, caption)
+    table = Table("summary", ["run", "seeds", "steps a seed", *figures], rows).without_blanks()
+    caption = "Means over seeds."
+    if "optimum" in table.headings:
+        caption += f" The optimum is the best expected return within the step limit{caveat}."
+    if "from" in table.headings:
+        caption += " Returns are means of episodes; from and to are the 95% interval of their luck."
+    return table._replace(caption=caption)
 
 
 def _curves(runs: Mapping[str, Learned]) -> list[Item]:
@@ -86,7 +89,7 @@ def _curves(runs: Mapping[str, Learned]) -> list[Item]:
         found = {name: curve_band(run.curves, quantity, "episodes") for name, run in runs.items()}
         caption = (
             f"The {label.split()[0]} of the training episodes, with their own starts and "
-            "exploration: the mean over seeds, and its 95% bootstrap interval."
+            "exploration: the mean over seeds, and its 95% interval."
         )
         if curves := {name: band for name, band in found.items() if band}:
             items.append(charts.bands(f"learning-{quantity}", curves, "episodes", label, caption))

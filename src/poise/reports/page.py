@@ -36,6 +36,12 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Any]]
     caption: str = ""
 
+    def without_blanks(self) -> "Table":
+        """Without the columns that are NaN throughout, such as a success that nobody defined."""
+        kept = [n for n in range(len(self.headings)) if any(r[n] == r[n] for r in self.rows)]
+        rows = [[row[n] for n in kept] for row in self.rows]
+        return self._replace(headings=[self.headings[n] for n in kept], rows=rows)
+
 
 class Plot(NamedTuple):
     name: str

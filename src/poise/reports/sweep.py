@@ -80,8 +80,8 @@ def _ranking(ranked: list[Swept]) -> Table:
         "length",
         "success (%)",
     ]
-    caption = f"The best {len(rows)}, with 95% bootstrap intervals, on the seeds that ranked them."
-    return Table("ranking", headings, rows, caption)
+    caption = f"The best {len(rows)}, with 95% intervals, on the seeds that ranked them."
+    return Table("ranking", headings, rows, caption).without_blanks()
 
 
 def _learning(ranked: list[Swept]) -> list[Item]:
@@ -93,7 +93,7 @@ def _learning(ranked: list[Swept]) -> list[Item]:
             curves[f"rank {rank + 1}: {one.name}"] = band(shares * one.steps.mean(), one.curves)
     caption = (
         "The return of the training episodes, which explore, for the best two, the middle and the "
-        "worst: the mean over seeds, and its 95% bootstrap interval."
+        "worst: the mean over seeds, and its 95% interval."
     )
     return (
         [charts.overlaid("learning", curves, "steps", "training return", caption)] if curves else []

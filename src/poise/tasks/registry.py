@@ -34,6 +34,8 @@ def open_task(task: Any) -> Task:
         return task
     if "gymnasium" in sys.modules and isinstance(task, sys.modules["gymnasium"].Env):
         return _bridge().from_object(task)  # type: ignore[no-any-return]
+    if hasattr(task, "step") and hasattr(task, "reset"):
+        raise PoiseError("an environment must be an instance of a subclass of gymnasium.Env")
     if not isinstance(task, str | os.PathLike):
         raise PoiseError(
             f"a task is a name, a path, a task object or an environment, not {reprlib.repr(task)}"
@@ -69,16 +71,18 @@ def stored_task(source: Mapping[str, Any]) -> Task:
             return Maze(str(source["map"]), name=name)
         case "table":
             outcomes = Outcomes(*(source[field] for field in Outcomes._fields))
-            return Tabulated(outcomes, name, str(source["map"]), tuple(source["moves"]))
+            return Tabulated(
+                outcomes, name, str(source["map"]), tuple(source["moves"]), source["goals"]
+            )
         case "plant":
             return Balance.absent(name, source["fields"])
         case "environment":
             spaces, made = Spaces(**source["spaces"]), bool(source["made"])
             env = _bridge().remake(name, spaces) if made else None
             return Stepped(spaces, int(source["limit"]), name, env, made)
-    if name not in TASKS:
-        raise unknown("task", name, TASKS)
-    return TASKS[name][0]()
+    if (built_in := source.get("built_in", name)) not in TASKS:
+        raise unknown("task", built_in, TASKS)
+    return TASKS[built_in][0]().named(name)
 
 
 def _bridge() -> Any:

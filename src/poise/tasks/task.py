@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from poise.compiled import Memory, Vector
-from poise.errors import PoiseError
+from poise.compiled import Integers, Memory, Vector
+from poise.errors import PoiseError, trying
 from poise.files.reading import PathLike
-from poise.settings import Settings, TaskSettings, refuse_unknown, shown
+from poise.settings import FUNCTION, Settings, TaskSettings, refuse_unknown, shown
 from poise.tasks.dynamics import Dynamics
 
 PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-up, with no aids"}
@@ -25,7 +25,7 @@ class Task(ABC):
     axes: tuple[str, ...] = ()  # of a continuous state
     states: int = 0  # how many, if they are numbered
     deterministic = False  # one greedy episode tells all
-    ending_is_success: bool | None = True  # None if there is no telling
+    haste = 0  # 1 where the aim is to arrive, -1 where it is to last, and 0 if that is unknown
     serial = False  # it lives in Python, and can play one episode at a time
     own_part = ""  # what of it is the user's own code, which no file holds
     missing = False  # and it came from a run file, without that part
@@ -37,8 +37,15 @@ class Task(ABC):
 
     def changed(self, settings: Mapping[str, Any]) -> Self:
         """A copy that takes those of the settings that are the task's own."""
+        task, values = copy.copy(self), {**self.given(), **settings}
+        if isinstance(values.get("success"), str) and callable(self.settings.success):
+            values["success"] = self.settings.success  # and not the words that stand for it
+        task.settings = self.Own.pick(values)
+        return task
+
+    def named(self, name: str) -> Self:
         task = copy.copy(self)
-        task.settings = self.Own.pick({**self.given(), **settings})
+        task.name = name
         return task
 
     def limited(self, steps: int) -> Self:
@@ -50,11 +57,6 @@ class Task(ABC):
     @property
     def max_steps(self) -> int:
         return int(self.settings.max_steps or self.own_limit())
-
-    @property
-    def haste(self) -> int:
-        """1 where a shorter episode is better, and -1 where the aim is to last."""
-        return -1 if self.ending_is_success is False else 1
 
     @property
     def origin(self) -> Vector:
@@ -70,8 +72,11 @@ class Task(ABC):
         """An episode's limit where no setting gives one."""
 
     @abstractmethod
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
-        """Values for any settings. Those that the learner does not have are passed over."""
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Values for any settings. Those that the learner does not have are passed over.
+
+        `given` are the user's settings, which may overrule the facts that a recipe is told.
+        """
 
     @abstractmethod
     def actions(self, coaching: Any) -> tuple[Any, ...]:
@@ -95,12 +100,20 @@ class Task(ABC):
     def entry_name(self, entry: int) -> str:
         return str(entry)
 
+    def unused_entries(self) -> Integers:
+        """The rows of a table in which no action is ever taken, such as a goal's. They hold 0."""
+        return np.empty(0, int)
+
     def symmetric(self, coaching: Any) -> bool:
         """Whether negating the state and reversing the list of actions changes nothing."""
         return False
 
-    def check(self) -> None:  # noqa: B027 (most tasks have nothing to say)
-        """Refuse, before training, if there is nothing to learn."""
+    def check(self) -> None:
+        """Refuse, before training, if there is nothing to learn or no way to judge it."""
+        self.goal_states()
+
+    def take_up(self, memory: Memory) -> None:  # noqa: B027 (most tasks keep nothing elsewhere)
+        """Make ready to go on from the episodes that are under way in this memory."""
 
     def need_ranges(self) -> None:  # noqa: B027
         """Say which axes have no bounds of their own, when no setting gives any."""
@@ -112,13 +125,42 @@ class Task(ABC):
                 "pass it again, as in poise.load(path, task=...)"
             )
 
-    def succeeded(self, state: Vector, gain: float, length: int, ended: bool, last: float) -> bool:
-        """Whether an episode that came to this was a success."""
-        return ended == self.ending_is_success
+    def succeeded(self, state: Vector, ended: bool) -> bool | None:
+        """Whether an episode that came to this was a success; None where nobody has said."""
+        success = self.settings.success
+        if success is None:
+            return self.own_success(state, ended)
+        if callable(success):
+            with trying("success"):
+                return bool(success(self.observation(state)))
+        return None if (goals := self.goal_states()) is None else state[0] in goals
+
+    def own_success(self, state: Vector, ended: bool) -> bool | None:
+        return None
+
+    def goal_states(self) -> list[int] | None:
+        """The numbers of the states that the setting `success` lists, if it lists any."""
+        success = self.settings.success
+        if success is None or callable(success) or success == FUNCTION:
+            return None
+        listed = success if isinstance(success, list) else [success]
+        if not self.states or any(isinstance(state, bool | str) for state in listed):
+            either = "a set of states, or " * bool(self.states)
+            raise PoiseError(
+                f"success cannot be {shown(success)}: it is {either}a function of a state"
+            )
+        try:
+            return sorted({int(self.state(state)[0]) for state in listed})
+        except PoiseError as error:
+            raise PoiseError(f"success cannot be {shown(success)}: {error}") from None
+
+    def observation(self, state: Vector) -> Any:
+        """A state as a user knows it."""
+        return state[0] if self.states else np.array(state)
 
     def source(self) -> dict[str, Any]:
         """What a run file needs, beside the settings, to make the task again."""
-        return {"name": self.name}
+        return {"name": self.name, "built_in": type(self).name}
 
     def plain_source(self) -> dict[str, Any]:
         """The same with lists for arrays, so that it can be compared or written as JSON."""

@@ -10,7 +10,6 @@ import numpy as np
 from poise.api.registry import algorithm_of
 from poise.api.run import Run
 from poise.api.setup import Setup
-from poise.evaluation.scores import score
 from poise.learners.rules import Rule
 from poise.tasks.registry import stored_task
 from poise.tasks.task import Task
@@ -37,11 +36,13 @@ def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
     """Train and score, on this thread alone. None if it was asked to stop."""
     setup = Setup.resolve(task, *algorithm_of(piece.algo), piece.preset, {}, piece.settings)
     run = Run(setup, len(piece.seeds), piece.seeds[0])
+    run.require()
     run.training.run_here(stop)
     if stop.is_set():
         return None
-    scores = score(run.task, setup.coaching, run.greedies(), jobs=1)
-    curves = run.training.curves.along_steps(run.episodes, CURVE_POINTS).astype(np.float32)
+    scores = np.array(run.scores(jobs=1), float)
+    stretches = [run.curve(row).in_even_stretches(CURVE_POINTS) for row in range(len(scores))]
+    curves = np.array(stretches, np.float32)
     return list(np.column_stack([scores, run.steps, run.episodes, curves]).tolist())
 
 

@@ -48,7 +48,7 @@ class Plan:
     def is_plain_data(self) -> bool:
         """Whether the fingerprint covers all of it. It cannot see into a user's own code."""
         named = all(isinstance(self.algo(point), str) for point in self.points)
-        return named and not (self.task.own_part or callable(self.fixed.get("success")))
+        return named and not (self.task.own_part or callable(self.task.settings.success))
 
     def algo(self, point: Point) -> str | Rule:
         algo: str | Rule = (self.fixed | point).get("algo", "q-learning")
@@ -130,9 +130,9 @@ def read_plan(source: PathLike | Mapping[str, Any], overrides: Mapping[str, Any]
     if isinstance(task, str) and not isinstance(source, Mapping):
         beside = Path(source).parent / task
         task = beside if os.path.isfile(beside) else task
-    return Plan(
-        open_task(task), seeds, fixed | spec.get("set", {}) | dict(overrides), space, trials
-    )
+    fixed |= spec.get("set", {}) | dict(overrides)
+    task = open_task(task).changed({"success": fixed["success"]} if "success" in fixed else {})
+    return Plan(task, seeds, fixed, space, trials)
 
 
 def _axes(swept: Mapping[str, Any], searching: bool) -> Iterator[tuple[str, list[Any] | Range]]:

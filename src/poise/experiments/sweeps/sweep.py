@@ -11,7 +11,7 @@ import numpy as np
 
 from poise.api.training import gather
 from poise.compiled import Floats
-from poise.evaluation.statistics import Estimate, interquartile_mean
+from poise.evaluation.statistics import Estimate, interquartile_mean, without_rounding
 from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
 from poise.experiments.sweeps.executors import Executor, executor
@@ -52,7 +52,7 @@ class Sweep:
         returns, lengths = np.array([result[:, :2].T for result in self.results]).swapaxes(0, 1)
         haste = self.plan.task.haste
         keys = haste * lengths.mean(axis=1), -returns.mean(axis=1), -interquartile_mean(returns)
-        return list(np.lexsort(np.round(keys, 12)).tolist())
+        return list(np.lexsort(without_rounding(np.array(keys))).tolist())
 
     @property
     def winner(self) -> Point:

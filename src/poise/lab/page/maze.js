@@ -32,7 +32,7 @@ export function draw() {
   const last = Math.max(10, x.at(-1) ?? 0);
   const name = frame.choices.anywhere ? "optimum from the start" : "optimum";
   const optimum = { x: [0, last], y: [best, best], colour: "#d9640d", dashes: [6, 5], name };
-  chart($("maze-curve"), [...learningLines(frame.curve), optimum], { x: [0, last], y: [0, 1.05 * Math.max(2 * best, ...y)], xLabel: "episode" });
+  chart($("maze-curve"), [...learningLines(frame.curve), ...(frame.optimum[2] ? [optimum] : [])], { x: [0, last], y: [0, 1.05 * Math.max(2 * best, ...y)], xLabel: "episode" });
 
   const worth = WORTH[frame.choices.algo];
   $("rule").textContent = worth ? `Q(s, a) ← Q(s, a) + step size × (reward + discount × ${worth} − Q(s, a))` : "";
@@ -40,14 +40,7 @@ export function draw() {
   $("formula").textContent = frame.update?.formula ?? (frame.running ? "" : "Press Step to see one update.");
   $("run").textContent = frame.running ? "Pause" : "Run";
   $("counts").textContent = `${count(frame.episodes)} episodes`;
-  $("verdict").textContent = verdict(frame.greedy, frame.optimum);
-}
-
-function verdict([gain, length, success], [bestGain, bestLength]) {
-  const said = (steps, reward) => `${+steps.toFixed(1)} steps, return ${+reward.toFixed(1)}`;
-  if (gain >= bestGain - 1e-6 && length <= bestLength + 1e-6 && success) return `The greedy policy is optimal: ${said(length, gain)}.`;
-  const now = success ? `takes ${said(length, gain)}` : "misses the treasure";
-  return `The greedy policy ${now}. The optimum is ${said(bestLength, bestGain)}.`;
+  $("verdict").textContent = frame.verdict;
 }
 
 function paint([row, column]) {

@@ -20,7 +20,9 @@ ORIGIN = "Learned by Poise:"
 HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {ORIGIN}".encode()))
 
 
-def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin: str) -> bytes:
+def header(
+    task: Task, table: Table, q: Floats, actions: Any, bits: int, origin: list[str]
+) -> bytes:
     if not np.isfinite(q).all():
         raise PoiseError("this table has diverged, so it has no policy to export")
     # Only differences between actions matter. They are tiny where control is finest, so an entry
@@ -33,7 +35,7 @@ def header(task: Task, table: Table, q: Floats, actions: Any, bits: int, origin:
     pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
     pages.filters["numbers"] = _numbers
     text = pages.get_template("controller.h").render(
-        notes=map(_harmless, [f"{ORIGIN} {origin}", *_notes(task)]),
+        notes=map(_harmless, [f"{ORIGIN} {origin[0]}", *origin[1:], *_notes(task)]),
         entries=entries,
         bits=bits,
         actions=np.array(actions, float),

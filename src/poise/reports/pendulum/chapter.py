@@ -12,7 +12,7 @@ from poise.reports.common import settings_table
 from poise.reports.page import Film, Item, Report
 from poise.reports.pendulum import model, responses, robustness, summary
 
-BAND = "The line is the mean over seeds, and the band its 95% bootstrap interval."
+BAND = "The line is the mean over seeds, and the band its 95% interval."
 FRAME_TIME = 0.08  # seconds
 
 

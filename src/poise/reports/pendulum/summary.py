@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from poise.evaluation.comparison import Findings
+from poise.evaluation.measures import bands
 from poise.reports.page import Item, Table, Text
 from poise.tasks.balance.trial import ENDURANCE
 
@@ -16,8 +17,9 @@ def summary(findings: list[Findings]) -> list[Item]:
         "seeds",
         "pass the trials",
         "pass the endurance test",
-        f"settled {rig.position}",
-        "settled angle (deg)",
+        "settle",
+        f"final RMS {rig.position}",
+        "final RMS angle (deg)",
         f"RMS {rig.drive}",
         "steps on the plant",
         "learning time (s)",
@@ -25,7 +27,7 @@ def summary(findings: list[Findings]) -> list[Item]:
     rows = [
         [
             *(f.name, len(f.verdicts), f.passed, sum(verdict.endured for verdict in f.verdicts)),
-            *(f.worst("position"), f.worst("angle"), f.effort()),
+            *(f.settled, f.worst("position"), f.worst("angle"), f.effort()),
             *(round(f.entrant.experience), f.entrant.seconds),
         ]
         for f in findings
@@ -33,8 +35,10 @@ def summary(findings: list[Findings]) -> list[Item]:
     names = ", ".join(trial.name for trial in findings[0].entrant.benches[0].task.trials())
     caption = (
         f"The standard trials last 20 s each: {names}. The endurance test is {ENDURANCE:,} steps. "
-        "Settled values are the worst seed's RMS over the last 5 s with the usual pole; a dash "
-        "means that a seed fell. Steps are for one seed, and time is for all. A controller that "
+        f"A seed settles if it comes to stay within {bands(rig)[0]:.3g} {rig.position.unit} and "
+        f"{bands(rig)[1]:.3g} degrees in every trial with the usual pole. Final values are the "
+        "worst seed's RMS over the last 5 s of those; a dash means that a seed fell. "
+        "Steps are for one seed, and time is for all. A controller that "
         "involves no chance counts as one seed."
     )
     return [Table("summary", headings, rows, caption)]
@@ -49,18 +53,29 @@ def conclusion(findings: list[Findings]) -> list[Item]:
         else "No controller passed every standard trial on every seed.",
         *(_failure(found) for found in findings if not found.always_passes),
     ]
+    learners = (found for found in findings if "algo" in found.entrant.settings)
+    if shared := dict.fromkeys(n for f in learners for v in f.verdicts for n in v.lqr_fails_too):
+        sentences.append(
+            f"LQR fails these too, so they count against no learner: {_joined(shared)}."
+        )
+    if restless := [found.name for found in findings if any(v.restless for v in found.verdicts)]:
+        sentences.append(f"In some trial, {_joined(restless)} stayed up but never settled.")
     comparisons = []
     if len(reliable) > 1:
         measures: list[tuple[str, str, Callable[[Findings], float]]] = [
-            (f"the settled {rig.position.name}", rig.position.unit, lambda f: f.worst("position")),
-            ("The settled angle", "degrees", lambda f: f.worst("angle")),
+            (
+                f"the final RMS {rig.position.name}",
+                rig.position.unit,
+                lambda f: f.worst("position"),
+            ),
+            ("The final RMS angle", "degrees", lambda f: f.worst("angle")),
             (f"The RMS {rig.drive.name}", rig.drive.unit, Findings.effort),
             ("The largest push survived", rig.drive.unit, lambda f: np.median(f.margin("push"))),
             ("The share of starts recovered", "per cent", lambda f: 100 * f.recovered.mean()),
         ]
         comparisons = ["Among those that always passed,", *(_span(reliable, *m) for m in measures)]
-    if len(learners := [found for found in reliable if found.entrant.experience]) > 1:
-        span = _span(learners, "the experience used", "steps", lambda f: f.entrant.experience)
+    if len(acting := [found for found in reliable if found.entrant.experience]) > 1:
+        span = _span(acting, "the experience used", "steps", lambda f: f.entrant.experience)
         comparisons.append(f"Among the learners that act on the plant, {span}")
     return [Text(" ".join(paragraph)) for paragraph in (sentences, comparisons) if paragraph]
 

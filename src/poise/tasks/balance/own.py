@@ -1,7 +1,7 @@
 """A user's own plant, with the cart-pole's limits, recipes, trials and picture."""
 
 from collections import namedtuple
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -60,8 +60,8 @@ class Balance(BalanceTask):
     def source(self) -> dict[str, Any]:
         return {"kind": "plant", "name": self.name, "fields": list(self.plant_settings)}
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
-        return super().preset(name, algo) | ({} if self._is_odd() else {"mirror": False})
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
+        return super().preset(name, algo, given) | ({} if self._is_odd() else {"mirror": False})
 
     def symmetric(self, coaching: BalanceCoaching) -> bool:
         return super().symmetric(coaching) and self._is_odd()

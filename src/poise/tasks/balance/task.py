@@ -1,6 +1,7 @@
 """Balancing any rig."""
 
 import logging
+from collections.abc import Mapping
 from math import inf, pi, radians
 from typing import Annotated, Any, Self
 
@@ -52,7 +53,7 @@ class BalanceTask(Task):
     """A fall pays -1. Where the pole starts hanging, each step upright pays 1 too."""
 
     Coaching = BalanceCoaching
-    ending_is_success = False
+    haste = -1
 
     @property
     def rig(self) -> Rig:
@@ -97,7 +98,7 @@ class BalanceTask(Task):
     def steps_in(self, seconds: float) -> int:
         return max(1, round(seconds / self.rig.sample_time))
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         settings = recipe.default if name == "default" else recipe.textbook
         return settings(self.rig, algo, self.max_steps)
 
@@ -119,6 +120,7 @@ class BalanceTask(Task):
         ]
 
     def check(self) -> None:
+        super().check()
         if self.rig.warning:
             logging.getLogger("poise").warning(self.rig.warning)
 
@@ -135,7 +137,7 @@ class BalanceTask(Task):
         state = super().state(observation)
         return put(state, 2, wrapped(state[2])) if self.rig.hangs else state
 
-    def succeeded(self, state: Vector, gain: float, length: int, ended: bool, last: float) -> bool:
+    def own_success(self, state: Vector, ended: bool) -> bool:
         return not ended and abs(state[2]) <= self.rig.limits[2]
 
     def dynamics(self, memory: Memory, coaching: BalanceCoaching) -> Balancing:

@@ -1,5 +1,6 @@
 """Gymnasium's CartPole-v1, compiled: the same equations, with its numbers, sign and rewards."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from poise.compiled import Memory, Vector, part
@@ -51,12 +52,12 @@ class GymCartPole(BalanceTask):
     def own_limit(self) -> int:
         return 500
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if algo in PLANNERS:
-            return super().preset(name, algo) | {"force_levels": (-1, 1)}
+            return super().preset(name, algo, given) | {"force_levels": (-1, 1)}
         if name == "textbook":
             return {"bins": (6, 6, 12, 12), "ranges": (2.4, 3.0, 0.2095, 3.5), "steps": 1_000_000}
-        return super().preset(name, algo) | {"force_levels": (-1, 1), "steps": 300_000}
+        return super().preset(name, algo, given) | {"force_levels": (-1, 1), "steps": 300_000}
 
     def actions(self, coaching: BalanceCoaching) -> tuple[int, ...]:
         if coaching.force_levels != (-1, 1):

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compiled import Floats, Integers
 from poise.errors import PoiseError
-from poise.tasks.finite.model import GOES_ON, SLACK, WINS, Model, Outcomes, Problem
+from poise.tasks.finite.model import SLACK, Endings, Model, Outcomes, Problem
 from poise.tasks.finite.task import Tabulated
 from poise.tasks.task import Task
 
@@ -16,7 +16,8 @@ class MDP(Tabulated):
     """`transitions[action]` is a dense or sparse matrix, and `rewards[state][action]` is expected.
 
     `start` is a state, or each state's chance. A state that no action leaves, and that pays
-    nothing, is terminal: arriving there ends the episode, and counts as a success.
+    nothing, is terminal: arriving there ends the episode. `success` names the states that count
+    as one, as a set or as a function of the state.
     """
 
     name = "mdp"
@@ -38,31 +39,37 @@ class MDP(Tabulated):
 
         own = np.arange(self.states).repeat(actions)
         stays = (np.diff(matrix.indptr) == 1) & (matrix.indices[matrix.indptr[:-1]] == own)
-        terminal = (stays.reshape(rewards.shape) & (rewards == 0)).all(axis=1)
-        self._terminal = int(terminal.argmax())
-        ends = (matrix @ terminal.astype(float)).reshape(rewards.shape)
-        matrix.data[terminal[matrix.indices]] = 0
+        self._terminal = (stays.reshape(rewards.shape) & (rewards == 0)).all(axis=1)
+        last = np.flatnonzero(self._terminal[matrix.indices])
+        slots = np.searchsorted(matrix.indptr, last, "right") - 1
+        endings = Endings(slots, matrix.indices[last].astype(int), matrix.data[last])
+        matrix.data[last] = 0
         matrix.eliminate_zeros()
         model = Model(
             matrix.indptr.astype(int), matrix.indices.astype(np.uint32), matrix.data, rewards
         )
-        self._problem = Problem(model, _start_chances(start, self.states), ends, ends)
+        self._problem = Problem.of(model, _start_chances(start, self.states), endings)
+        self.goal_states()  # refuses a bad `success` now
+
+    @cached_property
+    def live(self) -> Integers:
+        return np.flatnonzero(self.problem.reachable() & ~self._terminal)
 
     def best_reward(self) -> float:
         return float(self.problem.model.rewards.max())
 
     @cached_property
     def outcomes(self) -> Outcomes:  # type: ignore[override]
-        """Each row of the model, and then its ending. Solving never needs these."""
-        (first, targets, chances, rewards), starts, ends, _ = self.problem
-        ending = np.flatnonzero(ends)
-        places, first = first[ending + 1], first + np.r_[0, (ends > 0).cumsum()]
+        """Each row of the model, and then its endings. Solving never needs these."""
+        (first, targets, chances, rewards), starts, _, endings = self.problem
+        places = first[endings.slots + 1]
+        first = first + np.r_[0, np.bincount(endings.slots, minlength=rewards.size).cumsum()]
         return Outcomes(
             first,
-            np.insert(targets.astype(int), places, self._terminal),
-            np.insert(chances, places, ends.flat[ending]),
+            np.insert(targets.astype(int), places, endings.targets),
+            np.insert(chances, places, endings.chances),
             rewards.ravel().repeat(np.diff(first)),
-            np.insert(np.full(len(targets), GOES_ON), places, WINS),
+            np.insert(np.zeros(len(targets), int), places, 1),
             starts,
         )
 

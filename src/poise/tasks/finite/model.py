@@ -3,18 +3,18 @@
 Both have a row for each slot, which is `state * actions + action`.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from poise.compiled import Floats, Integers, Vector, part
+from poise.compiled import Flags, Floats, Integers, Kernel, Vector, part
 from poise.compiled.numbers import unsigned
 from poise.errors import PoiseError
 from poise.tasks.dynamics import Moment, Outcome
 from poise.tasks.finite.alias import Alias, alias_of
 
-GOES_ON, LOSES, WINS = range(3)
 SLACK = 1e-6  # by which chances may miss a sum of 1
 
 
@@ -42,13 +42,65 @@ class Model(NamedTuple):
         return float(reward + discount * self.expected(values, state, action))
 
 
+class Endings(NamedTuple):
+    """The transitions that end an episode."""
+
+    slots: Integers
+    targets: Integers
+    chances: Floats
+
+
+class Goal(NamedTuple):
+    """What counts as a success: an episode whose last state is a goal."""
+
+    defined: bool
+    states: Floats  # 1 for a goal, and else 0
+    wins: Floats  # states x actions: the chance of ending in one
+
+
 class Problem(NamedTuple):
     """A model, with where episodes start and how they end."""
 
     model: Model
     starts: Floats  # each state's chance
     ends: Floats  # states x actions: the chance of an ending
-    wins: Floats  # and of one that is a success
+    endings: Endings
+
+    @classmethod
+    def of(cls, model: Model, starts: Floats, endings: Endings) -> "Problem":
+        return cls(model, starts, _per_slot(model, endings.slots, endings.chances), endings)
+
+    def goal(self, goals: Sequence[int] | None) -> Goal:
+        states, (slots, targets, chances) = np.zeros(len(self.starts)), self.endings
+        states[list(goals or ())] = 1
+        return Goal(
+            goals is not None, states, _per_slot(self.model, slots, chances * states[targets])
+        )
+
+    def reachable(self) -> Flags:
+        """The states that an episode can be in before it ends."""
+        reached, stack = self.starts > 0, np.empty(len(self.starts), int)
+        stack[: reached.sum()] = np.flatnonzero(reached)
+        _spread(self.model, reached, stack, int(reached.sum()))
+        return reached
+
+
+def _per_slot(model: Model, slots: Integers, chances: Floats) -> Floats:
+    sums = np.bincount(slots, chances, model.rewards.size).astype(float, copy=False)
+    return sums.reshape(model.rewards.shape)
+
+
+@Kernel
+def _spread(model: Model, reached: Flags, stack: Integers, waiting: int) -> None:
+    while waiting:
+        waiting -= 1
+        state = stack[waiting]
+        for action in range(model.rewards.shape[1]):
+            for outcome in model.row(state, action):
+                target = model.targets[outcome]
+                if not reached[target]:
+                    reached[target], stack[waiting] = True, target
+                    waiting += 1
 
 
 class Outcomes(NamedTuple):
@@ -58,7 +110,7 @@ class Outcomes(NamedTuple):
     targets: Integers
     chances: Floats
     rewards: Floats
-    endings: Integers  # GOES_ON, LOSES or WINS
+    endings: Integers  # 1 where the episode ends, and else 0
     starts: Floats
 
     def checked(self) -> "Outcomes":
@@ -88,15 +140,15 @@ class Outcomes(NamedTuple):
         return own
 
     def problem(self) -> Problem:
-        def per_slot(values: Floats) -> Floats:
-            return np.add.reduceat(values, self.first[:-1]).reshape(len(self.starts), -1)
-
-        kept = (self.endings == GOES_ON) & (self.chances > 0)
+        rows, sizes = self.first[:-1], np.diff(self.first)
+        chances = self.chances / np.add.reduceat(self.chances, rows).repeat(sizes)
+        rewards = np.add.reduceat(chances * self.rewards, rows).reshape(len(self.starts), -1)
+        kept = (self.endings == 0) & (chances > 0)
         first = np.r_[0, kept.cumsum()][self.first]
-        rewards = per_slot(self.chances * self.rewards)
-        model = Model(first, self.targets[kept].astype(np.uint32), self.chances[kept], rewards)
-        ends, wins = (per_slot(self.chances * (self.endings >= kind)) for kind in (LOSES, WINS))
-        return Problem(model, self.starts, ends, wins)
+        model = Model(first, self.targets[kept].astype(np.uint32), chances[kept], rewards)
+        last = np.flatnonzero(self.endings)
+        slots = np.searchsorted(self.first, last, "right") - 1
+        return Problem.of(model, self.starts, Endings(slots, self.targets[last], chances[last]))
 
     def lottery(self) -> "Lottery":
         starts = np.flatnonzero(self.starts)
@@ -119,5 +171,5 @@ class Lottery(NamedTuple):
     def step(self, state: Vector, action: int, now: Moment) -> Outcome:
         table = self.outcomes
         drawn = self.odds.drawn(int(state[0]) * self.actions + action, now.luck)
-        reward, ended = table.rewards[drawn], table.endings[drawn] != GOES_ON
+        reward, ended = table.rewards[drawn], table.endings[drawn] != 0
         return Outcome((table.targets[drawn],), reward, reward, ended, False)

@@ -10,12 +10,14 @@ from gymnasium import wrappers
 from gymnasium.envs import classic_control, toy_text
 
 from poise.errors import PoiseError
+from poise.settings import MAX_EPISODE
 from poise.tasks.balance.twin import GymCartPole
 from poise.tasks.finite.task import Tabulated
-from poise.tasks.gym.envs import MazeEnv
+from poise.tasks.gym.envs import MazeEnv, TaskEnv
 from poise.tasks.gym.mountain_car import MountainCar
 from poise.tasks.gym.spaces import Spaces
 from poise.tasks.gym.stepped import Stepped
+from poise.tasks.gym.success import goal_states
 from poise.tasks.gym.table import describes, read_table
 from poise.tasks.task import Task
 
@@ -63,6 +65,8 @@ def from_object(env: Any) -> Task:
 
 def _task(env: Any, name: str, limit: int | None, made: bool) -> Task:
     layers = _wrappers(env)
+    if isinstance(env.unwrapped, TaskEnv):  # it calls time itself
+        limit = min(limit or MAX_EPISODE, env.unwrapped.task.max_steps)
     bare = all(type(layer) in HARMLESS and _untouched(layer, type(layer)) for layer in layers)
     if bare and (compiled := _compiled(env.unwrapped, name, limit or NO_LIMIT)):
         return (
@@ -74,7 +78,8 @@ def _task(env: Any, name: str, limit: int | None, made: bool) -> Task:
 def _compiled(env: Any, name: str, limit: int) -> Task | None:
     for kind, twin in TWINS.items():
         if isinstance(env, kind):
-            return twin() if type(env) is kind and _untouched(env, kind) and _as_new(env) else None
+            same = type(env) is kind and _untouched(env, kind) and _as_new(env)
+            return twin().named(name) if same else None
     if isinstance(env, MazeEnv):
         return env.task if _untouched(env, MazeEnv) else None
     if (table := read_table(env)) is None:
@@ -82,7 +87,7 @@ def _compiled(env: Any, name: str, limit: int) -> Task | None:
     for kind in TABLE_DRIVEN:
         if isinstance(env, kind):
             trusted = _untouched(env, kind) and not getattr(env, "fickle_passenger", False)
-            return Tabulated(table, name, *_board(env)) if trusted else None
+            return Tabulated(table, name, *_board(env), goal_states(env)) if trusted else None
     return Tabulated(table, name) if describes(table, env, limit) else None
 
 

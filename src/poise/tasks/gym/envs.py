@@ -1,11 +1,13 @@
 """Poise's tasks as Gymnasium environments. They call the same step that the engine compiles."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import gymnasium
 import numpy as np
 from gymnasium import spaces
+from gymnasium.envs.registration import EnvSpec
 
 from poise.compiled import Memory
 from poise.drawing import shapes
@@ -24,6 +26,7 @@ PIXELS = 640
 
 class TaskEnv(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": ["rgb_array", "ansi"], "render_fps": 50}  # noqa: RUF012
+    _spec: EnvSpec | None = None
 
     def __init__(self, task: Task, coaching: Any, render_mode: str | None) -> None:
         if render_mode not in (None, *TaskEnv.metadata["render_modes"]):
@@ -31,6 +34,15 @@ class TaskEnv(gymnasium.Env[Any, Any]):
         self.task, self.render_mode = task, render_mode
         self.dynamics: Any = task.dynamics(Memory(1), coaching)
         self.episode = 0
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        """With the task's step limit, which follows its settings, so no registry can hold it."""
+        return self._spec and replace(self._spec, max_episode_steps=self.task.max_steps)
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        self._spec = spec
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
@@ -43,7 +55,10 @@ class TaskEnv(gymnasium.Env[Any, Any]):
         outcome = self.dynamics.step(self.trail[-1], chosen, self._now())
         self.trail.append(outcome.state)
         cut = len(self.trail) > self.task.max_steps
-        return self.observation(), float(outcome.reward), bool(outcome.ended), cut, {}
+        ended, info = bool(outcome.ended), {}
+        if ended or cut:
+            info["is_success"] = self.task.succeeded(outcome.state, ended)
+        return self.observation(), float(outcome.reward), ended, cut, info
 
     def render(self) -> Any:
         from poise.drawing.pixels import image

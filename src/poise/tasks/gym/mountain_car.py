@@ -1,5 +1,6 @@
 """Gymnasium's MountainCar-v0 (Moore, 1990), compiled."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from poise.compiled import Memory, Vector, part
@@ -32,11 +33,15 @@ class Valley(NamedTuple):
 class MountainCar(Task):
     name = "gym:MountainCar-v0"
     axes = ("position", "velocity")
+    haste = 1
+
+    def own_success(self, state: Vector, ended: bool) -> bool:
+        return ended
 
     def own_limit(self) -> int:
         return 200
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         spans = (LEFT, RIGHT), (-TOP_SPEED, TOP_SPEED)
         if algo == "q-iteration":
             return {"table": "grid", "bins": (101, 101), "ranges": spans}

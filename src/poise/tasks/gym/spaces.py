@@ -24,6 +24,9 @@ class Spaces:
     def of(cls, env: Any) -> "Spaces":
         from gymnasium import spaces
 
+        for name in ("action_space", "observation_space"):
+            if not hasattr(env, name):
+                raise PoiseError(f"the environment has no {name}")
         action, observed = env.action_space, env.observation_space
         if not isinstance(action, spaces.Discrete) or action.n > MOST_ACTIONS:
             raise PoiseError(f"a table needs up to {MOST_ACTIONS} Discrete actions, not {action}")
@@ -45,7 +48,8 @@ class Spaces:
         """A discrete observation's state number."""
         parts, number = _flat(observation), 0
         for value, low, high in zip(parts, self.low, self.high, strict=False):
-            if not low <= value <= high or value % 1 or len(parts) != len(self.low):
+            fits = isinstance(value, int | float) and low <= value <= high and not value % 1
+            if not fits or len(parts) != len(self.low):
                 raise PoiseError(f"the observation {observation!r} is outside its space")
             number = number * (high - low + 1) + int(value) - low
         return number
@@ -72,6 +76,6 @@ def _parts(space: Any) -> list[tuple[int, int]]:
 def _flat(observation: Any) -> list[Any]:
     if type(observation) is int:
         return [observation]
-    if isinstance(observation, tuple):
+    if isinstance(observation, tuple | list):
         return [value for member in observation for value in _flat(member)]
     return list(np.ravel(observation).tolist())

@@ -1,5 +1,6 @@
 """Any Gymnasium environment. The usual compiled loop calls back into Python for each step."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from math import isfinite
 from typing import Any, NamedTuple
@@ -10,8 +11,9 @@ from poise.compiled import Floats, Integers, Memory, Vector, part, put
 from poise.compiled.callback import callback
 from poise.errors import PoiseError
 from poise.tasks.dynamics import Moment, Outcome
-from poise.tasks.finite.recipe import recipe
+from poise.tasks.finite.recipe import FACTS, TableFacts, recipe
 from poise.tasks.gym.recipe import continuous_recipe
+from poise.tasks.gym.sharing import Shared, reset, step
 from poise.tasks.gym.spaces import Spaces
 from poise.tasks.task import Task
 
@@ -52,7 +54,6 @@ class Remote(NamedTuple):
 
 class Stepped(Task):
     serial = True
-    ending_is_success = None
 
     def __init__(self, spaces: Spaces, limit: int, name: str, env: Any, made: bool = False) -> None:
         """`made` says that the environment is just what Gymnasium makes from the name."""
@@ -63,7 +64,7 @@ class Stepped(Task):
             self.axes = tuple(f"observation[{axis}]" for axis in range(len(spaces.low)))
         self.missing = env is None
         self.own_part = "" if made and env is not None else "environment"
-        self._playing: list[Any] = [None]  # whose episode the environment is in; copies share this
+        self.shared = Shared(env, spaces.actions)
 
     def source(self) -> dict[str, Any]:
         facts = {"spaces": asdict(self.spaces), "limit": self.limit, "made": self.made}
@@ -72,19 +73,29 @@ class Stepped(Task):
     def own_limit(self) -> int:
         return self.limit
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if self.states:
-            aids = recipe(algo, 0, 0.0, certain=False) if name == "default" else {}
-            return aids | {
+            aids = recipe(algo, 0, TableFacts()) if name == "default" else {}
+            return {name: aids[name] for name in aids if name not in FACTS} | {
                 "steps": min(max(STEPS, 100 * self.states * len(self.spaces.actions)), 10**8)
             }
         spans = list(zip(self.spaces.low, self.spaces.high, strict=True))
         return continuous_recipe(name, algo, spans) | {"steps": STEPS}
 
-    def succeeded(self, state: Vector, gain: float, length: int, ended: bool, last: float) -> bool:
-        """Where steps pay, the aim is to last. Else it is an ending that pays, or stops a cost."""
-        usual = (gain - last) / (length - 1) if length > 1 else 0.0
-        return (last > usual or last == usual < 0) if ended else usual > 0
+    def own_success(self, state: Vector, ended: bool) -> bool | None:
+        from poise.tasks.gym.success import succeeded
+
+        env, _, info = self.shared.latest
+        return succeeded(env, info)
+
+    def observation(self, state: Vector) -> Any:
+        return self.shared.latest[1]
+
+    def take_up(self, memory: Memory) -> None:
+        self.shared.playing = None  # the user may have played in it since
+        for row in range(memory.seeds):
+            if not self.shared.can_go_on(memory, row):
+                memory.arrays["age"][row] = 0
 
     def need_ranges(self) -> None:
         spans = zip(self.axes, self.spaces.low, self.spaces.high, strict=False)
@@ -102,29 +113,37 @@ class Stepped(Task):
         return super().state(np.ravel(observation))
 
     def dynamics(self, memory: Memory, coaching: Any) -> Remote:
-        env, spaces, playing, actions = self.env, self.spaces, self._playing, self.spaces.actions
+        spaces, shared, actions = self.spaces, self.shared, self.spaces.actions
         observation, news = np.zeros(len(self.origin), type(self.origin[0])), np.zeros(3)
         seeds = memory.integers("episode_seed")
         taken = memory.integers("episode_taken", below=self.max_steps + 1)
         history = memory.integers("episode_actions", self.max_steps, below=len(actions))
-        owner = object()
+        owner, env = object(), None
 
         def call(row: int, action: int) -> None:
-            if action == RESET or playing[0] != (owner, row):
-                playing[0] = owner, row
-                seen, _ = env.reset(seed=int(seeds[row]))
-                for earlier in history[row, : taken[row]].tolist():
-                    env.step(actions[earlier])
-            if action != RESET:
-                seen, reward, news[1], news[2], _ = env.step(actions[action])
+            nonlocal env
+            if shared.playing != (owner, row):
+                shared.playing, env = (owner, row), shared.of(memory, row)
+                if action != RESET and shared.manner != "copied":
+                    reset(env, int(seeds[row]))
+                    for earlier in history[row, : taken[row]].tolist():
+                        step(env, actions[earlier])
+            if action == RESET:
+                seen, info = reset(env, int(seeds[row]))
+            else:
+                seen, reward, news[1], news[2], info = step(env, actions[action])
                 news[0] = reward
-                if not isfinite(reward):
+                if not isfinite(news[0]):
                     raise PoiseError(f"{self.name} paid a reward of {reward}")
+            shared.latest = env, seen, info
             if spaces.discrete:
                 observation[0] = spaces.number(seen)
             else:
-                observation[:] = values = np.ravel(seen).tolist()
-                if not isfinite(sum(values)):
-                    raise PoiseError(f"{self.name} gave the observation {values}")
+                values = np.ravel(seen).tolist()
+                if len(values) != len(observation) or not isfinite(sum(values)):
+                    raise PoiseError(
+                        f"{self.name} gave the observation {values}, outside its space"
+                    )
+                observation[:] = values
 
         return Remote(callback(call), observation, news, self.origin, seeds, taken, history)

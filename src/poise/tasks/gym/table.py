@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from poise.errors import PoiseError
-from poise.tasks.finite.model import GOES_ON, LOSES, WINS, Outcomes
+from poise.tasks.finite.model import Outcomes
+from poise.tasks.gym import sharing
 
 PROBE_STEPS = 200_000
 PROBE_TRIES = 200  # of each action in each state that can be reached
@@ -18,11 +19,8 @@ def read_table(env: Any) -> Outcomes | None:
         states, actions = int(env.observation_space.n), int(env.action_space.n)
         rows = [env.P[state][action] for state in range(states) for action in range(actions)]
         chances, targets, rewards, ended = np.array([o for row in rows for o in row], float).T
-        # Of the endings that can happen, the best paid are the goals.
-        top = rewards[(ended > 0) & (chances > 0)].max(initial=-np.inf)
-        endings = np.select([ended == 0, rewards == top], [GOES_ON, WINS], LOSES)
         first, starts = np.cumsum([0, *map(len, rows)]), env.initial_state_distrib
-        table = Outcomes(first, targets, chances, rewards, endings, starts).checked()
+        table = Outcomes(first, targets, chances, rewards, ended > 0, starts).checked()
     except (AttributeError, LookupError, TypeError, ValueError, PoiseError):
         return None
     plain = env.observation_space.start == env.action_space.start == 0
@@ -37,12 +35,12 @@ def describes(table: Outcomes, env: Any, limit: int) -> bool:
     tries, state, age = Counter[int](), None, 0
     for step in range(PROBE_STEPS):
         if state is None:
-            state, age = int(env.reset(seed=None if step else 0)[0]), 0
+            state, age = int(sharing.reset(env, None if step else 0)[0]), 0
             seen["start"][state] += 1
         if not 0 <= state < len(table.starts):
             return False
         slot = min(range(state * actions, (state + 1) * actions), key=tries.__getitem__)
-        after, reward, ended, cut, _ = env.step(slot % actions)
+        after, reward, ended, cut, _ = sharing.step(env, slot % actions)
         if cut:
             return False
         tries[slot] += 1
@@ -53,7 +51,7 @@ def describes(table: Outcomes, env: Any, limit: int) -> bool:
     for slot in tries:
         expected[slot] = Counter()
         for at in range(table.first[slot], table.first[slot + 1]):
-            goes_on = table.endings[at] == GOES_ON
+            goes_on = not table.endings[at]
             expected[slot][table.targets[at], table.rewards[at], not goes_on] += table.chances[at]
             reachable |= {int(table.targets[at])} if goes_on and table.chances[at] else set()
     tried = all(tries[s * actions + a] >= PROBE_TRIES for s in reachable for a in range(actions))

@@ -26,7 +26,7 @@ class Board(NamedTuple):
 
 def board_of(task: Task) -> Board | None:
     if isinstance(task, Maze):
-        return Board(task.layout)
+        return Board(task.layout, task.moves)
     if isinstance(task, Tabulated) and task.map and sorted(task.moves) == list(task.actions(None)):
         board = Board(Maze(task.map).layout, task.moves)
         return board if board.layout.cells.size == task.states else None

@@ -9,7 +9,7 @@ from poise.compiled import Floats, Integers, Vector, part
 from poise.compiled.numbers import unsigned
 from poise.compiled.random import below, uniform
 from poise.tasks.dynamics import Moment, Outcome
-from poise.tasks.finite.model import GOES_ON, LOSES, WINS, Outcomes
+from poise.tasks.finite.model import Outcomes
 from poise.tasks.maze.layout import FLOOR, GOAL, HOLE, TRAP, WALL, Layout
 
 SIDEWAYS = ((2, 3), (2, 3), (0, 1), (0, 1))
@@ -56,6 +56,6 @@ def outcomes(layout: Layout, rewards: Floats, slip: float) -> Outcomes:
         targets.ravel(),
         np.broadcast_to([1 - slip, slip / 2, slip / 2][: len(ways[0])], targets.shape).ravel(),
         (rewards[cells] * live).ravel(),
-        np.select([~live | (cells == HOLE), cells == GOAL], [LOSES, WINS], GOES_ON).ravel(),
+        (~live | (cells == HOLE) | (cells == GOAL)).ravel().astype(int),
         (states == layout.start_state).astype(float),
     )

@@ -117,7 +117,7 @@ FAMILIES = {
 
 @lru_cache(maxsize=4)
 def parse(text: str, named: str | None, start: Place | None, goal: Place | None) -> Layout:
-    lines = _untitled(text)
+    lines = untitled(text)
     names = [named] if named else [name for name, family in FAMILIES.items() if family.guessed]
     layouts, faults = [], {}
     for name in names:
@@ -138,7 +138,7 @@ def parse(text: str, named: str | None, start: Place | None, goal: Place | None)
     return first
 
 
-def _untitled(text: str) -> Lines:
+def untitled(text: str) -> Lines:
     lines = list(enumerate(text.lower().splitlines(), 1))
     filled = [(number, line) for number, line in lines if line.strip()]
     if not filled:

@@ -79,6 +79,10 @@ class Layout:
         return reached
 
     @cached_property
+    def goals(self) -> list[int]:
+        return list(np.flatnonzero(self.cells == GOAL).tolist())
+
+    @cached_property
     def walkable(self) -> Integers:
         """The states that the agent can stand in."""
         return np.flatnonzero(self.reachable & np.isin(self.cells.ravel(), (FLOOR, TRAP)))

@@ -20,11 +20,12 @@ class Census(NamedTuple):
     rules: Any
 
 
-def recipe(census: Census, algo: str) -> dict[str, Any]:
-    explore = _slippery if census.rules.slip or algo == "actor-critic" else _certain
-    return (
-        {"random_starts": True, "random_first_action": True} | _aim(census) | explore(census, algo)
-    )
+def recipe(census: Census, algo: str, certain: bool) -> dict[str, Any]:
+    settings = {"random_starts": True, "random_first_action": True} | _aim(census)
+    if algo == "actor-critic":
+        return settings | _slippery(census, algo)
+    explore = _certain if certain else _slippery
+    return settings | explore(census, algo) | {"certain_outcomes": certain}
 
 
 def _aim(census: Census) -> dict[str, Any]:

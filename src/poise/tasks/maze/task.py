@@ -1,6 +1,7 @@
 """The maze task."""
 
 import os
+from collections.abc import Mapping
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -11,8 +12,9 @@ from pydantic import field_validator
 from poise.compiled import Floats, Integers, Memory, Vector
 from poise.errors import PoiseError, unknown
 from poise.files.reading import PathLike, read_text
-from poise.settings import Settings, TaskSettings, setting
+from poise.settings import TaskSettings, setting
 from poise.tasks.finite.model import Problem
+from poise.tasks.finite.recipe import Certainty
 from poise.tasks.finite.task import FiniteTask
 from poise.tasks.maze import formats, presets
 from poise.tasks.maze.dynamics import Moves, outcomes
@@ -44,7 +46,7 @@ class MazeSettings(TaskSettings):
         return name
 
 
-class MazeCoaching(Settings):
+class MazeCoaching(Certainty):
     random_starts: bool = setting(False, "start training episodes anywhere", aid=True)
     step_cost: float = setting(
         0.0, "what the learner alone pays for a step", aid=True, ge=0, le=1e9
@@ -62,6 +64,7 @@ class Maze(FiniteTask):
 
     Own = MazeSettings
     Coaching = MazeCoaching
+    moves = (0, 1, 2, 3)
 
     def __init__(
         self, text: formats.Map | PathLike = CLASSIC, *, name: str | None = None, **settings: Any
@@ -100,6 +103,10 @@ class Maze(FiniteTask):
         return self.layout.walkable
 
     @property
+    def own_goals(self) -> list[int]:  # type: ignore[override]
+        return self.layout.goals
+
+    @property
     def caveat(self) -> str:  # type: ignore[override]
         # Without slips, no best path meets a trap twice, so it does not matter that they vanish.
         matters = self.settings.slip and self.settings.trap_reward and TRAP in self.layout.cells
@@ -107,7 +114,7 @@ class Maze(FiniteTask):
 
     @property
     def usual_discount(self) -> float:  # type: ignore[override]
-        return float(self.preset("default", "q-learning")["discount"])
+        return float(self.preset("default", "q-learning", {})["discount"])
 
     @property
     def rewards(self) -> Floats:
@@ -129,13 +136,13 @@ class Maze(FiniteTask):
         longest = max(30, len(self.layout.walkable))  # of the paths that repeat no cell
         return longest if self.deterministic else max(200, 4 * longest)
 
-    def preset(self, name: str, algo: str) -> dict[str, Any]:
+    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         if name == "textbook":
             return dict(presets.TEXTBOOK)
         traps = int(np.sum(self.layout.cells.ravel()[self.live] == TRAP))
-        return presets.recipe(
-            presets.Census(len(self.live), traps, self.max_steps, self.settings), algo
-        )
+        told = Certainty.pick({"certain_outcomes": self.deterministic, **given})
+        census = presets.Census(len(self.live), traps, self.max_steps, self.settings)
+        return presets.recipe(census, algo, told.certain_outcomes)
 
     def actions(self, coaching: Any) -> tuple[int, ...]:
         return tuple(range(len(MOVES)))
@@ -166,10 +173,8 @@ class Maze(FiniteTask):
             lasting_traps=coaching.lasting_traps,
         )
 
-    def succeeded(self, state: Vector, gain: float, length: int, ended: bool, last: float) -> bool:
-        return bool(self.layout.cells.flat[int(state[0])] == GOAL)
-
     def check(self) -> None:
+        super().check()
         if not self.layout.reachable[self.layout.cells.ravel() == GOAL].any():
             raise PoiseError(f"the treasure in {self.name} is unreachable from the start")
 

@@ -1,0 +1,86 @@
+"""A run that goes on under other settings, or in another maze."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from poise.api.run import Run
+from poise.api.setup import Setup
+from poise.errors import PoiseError
+from poise.tasks.finite.recipe import FACTS
+from poise.tasks.task import Task
+
+BUDGETS = ("steps", "episodes")
+# What is worth keeping when the task changes. Models, visits and traces are of the old one.
+LEARNED = ("q", "q_gap", "critic", "steps", "episodes", "curves")
+
+
+def changed(run: Run, settings: Mapping[str, Any]) -> Run:
+    """A copy that will go on under other settings, such as a larger budget."""
+    for name in settings.keys() & {"initial_value", *FACTS}:
+        raise PoiseError(f"{name} does not apply to a run that has begun")
+    setup = run.setup.changed(settings)
+    if any(getattr(setup, part) != getattr(run.setup, part) for part in ("layout", "actions")):
+        raise PoiseError("a run cannot change its table or its actions: train a new one")
+    setup.task.check()
+    for unit in settings.keys() & BUDGETS:
+        if (spent := getattr(run, unit).max()) > setup.settings[unit]:
+            raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")
+    news = _differences(run.setup.settings, setup.settings).keys()
+    if news - {"success"} and not settings.keys() & BUDGETS:
+        setup = _with_room(run, setup)
+    if (news - {"success"}) & run.task.Own.model_fields.keys():
+        resumed = _carried_over(run, setup)
+    else:
+        try:
+            resumed = run.under(setup)
+        except PoiseError:
+            raise PoiseError(
+                "a run cannot change its traces or memories, or begin to count visits"
+            ) from None
+        resumed.clear_unused()
+    if before := _differences(run.settings, resumed.settings):
+        resumed.changes.append({"until_step": int(run.steps.max()), "settings": before})
+    if news - {"success"} and "patience" in resumed.settings:
+        resumed.training.memory.arrays["quiet"][:] = 0  # what had settled may move again
+    return resumed
+
+
+def moved_to(run: Run, task: Task) -> Run:
+    """A copy that goes on in another maze of the same size."""
+    moved = _carried_over(
+        run, replace(run.setup, task=task.changed(run.task.given() | task.given()))
+    )
+    change = {"until_step": int(run.steps.max()), "task": run.task.source()}
+    moved.changes = [*run.changes[-99:], change]
+    return moved
+
+
+def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """The old values of what differs. None is for a setting that was unset."""
+    return {name: old.get(name) for name in {**old, **new} if old.get(name) != new.get(name)}
+
+
+def _with_room(run: Run, setup: Setup) -> Setup:
+    """Changed settings would do nothing on a budget that is spent, so it is granted again."""
+    unit = next(unit for unit in BUDGETS if unit in setup.settings)
+    if (spent := int(getattr(run, unit).max())) < setup.settings[unit]:
+        return setup
+    logging.getLogger("poise").info(f"The budget was spent, so it is now {2 * spent:,} {unit}.")
+    return replace(setup, budget=setup.budget.model_copy(update={unit: 2 * spent}))
+
+
+def _carried_over(run: Run, setup: Setup) -> Run:
+    """Into another task, from a new episode."""
+    new = Run(setup, len(run.seeds), run.seeds[0])
+    if new.q.shape != run.q.shape:
+        raise PoiseError("a run cannot move to a task with another number of states")
+    arrays, opened = new.training.memory.arrays, run.task.unused_entries()
+    fresh = new.q[:, opened]
+    for name in arrays.keys() & LEARNED:
+        arrays[name][...] = run.training.memory.arrays[name]
+    new.q[:, opened] = fresh
+    new.clear_unused()
+    new.training.seconds, new.changes = run.seconds, list(run.changes)
+    return new

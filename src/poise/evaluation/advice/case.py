@@ -1,0 +1,35 @@
+"""The evidence about one seed, and the form of advice."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
+
+from poise.compiled import Floats
+from poise.engine.curves import Curve
+from poise.evaluation.scores import Score
+from poise.evaluation.trials import Verdict
+from poise.planning.solution import Solution
+from poise.tasks.task import Task
+
+
+class Advice(str):
+    """The words. `settings` are the change that they ask for, where None unsets one."""
+
+    settings: Mapping[str, Any]
+
+    def __new__(cls, words: str, settings: Mapping[str, Any] | None = None) -> Self:
+        advice = super().__new__(cls, words)
+        advice.settings = settings or {}
+        return advice
+
+
+class Case(NamedTuple):
+    task: Task
+    settings: Mapping[str, Any]
+    recipe: Mapping[str, Any]  # the settings that the default preset would have
+    seed: int
+    finished: bool
+    q: Floats
+    curve: Curve
+    score: Score
+    verdict: Verdict | None
+    optimum: Solution | None

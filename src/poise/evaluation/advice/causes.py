@@ -1,0 +1,169 @@
+"""From the evidence to its causes."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from poise.compiled import Floats
+from poise.evaluation.advice.case import Advice, Case
+from poise.evaluation.advice.reach import out_of_reach, short_sighted
+from poise.evaluation.advice.shortfall import shortfall
+from poise.settings import pairs
+from poise.tasks.finite.recipe import FACTS
+from poise.tasks.finite.task import FiniteTask
+
+DIVERGED = 1000  # times the most that any return can be
+SPARSE = 0.05  # of a table
+SATURATED = 0.2  # of an episode
+BUDGETS = ("steps", "episodes")
+# A user's aims, and settings that follow from others, are no departures from the recipe.
+NO_DEPARTURE = {"discount", "patience", *FACTS}
+
+
+def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
+    """`trail` plays one greedy episode."""
+    if diverged := list(_diverged(case)):
+        return diverged
+    reach, short = out_of_reach(case.task), shortfall(case)
+    limits = [reach] if reach and reach.settings else list(short_sighted(case))
+    if short is None:
+        return limits + list(_hardly_visited(case, SPARSE / 5))
+    if not short:
+        return limits
+    if not case.finished:
+        return [*limits, Advice(f"{short} The run is unfinished: resume it.")]
+    first, *others = (
+        list(_never_found(case))
+        or [
+            *_saturated(case, trail),
+            *_hardly_visited(case, SPARSE),
+            *_greedy_too_soon(case),
+        ]
+        or [_departures(case) or _no_cause(case)]
+    )
+    return [*limits, Advice(f"{short} {first}", first.settings), *others]
+
+
+def _try(measured: str, **settings: Any) -> Advice:
+    return Advice(f"{measured} Try {pairs(settings, ' ')}.", settings)
+
+
+def _tenfold(case: Case) -> dict[str, int]:
+    return {unit: 10 * case.settings[unit] for unit in BUDGETS if unit in case.settings}
+
+
+def _unchanged(case: Case) -> Any:
+    """For each value in use, whether it is still what the table started at."""
+    q = case.q[case.task.live] if isinstance(case.task, FiniteTask) else case.q
+    return q == case.settings.get("initial_value", 0)
+
+
+def _diverged(case: Case) -> Iterator[Advice]:
+    settings, largest = case.settings, abs(case.q[case.q != -np.inf]).max(initial=0)
+    if isinstance(case.task, FiniteTask):
+        reward = abs(case.task.problem.model.rewards).max() + settings.get("step_cost", 0)
+    else:
+        reward = max(1, abs(case.curve.returns).max(initial=np.inf * (not len(case.curve.steps))))
+    steps = case.curve.steps.max(initial=0) + case.task.max_steps
+    horizon = min(1 / max(1 - settings["discount"], 1e-300), steps)
+    possible = abs(settings.get("initial_value", 0)) + float(reward) * horizon
+    possible /= 1 - settings.get("advantage", 0)
+    if "step_size" in settings and not largest <= DIVERGED * possible:
+        calmer = {"step_size": float(f"{settings['step_size'] / 10:.3g}")}
+        calmer |= {"trace_decay": 0.0} if settings.get("trace_decay") else {}
+        size = f"reach {largest:.2g}" if np.isfinite(largest) else "overflowed"
+        yield _try(f"The values diverged: those of seed {case.seed} {size}.", **calmer)
+
+
+def _never_found(case: Case) -> Iterator[Advice]:
+    task, curve = case.task, case.curve
+    if task.haste <= 0 or task.settings.success or case.score.success or not len(curve.steps):
+        return
+    # Holes end episodes too. Where only the goal pays, the returns show whether it was met.
+    only_goals_pay = isinstance(task, FiniteTask) and np.array_equal(
+        np.sign(task.problem.model.rewards[task.live]), task.goal.wins[task.live] > 0
+    )
+    if not curve.ended.any() or (only_goals_pay and not curve.returns.any()):
+        said = f"The goal was never found in {curve.episodes[-1]:,.0f} training episodes."
+        yield _with_remedy(case, said)
+
+
+def _saturated(case: Case, trail: Callable[[], Floats]) -> Iterator[Advice]:
+    settings = case.settings
+    if "ranges" not in settings:
+        return
+    ranges, fewest, outside = list(settings["ranges"]), 2 + (settings["table"] == "cells"), []
+    for axis, (name, values) in enumerate(zip(case.task.axes, trail().T, strict=True)):
+        low, high = (
+            ranges[axis] if isinstance(ranges[axis], list) else (-ranges[axis], ranges[axis])
+        )
+        share = np.mean((values < low) | (values > high))
+        if share > SATURATED and settings["bins"][axis] >= fewest:  # fewer have no outer edges
+            outside.append(f"{name} is outside {low:g} to {high:g} for {share:.0%}")
+            middle = (low + high) / 2
+            reach = float(f"{1.2 * abs(values - middle).max():.2g}")
+            ranges[axis] = [middle - reach, middle + reach] if middle else reach
+    if outside:
+        said = f"The table is saturated at its edges: in a greedy episode, {', and '.join(outside)}"
+        yield _try(f"{said} of the steps.", ranges=ranges)
+
+
+def _hardly_visited(case: Case, threshold: float) -> Iterator[Advice]:
+    if "bins" in case.settings and (share := np.mean(~_unchanged(case).all(axis=1))) < threshold:
+        said = (
+            f"The table was hardly visited: learning changed {100 * share:.2g}% of its "
+            f"{len(case.q):,} entries."
+        )
+        yield _with_remedy(case, said)
+
+
+def _greedy_too_soon(case: Case) -> Iterator[Advice]:
+    settings = case.settings
+    if "epsilon" not in settings or settings["random_first_action"]:
+        return
+    first, end = settings["epsilon"], settings.get("epsilon_end")
+    halfway = {
+        "constant": first,
+        "linear": (first + (end or 0)) / 2,
+        "quadratic": (first + 3 * (end or 0)) / 4,
+        "exponential": (first * (end or first / 100)) ** 0.5,
+    }.get(settings["epsilon_schedule"], 1)
+    if halfway < 0.02 and (share := _unchanged(case).mean()) > 0.25:
+        yield _with_remedy(
+            case,
+            f"Exploration was gone too early: epsilon was {halfway:.2g} halfway through, and "
+            f"{share:.0%} of the values never changed.",
+        )
+
+
+def _with_remedy(case: Case, measured: str) -> Advice:
+    if remedy := _departures(case):
+        return Advice(f"{measured} {remedy}", remedy.settings)
+    return _try(measured, **_tenfold(case))
+
+
+def _departures(case: Case) -> Advice | None:
+    settings, recipe = case.settings, case.recipe
+    if settings["preset"] != "default":
+        said = f"The {settings['preset']} preset has none of the default's aids."
+        return _try(said, preset="default")
+    own = {*case.task.Own.model_fields, "task", "algo", "preset", "seeds", "seed", *NO_DEPARTURE}
+    differing = {
+        name: value
+        for name, value in settings.items()
+        if name not in own and recipe.get(name, value if name == "ranges" else None) != value
+    }
+    spent = {"steps": case.curve.steps.max(initial=0), "episodes": settings.get("episodes", 0)}
+    if any(max(spent[u], settings.get(u, 0)) >= recipe[u] for u in BUDGETS if u in recipe):
+        differing = {name: value for name, value in differing.items() if name not in BUDGETS}
+    if not differing:
+        return None
+    said = f"This run departs from the default recipe with {pairs(differing, ' ')}."
+    return Advice(f"{said} Try it without.", dict.fromkeys(differing))
+
+
+def _no_cause(case: Case) -> Advice:
+    more = _tenfold(case)
+    said = "Poise found no cause, and cannot tell whether more learning would help."
+    return Advice(f"{said} To find out, try {pairs(more)}.", more)

@@ -1,0 +1,42 @@
+"""Whether a seed is known to fall short of what can be had."""
+
+import numpy as np
+
+from poise.evaluation.advice.case import Case
+from poise.evaluation.advice.reach import SHORT
+from poise.evaluation.marking import Marks
+from poise.planning.solution import Solution
+
+
+def shortfall(case: Case) -> str | None:
+    """What was measured, if it does; nothing if it does not; and None if there is no telling."""
+    if case.optimum is not None:
+        return _beside_optimum(case, case.optimum) if case.optimum.bounded else None
+    if case.verdict is not None:
+        faults = ", ".join(case.verdict.faults)
+        return faults and f"Seed {case.seed} fails these tests: {faults}."
+    if (success := case.score.success) is None:
+        return None
+    # Poise's own plants and twins can always succeed. Of another environment, that is unknown.
+    most = (case.score.success_interval or (success, success))[1]
+    if most >= (0.5 if case.task.serial else 1 - SHORT):
+        return "" if success >= 1 - SHORT else None
+    episodes = f"{case.score.episodes or 1:,} episode{'s' * bool(case.score.episodes)}"
+    return f"Seed {case.seed} succeeds in {success:.0%} of {episodes}, and no optimum is known."
+
+
+def _beside_optimum(case: Case, optimum: Solution) -> str:
+    (gain, length, success), own = optimum.score, case.score
+    if optimum.task.deterministic:
+        worthless = own.success and not success  # the path costs more than its treasure pays
+        behind = own.returns < gain - 1e-9 * abs(gain) or (success and own.length > length)
+        short = not worthless and (behind or (success and not own.success))
+    else:
+        short = (own.interval or (0, own.returns))[1] < gain - SHORT * abs(gain)
+    starts = np.flatnonzero(optimum.task.problem.starts)
+    if not short or not np.isin(starts, Marks(case.q, optimum).wrong).any():
+        return ""
+    return (
+        f"Seed {case.seed} returns {own.returns:.4g} in {own.length:.4g} steps, where the policy "
+        f"that is optimal at its discount returns {gain:.4g} in {length:.4g}."
+    )
