@@ -92,7 +92,7 @@ def test_an_unfinished_run_is_told_to_go_on():
 
 
 def test_a_low_success_gets_advice_even_where_no_optimum_is_known(monkeypatch):
-    monkeypatch.setattr("poise.tasks.gym.stepped.STEPS", 3000)
+    monkeypatch.setattr("poise.domains.gym.stepped.STEPS", 3000)
     lake = wrappers.TransformReward(gymnasium.make("FrozenLake-v1"), lambda reward: 2 * reward)
     before = poise.evaluate(poise.train(lake))
     (advice,) = before.diagnosis

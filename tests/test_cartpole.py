@@ -6,8 +6,8 @@ import pytest
 from real import play
 
 import poise
-from poise.tasks.dynamics import Moment
-from poise.tasks.registry import open_task
+from poise.domains.registry import open_task
+from poise.envs.env import Moment
 
 GYMNASIUM = {"cart_mass": 1, "pole_mass": 0.1, "half_length": 0.5, "friction": 0, "inertia": "rod"}
 CTMS = {"cart_mass": 0.5, "pole_mass": 0.2, "half_length": 0.3, "inertia": 0.006}
@@ -77,7 +77,7 @@ def test_convergence_order(integrator, order):
 
 def test_the_twin_follows_gymnasium_step_by_step():
     run = poise.prepare("gym:CartPole-v1", preset="textbook")
-    twin = run.task.dynamics(None, run.setup.coaching)
+    twin = run.task.dynamics(None, run.setup.aid_settings)
     env, generator = gymnasium.make("CartPole-v1"), np.random.default_rng(0)
     assert run.task.max_steps == env.spec.max_episode_steps
     for episode in range(50):

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from scipy.stats import chisquare
 
-from poise.compiled import Kernel, Memory
-from poise.compiled.numbers import real, whole
-from poise.compiled.random import below, split, stirred, uniform
-from poise.compiled.trig import sin_cos
+from poise.compile import Kernel, Memory
+from poise.compile.numbers import real, whole
+from poise.compile.random import below, split, stirred, uniform
+from poise.compile.trig import sin_cos
 from poise.errors import PoiseError
 
 
@@ -71,7 +71,7 @@ def test_memory_refuses_before_it_allocates():
 PROGRAM = """
 import logging
 from typing import NamedTuple
-from poise.compiled import Kernel, part
+from poise.compile import Kernel, part
 from parts import Adder
 logging.basicConfig(level=logging.INFO)
 @Kernel
@@ -84,7 +84,7 @@ print(apply(Adder(double(1))))
 """
 PARTS = """
 from typing import NamedTuple
-from poise.compiled import part
+from poise.compile import part
 @part
 class Adder(NamedTuple):
     number: int

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import poise
-from poise.planning import policies
-from poise.planning.solution import METHODS
+from poise.domains.finite.solution import METHODS
+from poise.planners import policies
 
 methods = pytest.mark.parametrize("method", METHODS)
 

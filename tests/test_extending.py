@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import poise
-from poise.compiled import largest
+from poise.compile import largest
 
 
 class Damped(NamedTuple):

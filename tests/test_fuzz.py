@@ -13,7 +13,7 @@ import numpy as np
 from test_maps import MAPS
 
 import poise
-from poise.tasks.maze.task import CLASSIC
+from poise.domains.maze.task import CLASSIC
 
 MUTANTS = int(os.environ.get("POISE_MUTANTS", 300))
 ODDITIES = [

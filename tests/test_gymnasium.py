@@ -13,10 +13,10 @@ from real import play
 from test_engine import memory
 
 import poise
-from poise.tasks.dynamics import Moment
-from poise.tasks.finite.task import Tabulated
-from poise.tasks.gym.stepped import Stepped
-from poise.tasks.registry import open_task
+from poise.domains.finite.task import Tabulated
+from poise.domains.gym.stepped import Stepped
+from poise.domains.registry import open_task
+from poise.envs.env import Moment
 
 
 class Dial(gymnasium.Env):

@@ -6,10 +6,10 @@ from test_engine import memory
 from toys import Toy
 
 import poise
-from poise.compiled import Memory
-from poise.learners.exploration import softmax
-from poise.learners.queue import queue
-from poise.learners.settings import ValueSettings
+from poise.agents.exploration import softmax
+from poise.agents.queue import queue
+from poise.agents.settings import ValueSettings
+from poise.compile import Memory
 
 # State 0 leads to state 1 for nothing. There, action 0 pays nothing and action 1 pays 1.
 TWO_STEPS = Toy([[[(1, 0, 0)]] * 2, [[(0, 0, 1)], [(0, 1, 1)]]])

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import poise
+from poise.domains.maps.layout import FLOOR, GOAL, WALL
 from poise.files.reading import decoded
-from poise.tasks.maze.layout import FLOOR, GOAL, WALL
 
 CELLS = np.array([[FLOOR, WALL, GOAL], [FLOOR, FLOOR, FLOOR]])
 MAPS = {

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import poise
-from poise.compiled import Memory
-from poise.tasks.dynamics import Moment
-from poise.tasks.maze.task import CLASSIC
+from poise.compile import Memory
+from poise.domains.maze.task import CLASSIC
+from poise.envs.env import Moment
 
 
 def carve(side, seed, loops, traps, treasures=1):

@@ -7,8 +7,8 @@ from test_cartpole import GYMNASIUM
 from test_engine import memory
 
 import poise
-from poise.compiled.random import ACT, draw, split, uniform
-from poise.planning.learned_model import fit
+from poise.compile.random import ACT, draw, split, uniform
+from poise.planners.learned_model import fit
 
 SMALL = {"bins": (7, 7, 9, 9)}
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 import poise
-from poise.planning.solution import METHODS
-from poise.tasks.finite.alias import CERTAIN, alias_of
+from poise.domains.finite.solution import METHODS
+from poise.envs.alias import CERTAIN, alias_of
 
 methods = pytest.mark.parametrize("method", METHODS)
 

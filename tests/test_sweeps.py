@@ -16,7 +16,7 @@ from test_extending import Damped
 
 import poise
 from poise.engine.loop import advance
-from poise.evaluation.statistics import Contest, Estimate, improvement
+from poise.evaluation.statistics import Comparison, Estimate, improvement
 
 SWEEP = """
 task = "pond.txt"
@@ -216,10 +216,10 @@ def test_intervals_cover_about_95_per_cent(seeds):
 def test_contests_cover_the_true_chance_and_seldom_cry_wolf():
     assert improvement(np.array([1.0, 2, 3]), np.array([2.0, 2])) == 0.5
     samples = np.random.default_rng(2).normal(size=(200, 2, 16))
-    chances = [Contest.of(ours + 1, theirs).chance for ours, theirs in samples]
+    chances = [Comparison.of(ours + 1, theirs).chance for ours, theirs in samples]
     truth = stats.norm.cdf(1 / np.sqrt(2))
     assert np.mean([c.low < truth < c.high for c in chances]) == pytest.approx(0.95, abs=0.04)
-    assert np.mean([Contest.of(*pair).decided for pair in samples]) <= 0.07
+    assert np.mean([Comparison.of(*pair).decided for pair in samples]) <= 0.07
 
 
 def test_a_report_says_whether_runs_differ(command):

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import poise
-from poise.tables.cells import EvenCells, cells_between
-from poise.tables.grid import Grid
-from poise.tables.tiles import tiles
+from poise.features.cells import EvenCells, cells_between
+from poise.features.grid import Grid
+from poise.features.tiles import tiles
 
 
 def entries(table, values):

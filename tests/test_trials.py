@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import poise
+from poise.domains.balance.trial import Trial
 from poise.evaluation.measures import measure
 from poise.evaluation.robustness import margins
 from poise.evaluation.simulation import Response
-from poise.tasks.balance.trial import Trial
 
 IDLE = {"position_pid": (0, 0, 0), "angle_pid": (0, 0, 0)}
 

@@ -14,7 +14,7 @@ from poise.evaluation.statistics import Estimate, curve_band
 from poise.experiments.textbook import Check, Example
 from poise.lab.session import Session, opening
 from poise.lab.shared import curve_of
-from poise.reports.contests import verdict
+from poise.reports.comparison import verdict
 from poise.reports.examples import examples_report
 
 DETOUR = "A xo\n    \n...."  # 3 steps through the trap, or 5 around it

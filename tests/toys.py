@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import part
-from poise.compiled.random import below
-from poise.tasks.dynamics import Outcome
-from poise.tasks.task import Task
+from poise.compile import part
+from poise.compile.random import below
+from poise.domains.task import Task
+from poise.envs.env import Outcome
 
 
 @part
@@ -36,8 +36,8 @@ class Toy(Task):
     def preset(self, name, algo, given):
         return {"steps": 1000}
 
-    def actions(self, coaching):
+    def actions(self, aid_settings):
         return tuple(range(self.outcomes.shape[1]))
 
-    def dynamics(self, memory, coaching):
+    def dynamics(self, memory, aid_settings):
         return Lookup(self.outcomes)

@@ -12,18 +12,18 @@ from poise.api.solving import policy_values, solve
 from poise.api.teaching import episodes, updates
 from poise.api.training import prepare, resume, train
 from poise.api.watching import watch
-from poise.compiled import inline
+from poise.compile import inline
+from poise.domains.balance.own import Balance
+from poise.domains.balance.task import CartPole, Double, Rotary, SwingUp
+from poise.domains.finite.mdp import MDP
+from poise.domains.maps.generator import generate
+from poise.domains.maze.task import Maze
 from poise.errors import PoiseError
 from poise.evaluation.marking import Marks
 from poise.evaluation.trials import Trials
 from poise.experiments.studies import study
 from poise.experiments.sweeps.sweep import Sweep, sweep
 from poise.lab.launch import open_lab
-from poise.tasks.balance.own import Balance
-from poise.tasks.balance.task import CartPole, Double, Rotary, SwingUp
-from poise.tasks.finite.mdp import MDP
-from poise.tasks.maze.generator import generate
-from poise.tasks.maze.task import Maze
 
 __all__ = [
     "MDP",

@@ -19,10 +19,10 @@ def register_environments() -> None:
 
 def _register(gymnasium: Any) -> None:
     if "poise/Maze-v0" not in gymnasium.registry:
-        gymnasium.register("poise/Maze-v0", "poise.tasks.gym.envs:MazeEnv")
+        gymnasium.register("poise/Maze-v0", "poise.domains.gym.envs:MazeEnv")
         for name in PLANTS:
             plant = {"plant": name.lower()}
-            gymnasium.register(f"poise/{name}-v0", "poise.tasks.gym.envs:PlantEnv", kwargs=plant)
+            gymnasium.register(f"poise/{name}-v0", "poise.domains.gym.envs:PlantEnv", kwargs=plant)
 
 
 class _AfterGymnasium:

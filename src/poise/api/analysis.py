@@ -7,10 +7,10 @@ from typing import Any
 from poise.api.display import Analysis
 from poise.api.training import gather
 from poise.control.controllers import LqrSettings, model_of
+from poise.domains.registry import open_plant
 from poise.errors import unknown
 from poise.files.reading import PathLike
 from poise.settings import refuse_unknown
-from poise.tasks.registry import open_plant
 
 
 def analyze(

@@ -7,9 +7,9 @@ from typing import Any
 
 from poise.api.run import Run
 from poise.api.setup import Setup
+from poise.domains.task import Task
 from poise.errors import PoiseError
-from poise.tasks.finite.recipe import FACTS
-from poise.tasks.task import Task
+from poise.recipes.finite import FACTS
 
 BUDGETS = ("steps", "episodes")
 # What is worth keeping when the task changes. Models, visits and traces are of the old one.

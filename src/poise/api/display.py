@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from poise.control import analysis
+from poise.domains.finite import solution
+from poise.domains.finite.task import FiniteTask
+from poise.domains.maps.board import board_of
 from poise.evaluation.scores import pooled_interval
 from poise.evaluation.statistics import curve_band
-from poise.planning import solution
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.maze.board import board_of
 
 
 class Displayed:

@@ -12,6 +12,10 @@ from poise.api.run import Run
 from poise.api.solving import solve
 from poise.api.training import gather
 from poise.control.controllers import CONTROLLERS
+from poise.domains.balance.task import BalanceTask
+from poise.domains.finite.task import FiniteTask
+from poise.domains.registry import open_plant
+from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.causes import diagnose
@@ -23,10 +27,6 @@ from poise.evaluation.simulation import Bench
 from poise.evaluation.trials import Conditions, Trials, Verdict, lqr_verdict
 from poise.files.reading import PathLike
 from poise.settings import refuse_unknown
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.registry import open_plant
-from poise.tasks.task import Task
 
 
 @dataclass(frozen=True)
@@ -89,12 +89,12 @@ class Evaluation:
             self.optimum,
         )
         return diagnose(
-            case, lambda: trail(self.task, run.setup.coaching, run.greedy(worst), 10**4)
+            case, lambda: trail(self.task, run.setup.aid_settings, run.greedy(worst), 10**4)
         )
 
     def path(self, index: int) -> list[int]:
         """The states of one greedy episode of a finite task."""
-        states = trail(self.task, self.run.setup.coaching, self.run.greedy(index))
+        states = trail(self.task, self.run.setup.aid_settings, self.run.greedy(index))
         return [int(state) for state in states[:, 0]]
 
     def as_dict(self) -> dict[str, Any]:
@@ -191,7 +191,7 @@ def changed_task(run: Run, settings: Mapping[str, Any]) -> Task:
 
 
 def bench(run: Run, index: int, task: BalanceTask) -> Bench:
-    return Bench(task, TableController(run.greedy(index), task.drives(run.setup.coaching)))
+    return Bench(task, TableController(run.greedy(index), task.drives(run.setup.aid_settings)))
 
 
 def classical(name: str, task: Any, settings: Mapping[str, Any]) -> Bench:

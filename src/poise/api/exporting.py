@@ -7,11 +7,11 @@ from pathlib import Path
 from poise.api.evaluation import chosen_seed, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
+from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError, unknown
 from poise.evaluation.advice.reach import SHORT
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, write_bytes
-from poise.tasks.balance.task import BalanceTask
 
 
 def export(
@@ -41,7 +41,7 @@ def export(
     index = chosen_seed(run, seed)
     task, setup, q = run.task, run.setup, run.table(index)
     if format == "csv":
-        names = task.action_names(setup.coaching)
+        names = task.action_names(setup.aid_settings)
         write_bytes(path, spreadsheet(task, setup.table, q, names, setup.actions))
     else:
         origin = [

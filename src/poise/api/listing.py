@@ -6,9 +6,9 @@ from poise.api.registry import ALGORITHMS
 from poise.api.setup import Setup
 from poise.api.training import gather
 from poise.control.controllers import CONTROLLERS
+from poise.domains.registry import TASKS, open_task
+from poise.domains.task import PRESETS
 from poise.files.reading import PathLike
-from poise.tasks.registry import TASKS, open_task
-from poise.tasks.task import PRESETS
 
 
 class Listed(NamedTuple):

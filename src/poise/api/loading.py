@@ -7,11 +7,11 @@ from poise.api.migration import current_source
 from poise.api.registry import algorithm_named, algorithm_of
 from poise.api.run import TASK, Run
 from poise.api.setup import Setup
+from poise.domains.registry import open_task, stored_task
+from poise.domains.task import Task
 from poise.engine import runfile
 from poise.errors import PoiseError
 from poise.files.reading import PathLike
-from poise.tasks.registry import open_task, stored_task
-from poise.tasks.task import Task
 
 
 def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from poise.tasks.maze.formats import untitled
-from poise.tasks.maze.task import Maze
+from poise.domains.maps.formats import untitled
+from poise.domains.maze.task import Maze
 
 WON = 2  # in format 1, an ending that was taken for a success
 

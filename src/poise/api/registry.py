@@ -4,27 +4,27 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from poise.compiled import part
+from poise.agents.actor_critic import ActorCriticSettings, actor_critic
+from poise.agents.double_q import double_q
+from poise.agents.dyna import DynaSettings, dyna
+from poise.agents.monte_carlo import monte_carlo
+from poise.agents.prioritized_sweeping import SweepingSettings, prioritized_sweeping
+from poise.agents.rules import ExpectedSarsa, QLearning, Rule, Sarsa
+from poise.agents.settings import AgentSpec, ValueSettings
+from poise.agents.temporal_difference import TemporalDifferenceSettings, temporal_difference
+from poise.compile import part
 from poise.engine.budget import Budget, PatientBudget, Sweeps
 from poise.engine.training import Training
 from poise.errors import PoiseError, trying, unknown
-from poise.learners.actor_critic import ActorCriticSettings, actor_critic
-from poise.learners.double_q import double_q
-from poise.learners.dyna import DynaSettings, dyna
-from poise.learners.monte_carlo import monte_carlo
-from poise.learners.prioritized_sweeping import SweepingSettings, prioritized_sweeping
-from poise.learners.rules import ExpectedSarsa, QLearning, Rule, Sarsa
-from poise.learners.settings import Blueprint, ValueSettings
-from poise.learners.temporal_difference import TemporalDifferenceSettings, temporal_difference
-from poise.planning.learned_model import LearnedModel, LearnedModelSettings, experimenter
-from poise.planning.q_iteration import PlanningSettings, QIteration, blank_table
+from poise.planners.learned_model import LearnedModel, LearnedModelSettings, experimenter
+from poise.planners.q_iteration import PlanningSettings, QIteration, blank_table
 from poise.settings import Settings
 
 
 class Algorithm(NamedTuple):
     about: str
     settings: type[Settings]
-    agent: Callable[[Any, Blueprint], Any]
+    agent: Callable[[Any, AgentSpec], Any]
     budget: type[Settings] = PatientBudget
     training: type[Training] = Training
     ignores: tuple[str, ...] = ()  # the task's aids that mean nothing to it

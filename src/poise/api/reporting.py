@@ -10,12 +10,12 @@ from poise.api.analysis import analyze
 from poise.api.evaluation import Evaluation, bench, classical, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
+from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError
 from poise.evaluation.comparison import Entrant, examine
 from poise.files.reading import PathLike
 from poise.files.writing import Guard
-from poise.planning.q_iteration import QIteration
-from poise.tasks.balance.task import BalanceTask
+from poise.planners.q_iteration import QIteration
 
 if TYPE_CHECKING:
     from poise.reports.learning import Learned
@@ -26,7 +26,7 @@ APART = {"max_steps", "start_spread", "success"}
 
 def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = False) -> "Report":
     """Compare runs of one task. With `out`, write the page, its figures and its data."""
-    from poise.reports.contests import comparison
+    from poise.reports.comparison import comparison
     from poise.reports.learning import overview
     from poise.reports.ownership import PAGE, files_of
     from poise.reports.page import Text
@@ -63,7 +63,7 @@ def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = Fal
 def entrant_of(name: str, run: Run) -> Entrant:
     assert isinstance(run.task, BalanceTask)
     plans = isinstance(run.training, QIteration)  # without chance, and without the plant
-    indices, hold = range(1 if plans else len(run.seeds)), run.setup.coaching.hold
+    indices, hold = range(1 if plans else len(run.seeds)), run.setup.aid_settings.hold
     return Entrant(
         name,
         [bench(run, index, run.task) for index in indices],

@@ -8,10 +8,12 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
+from poise.agents.values import values_in
 from poise.api.display import DisplayedRun
 from poise.api.registry import OWN
 from poise.api.setup import Setup
-from poise.compiled import Floats, Integers
+from poise.compile import Floats, Integers
+from poise.domains.task import Task
 from poise.engine import runfile
 from poise.engine.curves import SINGLE, Curve
 from poise.errors import PoiseError, whole_number
@@ -19,9 +21,7 @@ from poise.evaluation.policy import Greedy, as_function
 from poise.evaluation.scores import Score, score
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, claimed, replacing
-from poise.learners.values import values_in
 from poise.signals import uninterrupted
-from poise.tasks.task import Task
 
 MAX_SEEDS = 100_000
 MAX_SEED = 2**62
@@ -115,7 +115,7 @@ class Run(DisplayedRun):
 
     def scores(self, task: Task | None = None, jobs: int | None = None) -> list[Score]:
         """Of each seed's greedy policy, on the run's task or a changed one."""
-        return score(task or self.task, self.setup.coaching, self.greedies(), self.seeds, jobs)
+        return score(task or self.task, self.setup.aid_settings, self.greedies(), self.seeds, jobs)
 
     def row(self, index: int) -> int:
         return whole_number("a seed's place in the run", index, 0, len(self.seeds) - 1)

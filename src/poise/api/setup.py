@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from poise.agents.settings import AgentSpec
 from poise.api.registry import Algorithm, algorithm_named, algorithm_of
-from poise.compiled import Memory
+from poise.compile import Memory
+from poise.domains.balance.task import BalanceTask
+from poise.domains.task import PRESETS, Task
 from poise.engine.budget import limits
 from poise.engine.training import Training, declare
 from poise.errors import PoiseError, unknown
-from poise.learners.settings import Blueprint
+from poise.features.features import States, Table
+from poise.features.settings import TableSettings
+from poise.recipes.finite import FACTS
 from poise.settings import Settings, plain
-from poise.tables.settings import TableSettings
-from poise.tables.table import States, Table
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.finite.recipe import FACTS
-from poise.tasks.task import PRESETS, Task
 
 # Giving the first setting withdraws a preset's values for the others.
 RIVALS = {
@@ -36,7 +36,7 @@ class Setup:
     algo: str
     algorithm: Algorithm
     preset: str
-    coaching: Any
+    aid_settings: Any
     layout: Any  # of the table
     learner: Any
     budget: Settings
@@ -48,7 +48,7 @@ class Setup:
         name, algorithm = algorithm_of(algo)
         defaults = task.changed(given).preset(preset, algorithm.like or name, given)
         for fact in given.keys() & FACTS - defaults.keys():
-            if fact in task.Coaching.model_fields:
+            if fact in task.AidSettings.model_fields:
                 raise PoiseError(
                     f"{fact} does not apply: the {preset} preset of {name} has no use for it"
                 )
@@ -72,7 +72,7 @@ class Setup:
             algo,
             algorithm,
             preset,
-            task.Coaching.pick(values),
+            task.AidSettings.pick(values),
             (Settings if task.states else TableSettings).pick(values),
             algorithm.settings.pick(values),
             algorithm.budget.pick(values),
@@ -105,7 +105,7 @@ class Setup:
     def groups(self) -> dict[str, Settings]:
         return {
             "task": self.task.settings,
-            "coaching": self.coaching,
+            "coaching": self.aid_settings,
             "table": self.layout,
             "learner": self.learner,
             "budget": self.budget,
@@ -147,7 +147,7 @@ class Setup:
 
     @property
     def actions(self) -> tuple[Any, ...]:
-        return self.task.actions(self.coaching)
+        return self.task.actions(self.aid_settings)
 
     @cached_property
     def corners(self) -> int:
@@ -161,14 +161,14 @@ class Setup:
                 f"{self.algo} cannot do {task.name}: its model is linear, and this is far from it"
             )
         mirrored = self.settings.get("mirror")
-        if mirrored and not (task.symmetric(self.coaching) and self.layout.symmetric()):
+        if mirrored and not (task.symmetric(self.aid_settings) and self.layout.symmetric()):
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
         budget = limits(self.budget, task.max_steps)
         sizes = len(self.actions), self.corners, budget.episode_steps, task.branching
-        plan = Blueprint(memory, self.table, *sizes, task.drives(self.coaching))
+        plan = AgentSpec(memory, self.table, *sizes, task.drives(self.aid_settings))
         agent = algorithm.agent(self.learner, plan)
         declare(memory, len(task.axes), task.states, self.corners)
-        dynamics = task.coached(memory, self.coaching, self.learner.discount)
+        dynamics = task.coached(memory, self.aid_settings, self.learner.discount)
         training = algorithm.training(
             dynamics, self.table, agent, self.learner, budget, memory, seeds
         )

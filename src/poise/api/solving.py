@@ -7,16 +7,16 @@ import numpy as np
 
 from poise.api.display import Solution
 from poise.api.training import gather
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.finite.solution import METHODS
+from poise.domains.finite.task import FiniteTask
+from poise.domains.registry import open_finite
 from poise.errors import PoiseError
 from poise.evaluation.sheets.key import key_suffix, write_key
 from poise.files.reading import PathLike
 from poise.files.writing import Guard
-from poise.planning import policies
-from poise.planning.solution import METHODS
+from poise.planners import policies
 from poise.settings import Settings, refuse_unknown, setting
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.registry import open_finite
 
 
 class Objective(Settings):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from poise.agents.temporal_difference import TemporalDifference
 from poise.api.run import Run
 from poise.engine.training import Stepper
 from poise.errors import PoiseError
-from poise.learners.temporal_difference import TemporalDifference
 
 
 class Episode(NamedTuple):

@@ -11,10 +11,10 @@ from poise.api.keeping import Keeper
 from poise.api.loading import as_run
 from poise.api.run import Run
 from poise.api.setup import Setup
+from poise.domains.registry import open_task
 from poise.errors import PoiseError
 from poise.evaluation.advice.reach import out_of_reach
 from poise.files.reading import PathLike, read_text
-from poise.tasks.registry import open_task
 
 
 def prepare(

@@ -11,16 +11,16 @@ from poise.api.evaluation import bench, changed_task, chosen_seed
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
 from poise.api.training import gather
+from poise.domains.balance.task import BalanceTask
+from poise.domains.maps.board import Board
+from poise.domains.maps.picture import Picture
+from poise.domains.maze.task import Maze
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.scores import trail
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, write_bytes
 from poise.reports import animation
 from poise.reports.animation import Frame, plant_frames, play, thinned
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.maze.board import Board
-from poise.tasks.maze.picture import Picture
-from poise.tasks.maze.task import Maze
 
 MAZE_DELAY, PLANT_DELAY = 0.15, 0.04  # seconds a frame
 PRINTED_FRAMES = 12  # of a plant, where frames cannot replace each other
@@ -73,7 +73,7 @@ def watch(
 
 
 def _greedy(run: Run, index: int, maze: Maze) -> Iterator[Frame]:
-    states = trail(maze, run.setup.coaching, run.greedy(index))[:, 0].astype(int)
+    states = trail(maze, run.setup.aid_settings, run.greedy(index))[:, 0].astype(int)
     arrows = Board(maze.layout).arrows(run.q[index])
     for step, state in enumerate(states):
         picture = Picture(maze.layout, states[: step + 1], state, arrows)

@@ -14,7 +14,7 @@ def show_log(run: Run, detail: str) -> None:
             for episode in episodes(run, index):
                 print(f"episode {episode.number}: {episode.steps} steps, reward {episode.reward:g}")
         else:
-            names = run.task.action_names(run.setup.coaching)
+            names = run.task.action_names(run.setup.aid_settings)
             for update in updates(run, index):
                 here, there = map(run.task.entry_name, (update.entry, update.next_entry))
                 print(
@@ -30,4 +30,4 @@ def show_table(run: Run, index: int) -> None:
         entries = np.flatnonzero((q != run.settings.get("initial_value", 0)).any(axis=1)).tolist()
         about = f"the {len(entries):,} of {len(q):,} entries that have changed"
     print(f"\nThe table of seed {run.seeds[index]}, with {about}:")
-    maps.show_q(run.task, q, entries, run.task.action_names(run.setup.coaching))
+    maps.show_q(run.task, q, entries, run.task.action_names(run.setup.aid_settings))

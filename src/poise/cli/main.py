@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import typer
 
-from poise.cli import learning, looking, reporting, solving
+from poise.cli import inspection, learning, reporting, solving
 from poise.errors import PoiseError, one_line, users_line
 
 app = typer.Typer(
@@ -20,9 +20,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 COMMANDS: list[Callable[..., None]] = [
-    *(learning.train, learning.resume, looking.evaluate, looking.watch, looking.export),
-    *(solving.solve, solving.generate, looking.analyze),
-    *(reporting.report, reporting.study, reporting.sweep, looking.lab, looking.list_),
+    *(learning.train, learning.resume, inspection.evaluate, inspection.watch, inspection.export),
+    *(solving.solve, solving.generate, inspection.analyze),
+    *(reporting.report, reporting.study, reporting.sweep, inspection.lab, inspection.list_),
 ]
 for command in COMMANDS:
     app.command(command.__name__.rstrip("_"))(command)

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from poise.cli import console
-from poise.compiled import Floats, Integers
+from poise.compile import Floats, Integers
+from poise.domains.finite.solution import Solution
+from poise.domains.finite.task import FiniteTask
+from poise.domains.maps.board import Board, board_of
+from poise.domains.maps.picture import Picture
+from poise.domains.task import Task
 from poise.evaluation.marking import Marks
-from poise.planning.horizon import TINY
-from poise.planning.solution import Solution
+from poise.planners.horizon import TINY
 from poise.settings import pairs
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.maze.board import Board, board_of
-from poise.tasks.maze.picture import Picture
-from poise.tasks.task import Task
 
 WIDEST_MAP = 160
 FEW_STATES = 60

@@ -2,11 +2,11 @@
 
 from poise.cli import console
 from poise.control.analysis import Analysis, listed, polynomial
+from poise.domains.balance.task import BalanceTask
 from poise.evaluation.measures import Measures, bands
 from poise.evaluation.trials import Verdict
 from poise.plants.rig import Rig
 from poise.settings import pairs
-from poise.tasks.balance.task import BalanceTask
 
 
 def show_analysis(analysis: Analysis, json: bool) -> None:

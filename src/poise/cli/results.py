@@ -8,15 +8,15 @@ import numpy as np
 from poise.api.evaluation import Evaluation
 from poise.api.run import Run
 from poise.cli import console, lessons, maps, plants
+from poise.domains.balance.task import BalanceTask
+from poise.domains.finite.solution import Solution
+from poise.domains.maps.board import board_of
+from poise.domains.maps.layout import TRAP
+from poise.domains.maze.task import Maze
+from poise.domains.task import Task
 from poise.evaluation.scores import pooled_interval
 from poise.evaluation.trials import Trials
-from poise.planning.solution import Solution
 from poise.settings import pairs
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.maze.board import board_of
-from poise.tasks.maze.layout import TRAP
-from poise.tasks.maze.task import Maze
-from poise.tasks.task import Task
 
 FEW = 8  # seeds that are listed one by one
 

@@ -47,7 +47,7 @@ def generate(
     force: options.Force = False,
 ) -> None:
     """Print a random maze as a treasure map."""
-    from poise.tasks.maze.generator import GENERATED
+    from poise.domains.maps.generator import GENERATED
 
     text = poise.generate(rows, columns, seed, loops, traps)
     if out:

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from poise.compiled import Floats, Vector
+from poise.compile import Floats, Vector
 from poise.control.linear import Linear
+from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError
-from poise.tasks.balance.task import BalanceTask
 
 
 @dataclass(frozen=True)

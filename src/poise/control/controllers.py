@@ -3,12 +3,12 @@
 from math import inf, sqrt
 from typing import Any, NamedTuple
 
-from poise.compiled import Vector, part
+from poise.compile import Vector, part
 from poise.control.linear import Linear, linearise
+from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError
+from poise.features.features import clipped
 from poise.settings import Settings, setting
-from poise.tables.table import clipped
-from poise.tasks.balance.task import BalanceTask
 
 Gains = tuple[float, float, float]
 

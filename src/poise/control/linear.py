@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.linalg
 
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.errors import PoiseError, trying
 from poise.plants.integrators import Plant
 

@@ -2,7 +2,7 @@
 
 from pydantic import model_validator
 
-from poise.compiled.memory import MAX_COUNT
+from poise.compile.memory import MAX_COUNT
 from poise.engine.loop import Limits
 from poise.settings import MAX_EPISODE, Settings, setting
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Memory, inline, part
+from poise.compile import Floats, Memory, inline, part
 
 SINGLE = 1000
 BINS = 256

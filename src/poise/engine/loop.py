@@ -4,13 +4,13 @@ from typing import Any, NamedTuple, Protocol
 
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from poise.compiled import Block, Kernel, column, inline, part, set_column
-from poise.compiled.block import padded_lanes
-from poise.compiled.numbers import real
-from poise.compiled.random import ACT, START, draw, stirred
+from poise.compile import Block, Kernel, column, inline, part, set_column
+from poise.compile.block import padded_lanes
+from poise.compile.numbers import real
+from poise.compile.random import ACT, START, draw, stirred
 from poise.engine.curves import Curves
-from poise.tables.table import Table
-from poise.tasks.dynamics import Dynamics, Moment
+from poise.envs.env import Dynamics, Moment
+from poise.features.features import Table
 
 
 class Agent(Protocol):

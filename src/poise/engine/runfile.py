@@ -9,7 +9,7 @@ from typing import Any, BinaryIO
 import numpy as np
 from numpy.typing import NDArray
 
-from poise.compiled.memory import MAX_BYTES
+from poise.compile.memory import MAX_BYTES
 from poise.errors import PoiseError
 from poise.files.reading import MAX_TEXT_BYTES, PathLike
 from poise.files.writing import Kind

@@ -13,17 +13,17 @@ from typing import Any
 
 import numpy as np
 
-from poise.compiled import Block, Floats, Integers, Memory
-from poise.compiled.block import VECTOR, new_block
-from poise.compiled.callback import reraise
-from poise.compiled.memory import MAX_COUNT
-from poise.compiled.random import keys
+from poise.compile import Block, Floats, Integers, Memory
+from poise.compile.block import VECTOR, new_block
+from poise.compile.callback import reraise
+from poise.compile.memory import MAX_COUNT
+from poise.compile.random import keys
 from poise.engine.curves import new_curves
 from poise.engine.loop import Limits, advance
 from poise.engine.workers import cores, share_out
+from poise.envs.env import Dynamics
+from poise.features.features import Table
 from poise.signals import uninterrupted
-from poise.tables.table import Table
-from poise.tasks.dynamics import Dynamics
 
 LANES = 32
 BLOCK_BYTES = 2**26  # past this, a block's seeds crowd each other out of the caches

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeVar
 
-from poise.compiled.waiting import POLL
+from poise.compile.waiting import POLL
 from poise.errors import whole_number
 from poise.signals import uninterrupted
 

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.balance.trial import Trial
 from poise.engine.curves import Curve
 from poise.engine.workers import share_out
-from poise.evaluation.robustness import Margins, margins, recoveries
+from poise.evaluation.robustness import RecoveryLimits, margins, recoveries
 from poise.evaluation.simulation import Bench, Response
 from poise.evaluation.trials import Conditions, Verdict, judge, lqr_verdict
 from poise.plants.rig import Rig
-from poise.tasks.balance.trial import Trial
 
 MOST_EXAMINED = 32  # seeds of one entrant
 
@@ -42,7 +42,7 @@ class Entrant:
 class Findings:
     entrant: Entrant
     verdicts: list[Verdict]
-    margins: list[Margins]
+    margins: list[RecoveryLimits]
     recovered: Floats  # the share of seeds, for each start on the map
     responses: dict[str, list[Response]]  # the first seed's, by experiment
 

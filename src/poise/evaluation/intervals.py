@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
 
 Interval = tuple[float, float]
 Z = NormalDist().inv_cdf(0.975)

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from poise.compiled import Flags, Floats, Integers
+from poise.agents.values import values_in
+from poise.compile import Flags, Floats, Integers
+from poise.domains.finite.solution import Solution
 from poise.evaluation.policy import Greedy
 from poise.evaluation.scores import Score, score
-from poise.learners.values import values_in
-from poise.planning.graph import UNREACHED, depths
-from poise.planning.policies import TIE, as_chances, endless
-from poise.planning.solution import Solution
-from poise.tables.table import States
+from poise.features.features import States
+from poise.planners.graph import UNREACHED, depths
+from poise.planners.policies import TIE, as_chances, endless
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Integers
+from poise.compile import Floats, Integers
 from poise.evaluation.simulation import Response
 from poise.plants.rig import Rig
 

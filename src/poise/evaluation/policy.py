@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from poise.compiled import Kernel, Vector, part, pick
-from poise.learners.values import Values
-from poise.tables.table import Table
-from poise.tasks.task import Task
+from poise.agents.values import Values
+from poise.compile import Kernel, Vector, part, pick
+from poise.domains.task import Task
+from poise.features.features import Table
 
 
 @part

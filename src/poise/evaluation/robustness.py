@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.balance.trial import Trial
 from poise.evaluation.simulation import Bench
-from poise.tasks.balance.trial import Trial
 
 POLES = "longest_pole", "shortest_pole"
 MAP_POINTS = 25
 MAP_DURATION = 10.0  # seconds
 
 
-class Margins(NamedTuple):
+class RecoveryLimits(NamedTuple):
     """The largest of a ladder of trials that is survived, with all below it, on both sides."""
 
     angle: float  # degrees
@@ -37,7 +37,7 @@ def ladders(bench: Bench) -> dict[str, Floats]:
     }
 
 
-def margins(bench: Bench) -> Margins:
+def margins(bench: Bench) -> RecoveryLimits:
     task, sizes = bench.task, ladders(bench)
 
     def climb(name: str, trial: Callable[[float], Trial], signs: tuple[int, ...]) -> float:
@@ -48,7 +48,7 @@ def margins(bench: Bench) -> Margins:
             survived = size
         return survived
 
-    return Margins(
+    return RecoveryLimits(
         climb("angle", task.protocol.lean, (1, -1)),
         climb("position", task.protocol.offset, (1, -1)),
         climb("push", task.protocol.push, (1, -1)),

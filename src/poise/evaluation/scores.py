@@ -6,16 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Kernel, Memory, Vector
-from poise.compiled.callback import reraise
-from poise.compiled.random import MOVE, START, draw, split
+from poise.compile import Floats, Kernel, Memory, Vector
+from poise.compile.callback import reraise
+from poise.compile.random import MOVE, START, draw, split
+from poise.domains.finite.task import FiniteTask
+from poise.domains.task import Task
 from poise.engine.workers import share_out
+from poise.envs.env import Dynamics, Moment
 from poise.evaluation.intervals import Interval, mean_interval, share_interval
 from poise.evaluation.policy import Greedy
-from poise.planning.horizon import expectations
-from poise.tasks.dynamics import Dynamics, Moment
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.task import Task
+from poise.planners.horizon import expectations
 
 EXAM = 1  # the key of the scored episodes' streams, which no training uses
 PRECISION = 0.01  # the standard error to aim for, as a share of the mean return
@@ -92,7 +92,7 @@ def is_exact(task: Task) -> bool:
 
 def score(
     task: Task,
-    coaching: Any,
+    aid_settings: Any,
     policies: list[Greedy],
     seeds: Sequence[int] = (0,),
     jobs: int | None = None,
@@ -101,7 +101,7 @@ def score(
     if isinstance(task, FiniteTask) and is_exact(task) and not task.deterministic:
         return _expected(task, policies, jobs)
 
-    dynamics, nowhere = task.dynamics(Memory(len(policies)), coaching), np.empty((0, 0))
+    dynamics, nowhere = task.dynamics(Memory(len(policies)), aid_settings), np.empty((0, 0))
     compiled, limit = play.compiled_for(dynamics, policies[0], 0, 0, 0, nowhere), task.max_steps
 
     def one(policy: Greedy, stop: threading.Event) -> Score:
@@ -147,9 +147,9 @@ def _expected(task: FiniteTask, policies: list[Greedy], jobs: int | None) -> lis
     ]
 
 
-def trail(task: Task, coaching: Any, policy: Greedy, most: int = 10**7) -> Floats:
+def trail(task: Task, aid_settings: Any, policy: Greedy, most: int = 10**7) -> Floats:
     """The states of one greedy episode."""
-    dynamics, limit = task.dynamics(Memory(policy.row + 1), coaching), min(task.max_steps, most)
+    dynamics, limit = task.dynamics(Memory(policy.row + 1), aid_settings), min(task.max_steps, most)
     states = np.empty((limit + 1, len(task.origin)))
     length = play(dynamics, policy, 0, 0, limit, states)[2]
     reraise()

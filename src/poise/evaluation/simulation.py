@@ -5,13 +5,13 @@ from typing import Any, NamedTuple, Protocol, cast
 
 import numpy as np
 
-from poise.compiled import Floats, Kernel, Vector, inline, put
+from poise.compile import Floats, Kernel, Vector, inline, put
+from poise.domains.balance.task import BalanceTask
+from poise.domains.balance.trial import Trial
+from poise.envs.balancing import fallen
 from poise.errors import PoiseError
+from poise.features.features import clipped
 from poise.plants.integrators import Motion
-from poise.tables.table import clipped
-from poise.tasks.balance.dynamics import fallen
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.balance.trial import Trial
 
 MAX_SAMPLES = 10**7
 NOISE_SEED = 0  # every controller meets the same noise

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.engine.curves import Curve
 from poise.evaluation.intervals import difference_interval, mean_interval, student
 
@@ -73,14 +73,14 @@ class Estimate(NamedTuple):
         return f"{self.value:.4g}{interval}"
 
 
-class Contest(NamedTuple):
+class Comparison(NamedTuple):
     chance: Estimate  # of improvement
     difference: Estimate  # of the means
     decided: bool
     enough: bool  # seeds, for even a win of every one over every other to decide it
 
     @classmethod
-    def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Contest":
+    def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Comparison":
         """It is decided only if the interval leaves out a half, and a rank test agrees at 1%. That
         test allows for the number of pairs that could have been compared."""
         from scipy import stats

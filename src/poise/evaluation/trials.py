@@ -6,13 +6,13 @@ from typing import Annotated, Any, NamedTuple
 from pydantic import Field, field_validator
 
 from poise.control.controllers import LqrSettings
+from poise.domains.balance.task import BalanceTask, Extent
+from poise.domains.balance.trial import Push, Trial
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, unknown
 from poise.evaluation.measures import Measures, measure
 from poise.evaluation.simulation import Bench, Response
 from poise.settings import Settings, setting
-from poise.tasks.balance.task import BalanceTask, Extent
-from poise.tasks.balance.trial import Push, Trial
 
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 

@@ -12,15 +12,15 @@ from poise.api.reporting import classical_entrant, entrant_of
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.control.controllers import CONTROLLERS, LqrSettings
+from poise.domains.balance.task import BalanceTask
+from poise.domains.balance.trial import Trial
+from poise.domains.registry import open_plant
 from poise.errors import PoiseError, unknown
 from poise.evaluation.comparison import Entrant, checkpoint, examine
 from poise.evaluation.trials import Number
 from poise.experiments.folder import Folder
-from poise.planning.learned_model import LearnedModel
+from poise.planners.learned_model import LearnedModel
 from poise.settings import Settings, setting
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.balance.trial import Trial
-from poise.tasks.registry import open_plant
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
@@ -161,7 +161,7 @@ def _train(name: str, run: Run, jobs: int | None, report: Callable[[str, float],
     checkpoints: list[Any] = []
     for share in EPISODE_CHECKPOINTS if isinstance(run.training, LearnedModel) else CHECKPOINTS:
         run.learn(jobs, lambda: report("training", 0.8 * (run.progress or 0)), until=share)
-        steps = float(run.steps.mean()) * run.setup.coaching.hold
+        steps = float(run.steps.mean()) * run.setup.aid_settings.hold
         if not checkpoints or steps > checkpoints[-1].steps:
             checkpoints.append(checkpoint(entrant_of(name, run).benches, steps))
     return replace(entrant_of(name, run), checkpoints=checkpoints)

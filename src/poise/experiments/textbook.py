@@ -8,12 +8,12 @@ import numpy as np
 from poise.api.run import Run
 from poise.api.solving import policy_values, solve
 from poise.api.training import prepare
+from poise.domains.balance.twin import GymCartPole
 from poise.errors import PoiseError
 from poise.evaluation.statistics import Band, band
 from poise.experiments import textbook_tasks as worlds
 from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
-from poise.tasks.balance.twin import GymCartPole
 
 if TYPE_CHECKING:
     from poise.reports.page import Report

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Memory, Vector, part
-from poise.compiled.random import split, uniform
-from poise.tasks.dynamics import Moment, Outcome
-from poise.tasks.finite.mdp import MDP
-from poise.tasks.maze.layout import MOVES, Place
-from poise.tasks.maze.task import Maze
-from poise.tasks.task import Task
+from poise.compile import Memory, Vector, part
+from poise.compile.random import split, uniform
+from poise.domains.finite.mdp import MDP
+from poise.domains.maps.layout import MOVES, Place
+from poise.domains.maze.task import Maze
+from poise.domains.task import Task
+from poise.envs.env import Moment, Outcome
 
 Move = Callable[[Place, Place], tuple[Place, float]]  # from a cell, aiming at another
 
@@ -94,8 +94,8 @@ class MaximisationBias(Task):
     def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
         return {"discount": 1, "episodes": 300}
 
-    def actions(self, coaching: Any) -> tuple[int, ...]:
+    def actions(self, aid_settings: Any) -> tuple[int, ...]:
         return tuple(range(10))
 
-    def dynamics(self, memory: Memory, coaching: Any) -> Gamble:
+    def dynamics(self, memory: Memory, aid_settings: Any) -> Gamble:
         return Gamble()

@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from poise.agents.temporal_difference import TemporalDifference
 from poise.api.changing import changed, moved_to
 from poise.api.listing import list_settings
 from poise.api.run import Run
 from poise.api.teaching import arithmetic, next_update
 from poise.api.training import prepare
+from poise.domains.finite.solution import Solution
+from poise.domains.maps.board import Board
+from poise.domains.maps.layout import HOLE, WALL, Layout
+from poise.domains.maze.task import Maze
 from poise.errors import PoiseError
 from poise.evaluation.scores import Score
 from poise.files.reading import decoded
 from poise.lab.messages import MOST_EPISODES, Act, Choose, Draw, Message, Pace, Upload
 from poise.lab.shared import SLICE, command_line, curve_of
-from poise.learners.temporal_difference import TemporalDifference
-from poise.planning.solution import Solution
-from poise.tasks.maze.board import Board
-from poise.tasks.maze.layout import HOLE, WALL, Layout
-from poise.tasks.maze.task import Maze
 
 LARGEST = 64  # rows or columns
 SLOWLY = 30  # steps a second, up to which each update is spelled out

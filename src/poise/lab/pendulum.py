@@ -8,14 +8,14 @@ from typing import Any
 from poise.api.evaluation import bench, classical
 from poise.api.run import Run
 from poise.api.training import prepare
-from poise.compiled import Vector
-from poise.compiled.memory import MAX_COUNT
+from poise.compile import Vector
+from poise.compile.memory import MAX_COUNT
+from poise.domains.balance.task import BalanceTask, CartPole
+from poise.envs.balancing import fallen
 from poise.errors import PoiseError
+from poise.features.features import clipped
 from poise.lab.messages import Act, Alter, Force, Message, Train
 from poise.lab.shared import SLICE, command_line, curve_of
-from poise.tables.table import clipped
-from poise.tasks.balance.dynamics import fallen
-from poise.tasks.balance.task import BalanceTask, CartPole
 
 PUSH = 0.1  # seconds
 PAUSE = 1.5  # seconds that a fallen pole lies there

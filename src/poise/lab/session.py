@@ -4,12 +4,12 @@ from typing import Any
 
 from poise.api.evaluation import chosen_seed
 from poise.api.run import Run
+from poise.domains.balance.task import BalanceTask
+from poise.domains.maze.task import Maze
 from poise.errors import PoiseError
 from poise.lab.maze import MazeRoom, drawable
 from poise.lab.messages import Act, Message, Show, parse
 from poise.lab.pendulum import PendulumRoom
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.maze.task import Maze
 
 ROOMS = {"maze": MazeRoom, "pendulum": PendulumRoom}
 Reply = dict[str, Any] | bytes

@@ -11,8 +11,8 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import Field
 
-from poise.compiled import Vector, part
-from poise.compiled.trig import sin_cos
+from poise.compile import Vector, part
+from poise.compile.trig import sin_cos
 from poise.plants.derivation import derive
 from poise.plants.rig import Derivation, not_negative, positive
 from poise.plants.track import Track

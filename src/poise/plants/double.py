@@ -3,8 +3,8 @@
 from math import radians
 from typing import NamedTuple
 
-from poise.compiled import Vector, part
-from poise.compiled.trig import sin_cos
+from poise.compile import Vector, part
+from poise.compile.trig import sin_cos
 from poise.plants.rig import Sizes, positive, sampled_every, upright_within
 from poise.plants.track import Track, force_up_to
 

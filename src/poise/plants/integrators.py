@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from poise.compiled import Vector, inline, part, put
+from poise.compile import Vector, inline, part, put
 
 
 class Plant(Protocol):

@@ -8,7 +8,7 @@ from functools import cache
 from math import degrees, inf, radians, sqrt
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from poise.compiled import Vector
+from poise.compile import Vector
 from poise.drawing.shapes import Scene
 from poise.plants.integrators import INTEGRATORS, Motion, Plant
 from poise.settings import TaskSettings, setting

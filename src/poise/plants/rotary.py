@@ -3,8 +3,8 @@
 from math import cos, radians, sin
 from typing import NamedTuple
 
-from poise.compiled import Vector, part
-from poise.compiled.trig import sin_cos
+from poise.compile import Vector, part
+from poise.compile.trig import sin_cos
 from poise.drawing import shapes
 from poise.plants.rig import (
     DEGREE,

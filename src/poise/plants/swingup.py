@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compiled import Vector, inline, part, put
+from poise.compile import Vector, inline, part, put
 from poise.plants.cartpole import CartPoleRig
 from poise.plants.integrators import Motion
 from poise.plants.rig import Sizes

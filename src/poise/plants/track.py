@@ -3,7 +3,7 @@
 from math import cos, radians, sin
 from typing import Any, ClassVar
 
-from poise.compiled import Vector
+from poise.compile import Vector
 from poise.drawing import shapes
 from poise.plants.rig import Quantity, Rig, Sizes, positive
 from poise.settings import setting

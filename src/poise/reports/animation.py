@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from poise.domains.balance.task import BalanceTask
+from poise.domains.maps.picture import Picture
 from poise.drawing import shapes
 from poise.drawing.text import text
 from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
 from poise.files.writing import Kind
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.maze.picture import Picture
 
 Item = TypeVar("Item")
 MOST_FRAMES = 600

@@ -5,18 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.finite.solution import Solution
+from poise.domains.finite.task import FiniteTask
+from poise.domains.maps.board import board_of
+from poise.domains.task import Task
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score, pooled_interval
 from poise.evaluation.statistics import curve_band
-from poise.planning.solution import Solution
 from poise.reports import charts
 from poise.reports.common import settings_table
 from poise.reports.page import Item, Precise, Report, Table, Text
 from poise.reports.values import value_map
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.maze.board import board_of
-from poise.tasks.task import Task
 
 
 class Learned(NamedTuple):

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.evaluation.statistics import Estimate, band, interquartile_mean
 from poise.reports import charts
-from poise.reports.contests import cells, verdict
+from poise.reports.comparison import cells, verdict
 from poise.reports.page import Item, Plot, Precise, Report, Table, Text
 from poise.settings import pairs, shown
 
@@ -44,9 +44,9 @@ def sweep_report(
         f"it, gave {scores[ranking[0]]:.4g}."
     ]
     if len(fresh) > 1:
-        contest = verdict("return", {"the winner": fresh[0], "the runner-up": fresh[1]})
+        compared = verdict("return", {"the winner": fresh[0], "the runner-up": fresh[1]})
         conclusion.append(
-            f"The runner-up is {ranked[1].name}, and ran on the fresh seeds too. {contest}"
+            f"The runner-up is {ranked[1].name}, and ran on the fresh seeds too. {compared}"
         )
     varied = [name for name in swept[0].point if len(_levels(swept, name)) > 1]
     sections: dict[str, list[Item]] = {

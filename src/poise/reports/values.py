@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import ListedColormap
 
-from poise.compiled import Floats, Integers
+from poise.compile import Floats, Integers
+from poise.domains.maps.board import Board
+from poise.domains.maps.layout import GOAL, HOLE, MOVES, TRAP, WALL
+from poise.domains.maps.picture import MOST_ARROWS, UNDECIDED
 from poise.drawing import shapes
 from poise.reports import charts
 from poise.reports.page import Plot, Table
-from poise.tasks.maze.board import Board
-from poise.tasks.maze.layout import GOAL, HOLE, MOVES, TRAP, WALL
-from poise.tasks.maze.picture import MOST_ARROWS, UNDECIDED
 
 MARKS = {
     "goal": (GOAL, "*", shapes.GOLD),

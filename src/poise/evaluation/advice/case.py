@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Self
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.finite.solution import Solution
+from poise.domains.task import Task
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score
 from poise.evaluation.trials import Verdict
-from poise.planning.solution import Solution
-from poise.tasks.task import Task
 
 
 class Advice(str):

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.finite.task import FiniteTask
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.reach import out_of_reach, short_sighted
 from poise.evaluation.advice.shortfall import shortfall
+from poise.recipes.finite import FACTS
 from poise.settings import pairs
-from poise.tasks.finite.recipe import FACTS
-from poise.tasks.finite.task import FiniteTask
 
 DIVERGED = 1000  # times the most that any return can be
 SPARSE = 0.05  # of a table

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from poise.domains.finite.solution import Limited, Solution
+from poise.domains.finite.task import FiniteTask
+from poise.domains.task import Task
 from poise.evaluation.advice.case import Advice, Case
-from poise.planning.solution import Limited, Solution
 from poise.settings import MAX_EPISODE
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.task import Task
 
 SHORT = 0.05  # of the optimum, or of all episodes
 DISCOUNTS = (0.99, 0.999, 0.9999)

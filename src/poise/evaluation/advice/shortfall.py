@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from poise.domains.finite.solution import Solution
 from poise.evaluation.advice.case import Case
 from poise.evaluation.advice.reach import SHORT
 from poise.evaluation.marking import Marks
-from poise.planning.solution import Solution
 
 
 def shortfall(case: Case) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from poise.tasks.finite.task import FiniteTask
+from poise.domains.finite.task import FiniteTask
 
 DIRECTIONS = (  # each is up, down, left and right
     ("up", "down", "left", "right"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.errors import PoiseError
 from poise.files.reading import PathLike
 from poise.files.sheets import csv_bytes, has_heading

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compiled import Floats, Integers
+from poise.compile import Floats, Integers
+from poise.domains.finite.task import FiniteTask
+from poise.domains.maps.board import board_of
 from poise.errors import PoiseError
 from poise.evaluation.sheets.headings import PLACE, STATE, action_columns, word
 from poise.files.reading import PathLike, read_text
-from poise.tasks.finite.task import FiniteTask
-from poise.tasks.maze.board import board_of
 
 
 class Sheet(NamedTuple):

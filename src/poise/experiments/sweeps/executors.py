@@ -8,11 +8,11 @@ from functools import partial
 from itertools import islice
 from typing import Any
 
-from poise.compiled.waiting import POLL
+from poise.compile.waiting import POLL
+from poise.domains.task import Task
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, missing_extra
 from poise.experiments.sweeps.pieces import Piece, Result, work
-from poise.tasks.task import Task
 from poise.version import version
 
 Keep = Callable[[Piece, Result], None]

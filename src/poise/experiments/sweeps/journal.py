@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.errors import PoiseError
 from poise.experiments.folder import Folder
 from poise.experiments.sweeps.pieces import COLUMNS, CURVE_POINTS, Piece, Result

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from poise.agents.rules import Rule
 from poise.api.registry import algorithm_of
 from poise.api.run import Run
 from poise.api.setup import Setup
-from poise.learners.rules import Rule
-from poise.tasks.registry import stored_task
-from poise.tasks.task import Task
+from poise.domains.registry import stored_task
+from poise.domains.task import Task
 
 COLUMNS = ("return", "length", "success", "steps", "episodes")
 CURVE_POINTS = 20

@@ -11,15 +11,15 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from poise.agents.rules import Rule
 from poise.api.run import seed_range
 from poise.api.setup import Setup
 from poise.api.training import gather
+from poise.domains.registry import open_task
+from poise.domains.task import Task
 from poise.errors import PoiseError, unknown, whole_number
 from poise.files.reading import PathLike
-from poise.learners.rules import Rule
 from poise.settings import pairs, plain, shown
-from poise.tasks.registry import open_task
-from poise.tasks.task import Task
 
 KEYS = ("task", "seeds", "seed", "algo", "preset", "steps", "episodes", "trials")
 TABLES = ("set", "grid", "search")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from poise.api.training import gather
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.evaluation.statistics import Estimate, interquartile_mean, without_rounding
 from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from poise.compiled import Floats
-from poise.tables.cells import Cells, EvenCells
-from poise.tables.grid import Grid
-from poise.tables.table import Table
-from poise.tables.tiles import Tiles
+from poise.compile import Floats
+from poise.features.cells import Cells, EvenCells
+from poise.features.features import Table
+from poise.features.grid import Grid
+from poise.features.tiles import Tiles
 
 
 def nodes(grid: Grid) -> list[Floats]:

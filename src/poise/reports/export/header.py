@@ -7,14 +7,14 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.balance.task import BalanceTask
+from poise.domains.task import Task
 from poise.errors import PoiseError
+from poise.features.features import Table
+from poise.features.grid import Grid
 from poise.files.writing import Kind, head
 from poise.reports.export.geometry import borders, nodes
-from poise.tables.grid import Grid
-from poise.tables.table import Table
-from poise.tasks.balance.task import BalanceTask
-from poise.tasks.task import Task
 
 ORIGIN = "Learned by Poise:"
 HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {ORIGIN}".encode()))

@@ -6,14 +6,14 @@ from itertools import pairwise, product
 from math import inf
 from typing import Any
 
-from poise.compiled import Floats
+from poise.compile import Floats
+from poise.domains.maps.board import board_of
+from poise.domains.task import Task
+from poise.features.features import Table
+from poise.features.grid import Grid
 from poise.files.sheets import csv_bytes, has_heading
 from poise.files.writing import Kind
 from poise.reports.export.geometry import borders, nodes
-from poise.tables.grid import Grid
-from poise.tables.table import Table
-from poise.tasks.maze.board import board_of
-from poise.tasks.task import Task
 
 SPREADSHEET = Kind(
     "an exported table",

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from poise.compiled import Floats
+from poise.compile import Floats
 from poise.control.analysis import Analysis, listed, polynomial
 from poise.plants.derivation import with_powers
 from poise.reports import charts

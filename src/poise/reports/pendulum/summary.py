@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from poise.domains.balance.trial import ENDURANCE
 from poise.evaluation.comparison import Findings
 from poise.evaluation.measures import bands
 from poise.reports.page import Item, Table, Text
-from poise.tasks.balance.trial import ENDURANCE
 
 
 def summary(findings: list[Findings]) -> list[Item]:

@@ -1,0 +1,137 @@
+"""How an agent chooses its actions while it learns. An action worth -inf is never chosen."""
+
+from math import exp, sqrt
+from typing import NamedTuple, Protocol
+
+from poise.agents.schedules import Schedule
+from poise.compile import Vector, inline, largest, part, put
+from poise.compile.random import below, uniform
+
+ANY = -1e300  # a bar that every action reaches
+
+
+class Situation(NamedTuple):
+    """What an agent knows when it chooses."""
+
+    values: Vector  # of each action
+    visits: Vector  # to each action; zeros unless some part needs them
+    progress: float
+    first: bool  # whether this is an episode's first step
+
+
+class Exploration(Protocol):
+    def choose(self, situation: Situation, luck: int) -> int: ...
+
+    def chances(self, situation: Situation) -> Vector:
+        """How likely `choose` is to pick each action, after the first step."""
+
+
+@part
+class EpsilonGreedy(NamedTuple):
+    epsilon: Schedule
+    exploring_starts: bool
+
+    def choose(self, situation: Situation, luck: int) -> int:
+        explores = (uniform(luck) < self.rate(situation)) | self.exploring_starts & situation.first
+        return any_from(situation.values, ANY if explores else largest(situation.values), luck)
+
+    def chances(self, situation: Situation) -> Vector:
+        values, rate = situation.values, self.rate(situation)
+        greedy, random = even_from(values, largest(values)), even_from(values, ANY)
+        for action in range(len(values)):
+            values = put(values, action, (1 - rate) * greedy[action] + rate * random[action])
+        return values
+
+    def rate(self, situation: Situation) -> float:
+        visit = 1.0
+        for action in range(len(situation.visits)):
+            visit += situation.visits[action]
+        return self.epsilon.at(situation.progress, visit)
+
+
+@part
+class Softmax(NamedTuple):
+    temperature: Schedule
+    exploring_starts: bool
+
+    def choose(self, situation: Situation, luck: int) -> int:
+        if self.exploring_starts and situation.first:
+            return any_from(situation.values, ANY, luck)
+        return sample(self.chances(situation), luck)
+
+    def chances(self, situation: Situation) -> Vector:
+        return softmax(situation.values, self.temperature.at(situation.progress, 1.0))
+
+
+@part
+class CountBonus(NamedTuple):
+    """Greedy, with a bonus that falls with the root of the visits (Strehl and Littman, 2008)."""
+
+    bonus: float
+    exploring_starts: bool
+
+    def choose(self, situation: Situation, luck: int) -> int:
+        hopes = self.hopes(situation)
+        return any_from(
+            hopes, ANY if self.exploring_starts & situation.first else largest(hopes), luck
+        )
+
+    def chances(self, situation: Situation) -> Vector:
+        hopes = self.hopes(situation)
+        return even_from(hopes, largest(hopes))
+
+    def hopes(self, situation: Situation) -> Vector:
+        hopes = situation.values
+        for action in range(len(hopes)):
+            bonus = self.bonus / sqrt(1 + max(situation.visits[action], 0.0))
+            hopes = put(hopes, action, hopes[action] + bonus)
+        return hopes
+
+
+@inline
+def any_from(values: Vector, bar: float, luck: int) -> int:
+    """A fair choice among the actions whose values reach the bar."""
+    skipped = below(luck, reaching(values, bar))
+    chosen = seen = 0
+    for action in range(len(values) - 1):
+        seen += values[action] >= bar
+        chosen += seen <= skipped
+    return chosen
+
+
+@inline
+def even_from(values: Vector, bar: float) -> Vector:
+    """The chances of that choice."""
+    share = 1 / reaching(values, bar)
+    for action in range(len(values)):
+        values = put(values, action, share if values[action] >= bar else 0.0)
+    return values
+
+
+@inline
+def reaching(values: Vector, bar: float) -> int:
+    count = 0
+    for action in range(len(values)):
+        count += values[action] >= bar
+    return count
+
+
+@inline
+def softmax(values: Vector, temperature: float) -> Vector:
+    """Each action's chance. Counting down from the best keeps `exp` from overflowing."""
+    best, total = largest(values), 0.0
+    for action in range(len(values)):
+        values = put(values, action, exp((values[action] - best) / temperature))
+        total += values[action]
+    for action in range(len(values)):
+        values = put(values, action, values[action] / total)
+    return values
+
+
+@inline
+def sample(chances: Vector, luck: int) -> int:
+    left, chosen = uniform(luck), 0
+    for action in range(len(chances) - 1):
+        left -= chances[action]
+        chosen += left >= 0
+    return chosen

@@ -1,0 +1,123 @@
+"""Settings that several learners share, and the parts that they describe."""
+
+from typing import Any, Literal, NamedTuple
+
+from poise.agents.behaviour import Behaviour
+from poise.agents.exploration import CountBonus, EpsilonGreedy, Exploration, Softmax
+from poise.agents.schedules import Exponential, PerVisit, Polynomial, Schedule
+from poise.agents.values import Uncounted, Values, Visits, values_in
+from poise.compile import Memory, Vector
+from poise.errors import PoiseError
+from poise.features.features import Table
+from poise.features.tiles import Tiles
+from poise.settings import Settings, setting
+
+Shape = Literal["constant", "linear", "quadratic", "exponential", "per-visit"]
+GREEDY, SOFT = "exploration=epsilon-greedy", "exploration=softmax"
+
+
+class AgentSpec(NamedTuple):
+    """What an agent is built for."""
+
+    memory: Memory
+    layout: Table
+    actions: int
+    corners: int  # entries that share one state
+    episode_steps: int
+    branching: int  # the most outcomes that an action has
+    drives: Vector  # each action's force, if the task has a plant
+
+    @property
+    def entries(self) -> int:
+        return self.layout.entries()
+
+    @property
+    def gain(self) -> float:
+        """Each tiling takes a whole update, so that a step size means the same as for cells."""
+        return float(self.corners if isinstance(self.layout, Tiles) else 1)
+
+    def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
+        return values_in(self.memory.floats(name, self.entries, self.actions, fill=fill), mirrored)
+
+
+def discount_setting(default: float) -> Any:
+    return setting(default, "the worth of a reward that is one step away", ge=0, le=1)
+
+
+def mirror_setting() -> Any:
+    return setting(False, "learn each step with left and right swapped too", aid=True)
+
+
+def _end_setting(name: str, needs: str = "") -> Any:
+    about = f"the last {name}: 0 unless set, or 1% of the first if exponential"
+    falls = f"{name}_schedule=linear|quadratic|exponential"
+    return setting(None, about, needs=f"{needs}{falls}", ge=0, le=1)
+
+
+def _power_setting(name: str, needs: str = "") -> Any:
+    about = f"divide {name} by the visits to this power"
+    return setting(1.0, about, needs=f"{needs}{name}_schedule=per-visit", gt=0, le=1)
+
+
+class ExploringSettings(Settings):
+    """For learners that keep action values, and explore by them."""
+
+    discount: float = discount_setting(0.99)
+    exploration: Literal["epsilon-greedy", "softmax", "count-bonus"] = setting(
+        "epsilon-greedy", "epsilon-greedy, softmax or count-bonus"
+    )
+    epsilon: float = setting(0.1, "the chance of a random action", needs=GREEDY, ge=0, le=1)
+    epsilon_schedule: Shape = setting("constant", "how epsilon changes", needs=GREEDY)
+    epsilon_end: float | None = _end_setting("epsilon", f"{GREEDY} and ")
+    epsilon_power: float = _power_setting("epsilon", f"{GREEDY} and ")
+    temperature: float = setting(1.0, "the softmax's, in units of value", needs=SOFT, gt=0)
+    temperature_end: float | None = setting(None, "fall to this, exponentially", needs=SOFT, gt=0)
+    bonus: float = setting(1.0, "for an untried action", needs="exploration=count-bonus", ge=0)
+    random_first_action: bool = setting(False, "begin each episode at random", aid=True)
+    initial_value: float = setting(0.0, "what the table starts at", aid=True, ge=-1e290, le=1e290)
+
+    def behaviour(self, plan: AgentSpec) -> Behaviour:
+        values = self.in_force()
+        mirror = values.get("mirror", False)
+        q = plan.table("q", mirror, self.initial_value)
+        counting = {"per-visit", "count-bonus"} & {v for v in values.values() if isinstance(v, str)}
+        visits = Visits(plan.table("visits", mirror)) if counting else Uncounted()
+        plan.memory.scratch("values counts", float, plan.actions)
+        plan.memory.scratch("slots", int, plan.corners)
+        plan.memory.scratch("shares", float, plan.corners)
+        step_size = self.schedule("step_size") if "step_size" in values else Polynomial(1.0)
+        return Behaviour(q, visits, self._exploration(), step_size, plan.gain)
+
+    def _exploration(self) -> Exploration:
+        if self.exploration == "softmax":
+            ratio = (self.temperature_end or self.temperature) / self.temperature
+            return Softmax(Exponential(self.temperature, ratio), self.random_first_action)
+        if self.exploration == "count-bonus":
+            return CountBonus(self.bonus, self.random_first_action)
+        return EpsilonGreedy(self.schedule("epsilon"), self.random_first_action)
+
+    def schedule(self, name: str) -> Schedule:
+        first, end = getattr(self, name), getattr(self, f"{name}_end")
+        last = end or 0.0
+        match getattr(self, f"{name}_schedule"):
+            case "linear":
+                return Polynomial(last, linear=first - last)
+            case "quadratic":
+                return Polynomial(last, quadratic=first - last)
+            case "exponential":
+                if 0 in (first, end):
+                    raise PoiseError(f"an exponential {name} can neither start nor end at 0")
+                return Exponential(first, last / first or 0.01)
+            case "per-visit":
+                return PerVisit(first, getattr(self, f"{name}_power"))
+        return Polynomial(first)
+
+
+class ValueSettings(ExploringSettings):
+    """For those of them that move a value a part of the way to its target."""
+
+    step_size: float = setting(0.1, "the share of an error that is corrected", gt=0, le=1)
+    step_size_schedule: Shape = setting("constant", "how the step size changes")
+    step_size_end: float | None = _end_setting("step_size")
+    step_size_power: float = _power_setting("step_size")
+    mirror: bool = mirror_setting()

@@ -1,0 +1,179 @@
+"""The exact answer to a finite task."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from poise.compile import Flags, Floats, Integers
+from poise.domains.finite.task import FiniteTask
+from poise.errors import unknown
+from poise.planners import horizon, policies
+from poise.planners.graph import Graph, graph_of, heading
+from poise.planners.policies import TIE, UnboundedError, finite
+from poise.planners.value_iteration import FINEST, tolerance_of, value_iteration
+
+METHODS = ("value-iteration", "policy-iteration")
+LARGE = 2000  # states, past which a linear solve may take long
+NUDGE = 1e-12  # of a value: it shows in a spreadsheet's 15 digits
+
+
+@dataclass(frozen=True)
+class Limited:
+    """The most that any policy can expect within the task's step limit."""
+
+    task: FiniteTask
+
+    @cached_property
+    def graph(self) -> Graph:
+        return graph_of(self.task.problem.model)
+
+    @cached_property
+    def best_return(self) -> float:
+        return self._best(self.task.problem.model.rewards, np.zeros(self.task.states))
+
+    @cached_property
+    def best_success(self) -> float | None:
+        goal = self.task.goal
+        return min(1.0, self._best(goal.wins, goal.states)) if goal.defined else None
+
+    def _best(self, rewards: Floats, last: Floats) -> float:
+        values = horizon.best_within(self.graph, rewards, self.task.max_steps, last)
+        starts = self.task.problem.starts
+        return float(starts[starts > 0] @ finite(values[starts > 0]))
+
+
+@dataclass(frozen=True)
+class Solution(Limited):
+    """The optimal values at one discount. The rest is worked out when it is first asked for."""
+
+    discount: float
+    method: str = METHODS[0]
+    first_policy: Integers | None = None
+
+    def __post_init__(self) -> None:
+        if self.method not in METHODS:
+            raise unknown("method", self.method, METHODS)
+
+    @property
+    def accuracy(self) -> float:
+        """Of each value, relative to the size of its terms."""
+        return 1e-6 if self.task.states > LARGE and not self.task.deterministic else 1e-9
+
+    @cached_property
+    def values(self) -> Floats:
+        problem = self.graph, self.task.problem.ends, self.discount
+        if self.method == "policy-iteration":
+            return policies.policy_iteration(*problem, self.first_policy)
+        states, tolerance = self.task.states, tolerance_of(self.accuracy, self.discount)
+        quick = states <= LARGE and not self.task.deterministic  # to finish by a linear solve
+        updates = 10**4 * states + (0 if quick else 10**10)
+        start = policies.lower_bound(*problem)
+        values, settled = value_iteration(*problem, start, tolerance, updates)
+        # So near a discount of 1, a sweep that changes little proves little.
+        if settled and not (quick and tolerance == FINEST):
+            return values
+        greedy = policies.action_values(self.graph.model, np.nan_to_num(values), self.discount)
+        return policies.policy_iteration(*problem, greedy.argmax(axis=1))
+
+    def check(self) -> None:
+        """Work the values out now, so that a task that has none is refused now."""
+        _ = self.values
+
+    @cached_property
+    def bounded(self) -> bool:
+        """Whether there are values. A run may have a discount of 1 where there are none."""
+        try:
+            self.check()
+        except UnboundedError:
+            return False
+        return True
+
+    @cached_property
+    def residual(self) -> float:
+        """Bellman's: the most that one more sweep would change a value, relative to its terms."""
+        best = np.arange(self.task.states), self._backups.argmax(axis=1)
+        terms = np.maximum(self._margins(0.5)[best], horizon.TINY)  # halves cannot overflow
+        return float(np.max(abs(self._backups[best] - self.values) / 2 / terms))
+
+    @property
+    def solves_bellman(self) -> bool:
+        return self.residual <= 10 * tolerance_of(self.accuracy, self.discount)
+
+    @property
+    def exact(self) -> bool:
+        return not self.task.caveat and (not self.bounded or self.solves_bellman)
+
+    def best_actions(self, slack: float = TIE) -> Flags:
+        """States x actions: those whose value is the best, to this share of their terms."""
+        margins, best = self._margins(slack), self._backups.argmax(axis=1)[:, None]
+        bar = np.take_along_axis(self._backups - margins, best, axis=1)
+        return np.asarray(self._backups + margins >= bar)
+
+    @cached_property
+    def to_goal(self) -> Flags:
+        """Those of the best actions that make most directly for a goal, where any does."""
+        return heading(self.graph, self.best_actions(), self.task.goal.wins, self.task.problem.ends)
+
+    @cached_property
+    def direct(self) -> Flags:
+        """Those; else those that make for an ending, or a loop as good as it looks; else all."""
+        ends, direct = self.task.problem.ends, self.to_goal
+        if direct.any(axis=1).all():
+            return direct
+        best, rests = self.best_actions(), policies.restful(self.graph, ends)
+        arrivals = np.maximum(ends, rests & (self.values == 0)[:, None])
+        for fallback in (heading(self.graph, best, arrivals, arrivals), best):
+            direct = np.where(direct.any(axis=1, keepdims=True), direct, fallback)
+        return direct
+
+    @cached_property
+    def policy(self) -> Integers:
+        """Each state's action."""
+        return np.asarray(self.direct.argmax(axis=1))
+
+    @cached_property
+    def q(self) -> Floats:
+        """States x actions, such that the greedy policy is `policy`.
+
+        Undiscounted, walking into a wall is worth as much as walking on, yet never arrives. So an
+        action that ties with the best, and is less direct, is set a hair lower.
+        """
+        best = self._backups.max(axis=1, keepdims=True)
+        lower = best - np.maximum(NUDGE * abs(best), horizon.TINY)
+        return np.asarray(np.where(self.direct, best, np.minimum(self._backups, lower)))
+
+    @property
+    def value(self) -> float:
+        """The start's discounted value."""
+        return float(self.task.problem.starts @ self.values)
+
+    @cached_property
+    def score(self) -> tuple[float, float, float | None]:
+        """The policy's expected return, length and success within the step limit."""
+        task = self.task
+        found = horizon.expectations(task.problem, task.goal, self.policy[None], task.max_steps)
+        gain, length, success = finite(found[0]).tolist()
+        return gain, length, success if task.goal.defined else None
+
+    def as_dict(self) -> dict[str, Any]:
+        gain, length, success = self.score if self.bounded else (None, None, None)
+        return {
+            "settings": self.task.settings.in_force()
+            | {"max_steps": self.task.max_steps, "discount": self.discount, "method": self.method},
+            "return": self.best_return,
+            "length": length,
+            "value": self.value if self.bounded else None,
+            "policy_return": gain,
+            "success": success,
+            "exact": self.exact,
+            "residual": self.residual if self.bounded else None,
+        } | ({"solved": self.task.caveat} if self.task.caveat else {})
+
+    @cached_property
+    def _backups(self) -> Floats:
+        return policies.action_values(self.graph.model, self.values, self.discount)
+
+    def _margins(self, share: float) -> Floats:
+        return policies.margins(self.graph.model, self.values, self.discount, share)

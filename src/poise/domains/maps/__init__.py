@@ -1,0 +1,1 @@
+"""Grids of cells: their files, their geometry and their pictures."""

@@ -1,0 +1,1 @@
+"""The `Env` protocol, its wrappers, and the environments that several domains share."""

@@ -1,0 +1,54 @@
+"""Drawing from many distributions in constant time, by Walker's (1977) alias method."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from poise.compile import Floats, Integers, Kernel, part
+from poise.compile.numbers import unsigned
+from poise.compile.random import below
+
+CERTAIN = 2**32
+
+
+@part
+class Alias(NamedTuple):
+    """Pick one of a row's items evenly. Keep it with its own chance, or else take its alias."""
+
+    first: Integers
+    keep: Integers  # out of CERTAIN
+    alias: Integers
+
+    def drawn(self, row: int, luck: int) -> int:
+        first = self.first[unsigned(row)]
+        item = unsigned(first + below(luck, self.first[unsigned(row + 1)] - first))
+        other = unsigned(self.alias[item])
+        return item if luck >> 32 < unsigned(self.keep[item]) else other
+
+
+def alias_of(first: Integers, chances: Floats) -> Alias:
+    sizes = np.diff(first)
+    keep = np.rint(chances * sizes.repeat(sizes) * CERTAIN).astype(int)
+    table = Alias(first, keep, np.arange(len(chances)))
+    _level(table, np.empty(sizes.max(), int))
+    return table
+
+
+@Kernel
+def _level(table: Alias, stacks: Integers) -> None:
+    """Fill up each item that has less than an even share from one that has more (Vose, 1991)."""
+    for row in range(len(table.first) - 1):
+        poor, rich = 0, len(stacks)  # two stacks, from the two ends
+        for item in range(table.first[row], table.first[row + 1]):
+            if table.keep[item] < CERTAIN:
+                stacks[poor], poor = item, poor + 1
+            else:
+                stacks[rich - 1], rich = item, rich - 1
+        while poor and rich < len(stacks):
+            taker, giver = stacks[poor - 1], stacks[rich]
+            table.alias[taker] = giver
+            table.keep[giver] -= CERTAIN - table.keep[taker]
+            if table.keep[giver] < CERTAIN:
+                stacks[poor - 1], rich = giver, rich + 1
+            else:
+                poor -= 1

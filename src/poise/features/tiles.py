@@ -1,0 +1,46 @@
+"""Tile coding (Albus, 1975): several tables of cells, each shifted by a part of a cell."""
+
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+
+from poise.compile import Vector, part, put
+from poise.compile.numbers import whole
+from poise.features.features import Location, clipped
+
+
+@part
+class Tiles(NamedTuple):
+    low: Vector
+    high: Vector
+    shape: tuple[int, ...]  # cells across each range; a shifted tiling needs one more
+    firsts: tuple[int, ...]  # each tiling's first entry
+    weights: Vector  # equal, so that a value is the mean over the tilings
+
+    def locate(self, state: Vector) -> Location:
+        entries = self.firsts
+        for tiling in range(len(entries)):
+            entries = put(entries, tiling, entries[tiling] + self.cell(state, tiling))
+        return entries, self.weights
+
+    def cell(self, state: Vector, tiling: int) -> int:
+        cell = 0.0
+        for axis in range(len(state)):
+            cells = self.shape[axis]
+            place = (state[axis] - self.low[axis]) * (cells / (self.high[axis] - self.low[axis]))
+            shift = self.shift(tiling, axis)
+            cell = cell * (cells + 1) + np.floor(clipped(place, 0.0, 1.0 * cells) + shift)
+        return whole(cell)
+
+    def shift(self, tiling: int, axis: int) -> float:
+        """In cells. Odd multiples keep the tilings off one diagonal (Miller and Glanz, 1996)."""
+        return tiling * (2 * axis + 1) % len(self.firsts) / len(self.firsts)
+
+    def entries(self) -> int:
+        return len(self.firsts) * prod(cells + 1 for cells in self.shape)
+
+
+def tiles(low: Vector, high: Vector, shape: tuple[int, ...], tilings: int) -> Tiles:
+    size = prod(cells + 1 for cells in shape)
+    return Tiles(low, high, shape, tuple(range(0, tilings * size, size)), (1 / tilings,) * tilings)

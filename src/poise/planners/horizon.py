@@ -1,0 +1,127 @@
+"""Exact expectations within a step limit: the best possible, and a given policy's."""
+
+import numpy as np
+
+from poise.compile import Flags, Floats, Integers, Kernel, inline
+from poise.compile.waiting import abandonable
+from poise.planners.graph import Graph
+from poise.planners.model import Goal, Model, Problem
+
+NEGLIGIBLE = 1e-15
+TINY = 1e-290  # arithmetic on much smaller numbers is slow
+BATCH = 20_000_000  # updates between two chances to hear Ctrl-C
+
+
+def best_within(graph: Graph, rewards: Floats, steps: int, last: Floats) -> Floats:
+    """Each state's best expected sum of these rewards, for a policy that knows the time left.
+
+    An episode that is cut off gets its state's `last` on top.
+    """
+    graph, states = graph._replace(model=graph.model._replace(rewards=rewards)), len(rewards)
+    values, fresh, queued = last.copy(), np.empty(states), np.ones(states, bool)
+    active, spare, count = np.arange(states), np.empty(states, int), states
+    while steps and count:
+        steps, count = _induct(graph, values, fresh, active, spare, queued, count, steps)
+    return values
+
+
+@Kernel
+def _induct(
+    graph: Graph,
+    values: Floats,
+    fresh: Floats,
+    active: Integers,
+    changed: Integers,
+    queued: Flags,
+    count: int,
+    steps: int,
+) -> tuple[int, int]:
+    """Backward induction, on only those states whose successors have just changed."""
+    model, work = graph.model, 0
+    while steps and count and work < BATCH:
+        steps, work, changes = steps - 1, work + count, 0
+        for state in active[:count]:
+            best, queued[state] = -np.inf, False
+            for action in range(model.rewards.shape[1]):
+                best = max(best, model.backup(values, 1.0, state, action))
+            if abs(best - values[state]) > NEGLIGIBLE * min(abs(best), 1e308) + TINY:
+                fresh[state], changed[changes] = best, state
+                changes += 1
+        count = 0
+        for state in changed[:changes]:
+            values[state] = fresh[state]
+            for slot in graph.slots[graph.first[state] : graph.first[state + 1]]:
+                source = slot // model.rewards.shape[1]
+                if not queued[source]:
+                    queued[source], active[count] = True, source
+                    count += 1
+    return steps, count
+
+
+def expectations(problem: Problem, goal: Goal, policies: Integers, steps: int) -> Floats:
+    """For each row of actions, that policy's expected return, length and success."""
+    states, sums = len(problem.starts), np.zeros((len(policies), 3))
+    chances, occupied = np.empty((2, states)), np.empty((2, states), int)
+    abandonable(lambda: _expect(problem, goal, policies, steps, chances, occupied, sums))
+    sums[:, 2] = sums[:, 2].clip(0, 1)
+    return sums
+
+
+@Kernel
+def _expect(
+    problem: Problem,
+    goal: Goal,
+    policies: Integers,
+    steps: int,
+    chances: Floats,
+    occupied: Integers,
+    sums: Floats,
+) -> None:
+    for row in range(len(policies)):
+        count, largest = 0, 0.0
+        for state in range(len(problem.starts)):
+            chances[0, state], chances[1, state] = problem.starts[state], 0.0
+            occupied[0, count] = state
+            count += problem.starts[state] > 0
+            largest = max(largest, abs(problem.model.rewards[state, policies[row, state]]))
+        _flow(
+            problem.model, goal, policies[row], chances, occupied, sums[row], steps, count, largest
+        )
+
+
+@inline
+def _flow(
+    model: Model,
+    goal: Goal,
+    policy: Integers,
+    chances: Floats,
+    occupied: Integers,
+    sums: Floats,
+    steps: int,
+    count: int,
+    largest: float,
+) -> None:
+    """Carry the chance of being in each state forward, between two alternating rows.
+
+    A chance is dropped once even the largest reward could not make it count beside those so far.
+    """
+    step, paid = 0, 0.0
+    while step < steps and count:
+        now, then, reached = step % 2, 1 - step % 2, 0
+        least = NEGLIGIBLE**1.3 * (min(paid / largest, 1.0) if largest else 1.0) + TINY
+        for state in occupied[now, :count]:
+            chance, chances[now, state], action = chances[now, state], 0.0, policy[state]
+            paid += chance * abs(model.rewards[state, action])
+            sums[0] += chance * model.rewards[state, action]
+            sums[1] += chance
+            sums[2] += chance * goal.wins[state, action]
+            for outcome in model.row(state, action):
+                target, share = model.targets[outcome], chance * model.chances[outcome]
+                if share > least:
+                    if chances[then, target] == 0:
+                        occupied[then, reached] = target
+                        reached += 1
+                    chances[then, target] += share
+        step, count = step + 1, reached
+    for state in occupied[step % 2, :count]:
+        sums[2] += chances[step % 2, state] * goal.states[state]

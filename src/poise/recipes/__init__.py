@@ -1,0 +1,1 @@
+"""From a task's facts and a learner's traits to settings."""

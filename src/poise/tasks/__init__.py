@@ -1,1 +1,0 @@
-"""Mazes and balancing problems. Each declares its settings, presets, trials and shapes."""
