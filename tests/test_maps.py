@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ SAVED = {
     "lower": str.lower,
     "upper": str.upper,
     "semicolons": lambda text: text.replace(",", "; "),
+    "empty column": lambda text: re.sub(r"(?m)^(?=.*,)", ",", text),
     "tabs": lambda text: text.replace(",", "\t"),
     "quotes": lambda text: text.replace("0,0,0", '"0","0.0","0",'),
 }

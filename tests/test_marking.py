@@ -42,6 +42,7 @@ def lines(q, separator=",", index=False):
         lambda q: [line.replace(".", ",") for line in lines(q, ";")],
         lambda q: [",0,1,2,3", *lines(q, index=True)],
         lambda q: ["0,1,2,3", *lines(q)],
+        lambda q: ["Mine,,,,", ",U,D,L,R", ",-,,,-", *(f",{line}" for line in lines(q))],
         lambda q: ["\ufeffMy table", "", "Right,Left,Down,Up", *lines(q[:, ::-1]), ",,,"],
         lambda q: ["state,up,down,left,right", *lines(q, index=True)[::-1]],
         lambda q: ["right,left,down,up", *lines(q[:, ::-1], index=True)],

@@ -1,4 +1,4 @@
-"""CSV files, as Poise writes them."""
+"""CSV files."""
 
 import csv
 import io
@@ -17,6 +17,13 @@ def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(safe, row) for row in rows)
     return text.getvalue().encode()
+
+
+def without_empty_columns(rows: Sequence[Sequence[str]], titles: int = 0) -> list[list[str]]:
+    """The bare cells, in the columns that hold anything below the titles."""
+    cells = [[cell.strip().strip('"') for cell in row] for row in rows]
+    used = {column for row in cells[titles:] for column, cell in enumerate(row) if cell}
+    return [[cell for column, cell in enumerate(row) if column in used] for row in cells]
 
 
 def has_heading(path: Path, pattern: str) -> bool:

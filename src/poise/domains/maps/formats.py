@@ -11,6 +11,7 @@ import numpy as np
 
 from poise.domains.maps.layout import FLOOR, GOAL, HOLE, TRAP, WALL, Layout, Place, check_size
 from poise.errors import PoiseError
+from poise.files.sheets import without_empty_columns
 
 START = 9
 Map = str | Sequence[str | Sequence[object]] | np.ndarray
@@ -65,17 +66,16 @@ def spaced_rows(lines: Lines) -> Lines:
 
 def number_rows(lines: Lines) -> Lines:
     """A spreadsheet may quote its cells, pad its rows, and write 1 as 1.0."""
-    rows, text = [], "".join(line for _, line in lines)
+    text, filled = "".join(line for _, line in lines), plain_rows(lines)
     separator = next((mark for mark in ";," if mark in text), None)
-    for number, line in plain_rows(lines):
-        cells = [cell.strip().strip('"') for cell in line.split(separator)]
-        while cells and not cells[-1]:
-            cells.pop()
+    table = without_empty_columns([line.split(separator) for _, line in filled])
+    rows = []
+    for (number, _), cells in zip(filled, table, strict=True):
         symbols = [re.sub(r"^([01])([.,]0*)?(e\+?0+)?$", r"\1", cell) for cell in cells]
-        for symbol in symbols:
+        for symbol in symbols if any(symbols) else ():
             if len(symbol) != 1:
                 raise MisfitError(number, f"has the cell {symbol[:20]!r}")
-        rows += [(number, "".join(symbols))] * bool(symbols)
+        rows += [(number, "".join(symbols))] * any(symbols)
     return rows
 
 
@@ -149,7 +149,7 @@ def untitled(text: str) -> Lines:
 
 def _is_title(line: str) -> bool:
     """Words that are far from a row of every family. One strange symbol may be a slip in a row."""
-    words = re.split(r"[,;\s\"]+", line.strip())
+    words = re.findall(r"[^,;\s\"]+", line)
     numbers = 2 * sum(bool(re.fullmatch(r"[sfg]|[01]([.,]0*)?(e\+?0+)?", w)) for w in words)
     if numbers > len(words) or re.fullmatch(r"\s*type\s+\w+\s*", line):
         return False

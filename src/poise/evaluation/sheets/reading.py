@@ -2,6 +2,7 @@
 
 import csv
 import os
+from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from poise.domains.maps.board import board_of
 from poise.errors import PoiseError
 from poise.evaluation.sheets.headings import PLACE, STATE, action_columns, word
 from poise.files.reading import PathLike, read_text
+from poise.files.sheets import without_empty_columns
 
 
 class Sheet(NamedTuple):
@@ -103,24 +105,28 @@ def _sheet(path: PathLike) -> Sheet:
     numbered = enumerate(read_text(path).splitlines(), 1)
     lines = [(number, line) for number, line in numbered if line.strip(" \t,;")]
     separator = next((mark for mark in ";\t," if lines and mark in lines[-1][1]), " ")
-    heading: list[str] = []
-    rows: dict[int, list[float | None]] = {}
+    table: list[list[str]] = []
     for number, line in lines:
-        trimmed = line.strip(" ").rstrip(separator).replace("\N{MINUS SIGN}", "-")
+        plain = line.strip(" ").replace("\N{MINUS SIGN}", "-")
         try:
-            (texts,) = csv.reader([trimmed], delimiter=separator, skipinitialspace=True)
+            table += csv.reader([plain], delimiter=separator, skipinitialspace=True)
         except csv.Error:
             raise PoiseError(f"{path}: line {number} is not a row of cells") from None
-        row = list(map(_number, texts))
-        if not rows and 2 * row.count(None) >= len(row):
-            heading = [text.strip() for text in texts]
-            continue
-        rows[number] = row
-        if len(row) != (width := len(next(iter(rows.values())))):
-            raise PoiseError(f"{path}: line {number} has {len(row)} cells, not {width}")
+    titles = len(list(takewhile(_is_words, table)))
+    table, rows = without_empty_columns(table, titles), {}
+    for (number, _), texts in zip(lines[titles:], table[titles:], strict=True):
+        rows[number] = list(map(_number, texts))
+        if len(texts) != (width := len(table[titles])):
+            raise PoiseError(f"{path}: line {number} has {len(texts)} cells, not {width}")
     if lines and not rows:
         raise PoiseError(f"{path} has no rows of numbers")
-    return Sheet(heading, rows)
+    headings = [row for row in table[:titles] if sum(cell not in "-" for cell in row) > 1]
+    return Sheet(headings[-1] if headings else [], rows)
+
+
+def _is_words(texts: list[str]) -> bool:
+    numbers = [_number(text) for text in texts if text.strip()]
+    return 2 * numbers.count(None) >= len(numbers)
 
 
 def _number(text: str) -> float | None:
