@@ -23,6 +23,8 @@ CASES = {
         PATIENCE,
         {"discount": 0.8, "steps": 200_000, "epsilon": 1, "initial_value": 1000},
     ),
+    "needs more time": (poise.Maze("A xo\n    \n...."), {"max_steps": 4}),
+    "with discount=0.3": ("gym:CartPole-v1", {"discount": 0.3}),
     "never found": (CORRIDOR, {"preset": "textbook"}),
     "never found in": ("gym:MountainCar-v0", {"steps": 1000}),
     "gone too early": ("maze", {"preset": "textbook", "epsilon": 0, "seeds": 8}),
@@ -79,7 +81,8 @@ def test_what_the_advice_says_was_measured_is_so():
     run, said = advice_on("diverged")
     assert not abs(run.q).max() < 1e6
     assert "optimal at 0.8 returns 1, and at 0.99 it returns 10" in advice_on("too little ahead")[1]
-    assert "With max_steps=10, 100% can" in advice_on("out of reach")[1]
+    assert "With max_steps=30, 100% can" in advice_on("out of reach")[1]
+    assert "0 within max_steps=4, and 100 in 5 steps" in advice_on("needs more time")[1]
     run, said = advice_on("departs")
     assert "with step_size=1 step_size_schedule=constant." in said
     assert f"returns {poise.evaluate(run).scores[0].returns:.4g} in" in said
@@ -89,6 +92,12 @@ def test_an_unfinished_run_is_told_to_go_on():
     run = poise.prepare("gym:Taxi-v4").learn(until=0.0001)
     assert "unfinished: resume it" in poise.evaluate(run).diagnosis[0]
     assert poise.evaluate(run.learn()).diagnosis == []
+
+
+def test_ever_larger_budgets_are_not_advised():
+    run = poise.train("gym:CliffWalking-v1", algo="sarsa", steps=5e7)
+    (advice,) = poise.evaluate(run).diagnosis
+    assert ("ten times the usual budget" in advice, advice.settings) == (True, {})
 
 
 def test_a_low_success_gets_advice_even_where_no_optimum_is_known(monkeypatch):

@@ -98,6 +98,14 @@ def test_a_folder_is_no_target(command, line, name):
     assert_refused(command, f"{line} {name} --force", "it is a folder")
 
 
+def test_a_generated_maze_is_poises_until_it_is_edited(command):
+    for seed in (7, 5000, 5001):
+        line = f"generate 11 15 --seed {seed} --loops 0.2 --traps 0.1 --out map.txt"
+        assert command(line).status == 0
+    Path("map.txt").write_text(Path("map.txt").read_text().replace(" ", "x", 1))
+    assert_refused(command, line, "--force")
+
+
 def test_a_marked_array_is_replaced_by_another_answer(command):
     command("solve maze --out key.npy")
     assert command("solve maze --set slip=0.1 --out key.npy").status == 0

@@ -33,6 +33,7 @@ SAVED = {
     "short title": lambda text: f"map\n{text}",
     "title of near symbols": lambda text: f"Stage\n{text}",
     "two titles": lambda text: f"# Level 1\n第一关\n{text}",
+    "underlined": lambda text: f"Maze A\n======\n{text}",
     "lower": str.lower,
     "upper": str.upper,
     "semicolons": lambda text: text.replace(",", "; "),

@@ -50,6 +50,17 @@ def test_the_recipe_follows_a_changed_task_but_the_users_settings_stay():
     assert worth[10] == pytest.approx(optimum.value, rel=1e-3)
 
 
+def test_a_maze_with_traps_goes_on_to_learn_its_slips(caplog):
+    caplog.set_level("INFO")
+    poise.resume(poise.train("maze"), goal=(1, 3))
+    assert "table is new" not in caplog.text
+    maze = poise.Maze(poise.generate(15, 21, 3, loops=0.1, traps=0.05))
+    evaluation = poise.evaluate(poise.resume(poise.train(maze), slip=0.1))
+    assert evaluation.task.max_steps == poise.prepare(maze, slip=0.1).task.max_steps
+    assert evaluation.scores[0].returns > 0.95 * evaluation.optimum.best_return
+    assert "table is new" in caplog.text
+
+
 def test_a_change_to_a_spent_budget_buys_as_much_again(command):
     poise.train("maze", preset="textbook", out="maze.npz")
     assert "This run is finished" in command("resume maze.npz").err

@@ -73,7 +73,9 @@ def test_an_episode_that_is_cut_off_in_a_goal_succeeds():
     assert solution.score[2] == solution.best_success == 0.25
 
 
-@pytest.mark.parametrize("success", [{5}, "yes", [True, False], lambda state: state.goal])
+@pytest.mark.parametrize(
+    "success", [{5}, "yes", [True, False], lambda state: state.goal, print, str]
+)
 def test_a_success_that_makes_no_sense_is_refused(success):
     with pytest.raises(poise.PoiseError, match="success"):
         poise.MDP(GAMBLER, PRIZE, success=success)

@@ -74,6 +74,13 @@ def whole_number(name: str, value: Any, low: int, high: int) -> int:
     return int(number)
 
 
+def yes_or_no(name: str, answer: object) -> bool:
+    """Any text would pass for true, and a forgotten `return` for false."""
+    if answer is None or isinstance(answer, str):
+        raise PoiseError(f"{name} gave {answer!r}, and must give True or False")
+    return bool(answer)
+
+
 def missing_extra(what: str, extra: str) -> PoiseError:
     return PoiseError(
         f"{what} needs the extra '{extra}': in Poise's folder, pip install \".[{extra}]\""

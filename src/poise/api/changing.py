@@ -13,7 +13,7 @@ from poise.recipes.finite import FACTS
 
 BUDGETS = ("steps", "episodes")
 # What is worth keeping when the task changes. Models, visits and traces are of the old one.
-LEARNED = ("q", "q_gap", "critic", "steps", "episodes", "curves")
+COUNTS, TABLES = ("steps", "episodes", "curves"), ("q", "q_gap", "critic")
 
 
 def changed(run: Run, settings: Mapping[str, Any]) -> Run:
@@ -31,7 +31,12 @@ def changed(run: Run, settings: Mapping[str, Any]) -> Run:
     if news - {"success"} and not settings.keys() & BUDGETS:
         setup = _with_room(run, setup)
     if (news - {"success"}) & run.task.Own.model_fields.keys():
-        resumed = _carried_over(run, setup)
+        rescaled = "discount" in news - settings.keys()
+        if rescaled:  # too high, and near a discount of 1 they would take for ever to fall
+            logging.getLogger("poise").info(
+                "The new task has another discount, so its table is new."
+            )
+        resumed = _carried_over(run, setup, COUNTS + TABLES * (not rescaled))
     else:
         try:
             resumed = run.under(setup)
@@ -65,20 +70,23 @@ def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, An
 def _with_room(run: Run, setup: Setup) -> Setup:
     """Changed settings would do nothing on a budget that is spent, so it is granted again."""
     unit = next(unit for unit in BUDGETS if unit in setup.settings)
-    if (spent := int(getattr(run, unit).max())) < setup.settings[unit]:
+    spent, budget = int(getattr(run, unit).max()), setup.settings[unit]
+    if spent < budget:
         return setup
-    logging.getLogger("poise").info(f"The budget was spent, so it is now {2 * spent:,} {unit}.")
-    return replace(setup, budget=setup.budget.model_copy(update={unit: 2 * spent}))
+    logging.getLogger("poise").info(
+        f"The budget was spent, so it is now {spent + budget:,} {unit}."
+    )
+    return replace(setup, budget=setup.budget.model_copy(update={unit: spent + budget}))
 
 
-def _carried_over(run: Run, setup: Setup) -> Run:
+def _carried_over(run: Run, setup: Setup, kept: tuple[str, ...] = COUNTS + TABLES) -> Run:
     """Into another task, from a new episode."""
     new = Run(setup, len(run.seeds), run.seeds[0])
     if new.q.shape != run.q.shape:
         raise PoiseError("a run cannot move to a task with another number of states")
     arrays, opened = new.training.memory.arrays, run.task.unused_entries()
     fresh = new.q[:, opened]
-    for name in arrays.keys() & LEARNED:
+    for name in arrays.keys() & kept:
         arrays[name][...] = run.training.memory.arrays[name]
     new.q[:, opened] = fresh
     new.clear_unused()

@@ -27,7 +27,7 @@ RIVALS = {
     "initial_value": ("largest_reward",),
 }
 # A table that has begun cannot follow these to other values.
-SET_AT_THE_START = ("initial_value", "largest_reward", "force_levels", "trace_length", "mirror")
+SET_AT_THE_START = ("force_levels", "trace_length", "mirror")
 
 
 @dataclass(frozen=True)
@@ -82,9 +82,13 @@ class Setup:
 
     def changed(self, given: Mapping[str, Any]) -> "Setup":
         """What the preset chose for the old task follows the new one, if the table allows."""
+        tasks = [self.task, self.task.changed(given)]
+        if self.task.max_steps == self.task.own_limit() and "max_steps" not in given:
+            tasks[1] = tasks[1].limited(tasks[1].own_limit())
         old, new = (
-            plain(task.preset(self.preset, self.algorithm.like or self.algo, {}))
-            for task in (self.task, self.task.changed(given))
+            {"max_steps": task.max_steps}
+            | plain(task.preset(self.preset, self.algorithm.like or self.algo, {}))
+            for task in tasks
         )
         fixed = {*type(self.layout).model_fields, *SET_AT_THE_START}
         chosen = {name for name, value in self.settings.items() if old.get(name, value) == value}

@@ -104,9 +104,9 @@ def _rest(rig: Rig, verdicts: list[Verdict], who: str) -> str:
     within = f"{position:.3f} {rig.position.unit} and {angle:.2f} deg RMS"
     if restless := max(len(verdict.restless) for verdict in verdicts):
         trials = f" in {restless} of them" * (verdicts[0].trials > 1)
-        text = f"{who} never settles{trials}, and at the end still moves by {within}."
+        text = f"{who} never settles{trials}, and over the last 5 s moves by {within}."
     else:
-        text = f"{who} settles within {within}."
+        text = f"{who} settles, and over the last 5 s moves by {within}."
     times = [m.angle.settling_time for verdict in verdicts for m in verdict.measures]
     if rig.hangs and None not in times:
         text += f" The pole is up for good after {max(time or 0 for time in times):.2f} s at most."

@@ -47,9 +47,9 @@ def generate(
     force: options.Force = False,
 ) -> None:
     """Print a random maze as a treasure map."""
-    from poise.domains.maps.generator import GENERATED
+    from poise.domains.maps.generator import generated
 
     text = poise.generate(rows, columns, seed, loops, traps)
     if out:
-        write_bytes(Guard(force).target(out, GENERATED), text.encode())
+        write_bytes(Guard(force).target(out, generated(seed)), text.encode())
     print(f"Wrote {out}" if out else text.rstrip())

@@ -9,7 +9,7 @@ import numpy as np
 
 from poise.compile import Integers, Memory, Vector
 from poise.envs.env import Dynamics
-from poise.errors import PoiseError, trying
+from poise.errors import PoiseError, trying, yes_or_no
 from poise.files.reading import PathLike
 from poise.settings import FUNCTION, Settings, TaskSettings, refuse_unknown, shown
 
@@ -132,7 +132,7 @@ class Task(ABC):
             return self.own_success(state, ended)
         if callable(success):
             with trying("success"):
-                return bool(success(self.observation(state)))
+                return yes_or_no("success", success(self.observation(state)))
         return None if (goals := self.goal_states()) is None else state[0] in goals
 
     def own_success(self, state: Vector, ended: bool) -> bool | None:

@@ -1,6 +1,7 @@
 """Statistics over seeds, after Agarwal and others (2021)."""
 
 from collections.abc import Callable
+from itertools import count
 from math import comb
 from typing import Any, NamedTuple
 
@@ -78,6 +79,7 @@ class Comparison(NamedTuple):
     difference: Estimate  # of the means
     decided: bool
     enough: bool  # seeds, for even a win of every one over every other to decide it
+    needed: int  # of each, for that
 
     @classmethod
     def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Comparison":
@@ -93,7 +95,8 @@ class Comparison(NamedTuple):
         enough = fewest >= FEW and comb(len(ours) + len(theirs), fewest) > 2 / level
         apart = enough and not (chance.low or 0) <= 0.5 <= (chance.high or 0)
         decided = apart and bool(stats.mannwhitneyu(ours, theirs).pvalue < level)
-        return cls(chance, difference, decided, enough)
+        needed = next(seeds for seeds in count(FEW) if comb(2 * seeds, seeds) > 2 / level)
+        return cls(chance, difference, decided, enough, needed)
 
 
 def without_rounding(values: Floats) -> Floats:

@@ -31,7 +31,7 @@ def verdict(measure: str, pair: Mapping[str, Floats], pairs: int = 1, sign: int 
     compared = Comparison.of(ours, theirs, pairs)
     gap = f"The difference of their means is {compared.difference}"
     if not compared.enough:
-        seeds = f"too few seeds to tell ({len(ours)} and {len(theirs)})"
+        seeds = f"too few seeds to tell (it takes {compared.needed} of each)"
         return f"In {measure}, Poise cannot tell {first} from {second}: there are {seeds}. {gap}."
     if not np.ptp(without_rounding(np.r_[ours, theirs])):
         return f"On these seeds, {first} and {second} do not differ in {measure}: all are equal."

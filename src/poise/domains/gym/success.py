@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from gymnasium.envs import classic_control, toy_text
 
+from poise.errors import yes_or_no
+
 
 def goal_states(env: Any) -> list[int] | None:
     """Of a bare environment with numbered states."""
@@ -20,8 +22,8 @@ def goal_states(env: Any) -> list[int] | None:
 
 def succeeded(env: Any, info: Any) -> bool | None:
     """At the end of an episode. It looks beneath the wrappers, which may change any reward."""
-    if isinstance(info, dict) and "is_success" in info:
-        return bool(info["is_success"])
+    if info.get("is_success") is not None:
+        return yes_or_no("is_success", info["is_success"])
     bare = env.unwrapped
     if (goals := goal_states(bare)) is not None:
         return int(bare.s) in goals

@@ -159,7 +159,7 @@ def _is_title(line: str) -> bool:
         ground = used & set("".join(family.symbols.get(kind, "") for kind in (WALL, FLOOR, HOLE)))
         if len(strangers) < (2 if ground else 1):
             return False
-    return any(map(str.isalpha, used))
+    return any(map(str.isalpha, used)) or used <= set("=-~_*")  # or its underline
 
 
 def _trimmed(family: Family, lines: Lines) -> Lines:

@@ -1,11 +1,11 @@
 """Seeded random mazes, as the text of a treasure map."""
 
-import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
-from poise.domains.maps.layout import MOVES, check_size
+from poise.domains.maps.layout import MOVES, Place, check_size
 from poise.errors import PoiseError, whole_number
 from poise.files.writing import Kind
 
@@ -22,36 +22,50 @@ def generate(rows: int, columns: int, seed: int = 0, loops: float = 0.0, traps: 
         raise PoiseError("loops and traps are shares, from 0 to 1")
     check_size(rows, columns)
     generator = np.random.default_rng(whole_number("seed", seed, 0, 2**62))
-    walls, stack = np.full((rows, columns), ".").tolist(), [(1, 1)]
-    while stack:
-        row, column = stack[-1]
-        walls[row][column] = " "
-        around = ((row + 2 * down, column + 2 * right) for down, right in MOVES.values())
-        if fresh := [
-            (r, c) for r, c in around if 0 < r < rows and 0 < c < columns and walls[r][c] == "."
-        ]:
-            stack.append(fresh[int(generator.random() * len(fresh))])
-            walls[(row + stack[-1][0]) // 2][(column + stack[-1][1]) // 2] = " "
-        else:
-            stack.pop()
-    grid = np.array(walls)
-    inner = grid[1:-1, 1:-1]
+    walls = np.full((rows, columns), ".")
+    for cell in _carved(rows, columns, generator):
+        walls[cell] = " "
+    inner = walls[1:-1, 1:-1]
     inner[generator.random(inner.shape) < loops] = " "
     inner[(generator.random(inner.shape) < traps) & (inner == " ")] = "x"
     inner[0, 0], inner[-1, -1] = "A", "o"
-    return "".join("".join(row) + "\n" for row in grid.tolist())
+    return "".join("".join(row) + "\n" for row in walls.tolist())
 
 
-def _is_generated(path: Path) -> bool:
-    """A map that someone drew is seldom open at every odd row and column, from corner to corner."""
-    content = path.read_bytes()
-    rows = content.splitlines()
-    return bool(
-        re.fullmatch(rb"\.+\n\.A[ .x\n]+o\.\n\.+\n", content)
-        and len(rows) % 2 == len(rows[0]) % 2 == 1
-        and all(len(row) == len(rows[0]) for row in rows)
-        and all(b"." not in row[1::2] for row in rows[1::2])
+def _carved(rows: int, columns: int, generator: np.random.Generator) -> Iterator[Place]:
+    stack, seen = [(1, 1)], {(1, 1)}
+    while stack:
+        row, column = stack[-1]
+        around = ((row + 2 * down, column + 2 * right) for down, right in MOVES.values())
+        if fresh := [
+            (r, c) for r, c in around if 0 < r < rows and 0 < c < columns and (r, c) not in seen
+        ]:
+            stack.append(there := fresh[int(generator.random() * len(fresh))])
+            seen.add(there)
+            yield from (((row + there[0]) // 2, (column + there[1]) // 2), there)
+        else:
+            stack.pop()
+
+
+def generated(seed: int) -> Kind:
+    """A map that someone drew or edited looks the same, so a file must be made again to the letter.
+    That is tried from the first hundred seeds, and those near this one."""
+    seeds = {*range(100), *range(max(0, seed - 10), seed + 11)}
+    return Kind("a generated maze", ".txt", lambda path: any(_made(path, seed) for seed in seeds))
+
+
+def _made(path: Path, seed: int) -> bool:
+    rows = (text := path.read_text("ascii")).splitlines()
+    shape, generator = (len(rows), len(rows[0])), np.random.default_rng(seed)
+    walls = np.ones(shape, bool)
+    for row, column in _carved(*shape, generator):
+        if rows[row][column] == ".":
+            return False
+        walls[row, column] = False
+    # The least shares that would make all of its openings, and all of its traps.
+    inner = np.array([list(row[1:-1]) for row in rows[1:-1]])
+    made = walls[1:-1, 1:-1] & ~np.isin(inner, (".", "A")), inner == "x"
+    shares = (
+        np.nextafter(generator.random(inner.shape)[cells].max(initial=0), 1) for cells in made
     )
-
-
-GENERATED = Kind("a generated maze", ".txt", _is_generated)
+    return generate(*shape, seed, *shares) == text

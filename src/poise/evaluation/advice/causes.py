@@ -8,7 +8,7 @@ import numpy as np
 from poise.compile import Floats
 from poise.domains.finite.task import FiniteTask
 from poise.evaluation.advice.case import Advice, Case
-from poise.evaluation.advice.reach import out_of_reach, short_sighted
+from poise.evaluation.advice.reach import held_back, out_of_reach
 from poise.evaluation.advice.shortfall import shortfall
 from poise.recipes.finite import FACTS
 from poise.settings import pairs
@@ -17,8 +17,7 @@ DIVERGED = 1000  # times the most that any return can be
 SPARSE = 0.05  # of a table
 SATURATED = 0.2  # of an episode
 BUDGETS = ("steps", "episodes")
-# A user's aims, and settings that follow from others, are no departures from the recipe.
-NO_DEPARTURE = {"discount", "patience", *FACTS}
+NO_DEPARTURE = {"task", "algo", "preset", "seeds", "seed", "patience", *FACTS}
 
 
 def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
@@ -26,7 +25,7 @@ def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
     if diverged := list(_diverged(case)):
         return diverged
     reach, short = out_of_reach(case.task), shortfall(case)
-    limits = [reach] if reach and reach.settings else list(short_sighted(case))
+    limits = [reach] if reach and reach.settings else list(held_back(case))
     if short is None:
         return limits + list(_hardly_visited(case, SPARSE / 5))
     if not short:
@@ -148,7 +147,9 @@ def _departures(case: Case) -> Advice | None:
     if settings["preset"] != "default":
         said = f"The {settings['preset']} preset has none of the default's aids."
         return _try(said, preset="default")
-    own = {*case.task.Own.model_fields, "task", "algo", "preset", "seeds", "seed", *NO_DEPARTURE}
+    own = {*case.task.Own.model_fields, *NO_DEPARTURE}
+    if case.optimum:  # which is at the run's discount, so that is an aim and no cause
+        own.add("discount")
     differing = {
         name: value
         for name, value in settings.items()
@@ -165,5 +166,7 @@ def _departures(case: Case) -> Advice | None:
 
 def _no_cause(case: Case) -> Advice:
     more = _tenfold(case)
+    if any(more[unit] >= 100 * case.recipe.get(unit, np.inf) for unit in more):
+        return Advice("Poise found no cause, and this run had ten times the usual budget or more.")
     said = "Poise found no cause, and cannot tell whether more learning would help."
     return Advice(f"{said} To find out, try {pairs(more)}.", more)

@@ -32,15 +32,29 @@ def out_of_reach(task: Task) -> Advice | None:
         limit *= 2
     if longer <= 1.1 * best:
         return Advice(said)
+    if task.deterministic:  # the shortest path may not be the best, and any fits the task's own
+        limit = max(limit, task.own_limit())
     return Advice(f"{said} With max_steps={limit}, {100 * longer:.3g}% can.", {"max_steps": limit})
 
 
-def short_sighted(case: Case) -> Iterator[Advice]:
+def held_back(case: Case) -> Iterator[Advice]:
     if (optimum := case.optimum) is None or not optimum.bounded:
         return
     best, own = optimum.best_return, max(optimum.score[0], case.score.returns)
     if best - own <= abs(best) * (1e-9 if case.task.deterministic else SHORT):
         return
+    for limit in (case.task.max_steps * times for times in (2, 4, 16, 64)):
+        if limit > MAX_EPISODE or not case.task.haste:
+            break
+        gain, length, success = Solution(optimum.task.limited(limit), optimum.discount).score
+        if gain >= best and (success or 0) > (optimum.score[2] or 0) + SHORT:
+            yield Advice(
+                f"The policy that is optimal at discount {optimum.discount:g} needs more time: it "
+                f"returns {optimum.score[0]:.4g} within max_steps={case.task.max_steps}, and "
+                f"{gain:.4g} in {length:.4g} steps if it may. Try max_steps={limit}.",
+                {"max_steps": limit},
+            )
+            return
     for discount in (d for d in DISCOUNTS if d > optimum.discount):
         if (gain := Solution(optimum.task, discount).score[0]) > (own + best) / 2:
             yield Advice(

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,6 +63,8 @@ def _text(path: PathLike, task: FiniteTask) -> tuple[Floats, bool]:
     width = cells.shape[1]
     words = [""] * (width - len(heading)) + list(map(word, heading))  # an index may have no title
     found = action_columns(words, task) if len(words) == width else None
+    if rows and width < actions:
+        raise PoiseError(f"{path} has numbers in {width} column(s), and needs one for each action")
     if found is None and len(heading) >= max(2, min(actions, width)):
         raise PoiseError(
             f"{path}: the headings {', '.join(heading[:12])} do not name each action: "
@@ -107,7 +110,8 @@ def _sheet(path: PathLike) -> Sheet:
     separator = next((mark for mark in ";\t," if lines and mark in lines[-1][1]), " ")
     table: list[list[str]] = []
     for number, line in lines:
-        plain = line.strip(" ").replace("\N{MINUS SIGN}", "-")
+        plain = line.strip(" ").lstrip("# ").replace("\N{MINUS SIGN}", "-")  # NumPy's heading has #
+        plain = re.sub(r"\(s(tate)?, ?", "(", plain)  # as in Q(s, up), whose comma parts no cells
         try:
             table += csv.reader([plain], delimiter=separator, skipinitialspace=True)
         except csv.Error:
