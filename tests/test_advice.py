@@ -29,7 +29,10 @@ CASES = {
     "never found in": ("gym:MountainCar-v0", {"steps": 1000}),
     "gone too early": ("maze", {"preset": "textbook", "epsilon": 0, "seeds": 8}),
     "hardly visited": ("cartpole", {"bins": (50,) * 4, "steps": 10_000}),
-    "saturated": ("gym:CartPole-v1", {"ranges": (2.4, 3, 0.001, 0.01), "steps": 30_000}),
+    "saturated": (
+        "gym:CartPole-v1",
+        {"ranges": (2.4, 3, 0.001, 0.01), "steps": 30_000, "seeds": 16},
+    ),
     "diverged": (
         "maze",
         {
@@ -41,13 +44,15 @@ CASES = {
             "steps": 300_000,
         },
     ),
-    "textbook preset": ("gym:Taxi-v4", {"preset": "textbook", "steps": 20_000}),
+    "textbook preset": ("gym:Taxi-v4", {"preset": "textbook", "steps": 60_000, "seeds": 8}),
     "departs": ("gym:FrozenLake-v1", {"step_size": 1, "step_size_schedule": "constant"}),
 }
 
 
 def merit(evaluation):
-    return np.mean([(s.returns, -evaluation.task.haste * s.length) for s in evaluation.scores], 0)
+    return np.mean(
+        [(s.returns, -evaluation.task.facts.haste * s.length) for s in evaluation.scores], 0
+    )
 
 
 @pytest.mark.parametrize("cause", CASES)

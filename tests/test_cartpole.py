@@ -6,8 +6,9 @@ import pytest
 from real import play
 
 import poise
+from poise.compile.random import context_of
+from poise.domains.balance import trial
 from poise.domains.registry import open_task
-from poise.envs.env import Moment
 
 GYMNASIUM = {"cart_mass": 1, "pole_mass": 0.1, "half_length": 0.5, "friction": 0, "inertia": "rod"}
 CTMS = {"cart_mass": 0.5, "pole_mass": 0.2, "half_length": 0.3, "inertia": 0.006}
@@ -30,7 +31,7 @@ def test_a_measured_inertia_is_kept_until_it_is_set():
 
 def test_the_rates_solve_the_equations_of_motion():
     plant = poise.CartPole().rig.plant
-    cart, pole, friction, length, inertia, gravity = plant
+    cart, pole, friction, length, inertia, gravity, _ = plant
     for *state, force in np.random.default_rng(0).uniform(-5, 5, (50, 5)):
         (_, velocity, angle, spin), (_, cart_rate, _, spin_rate) = state, plant.rates(state, force)
         sin, cos, moment = math.sin(angle), math.cos(angle), pole * length
@@ -45,7 +46,7 @@ def test_the_rates_solve_the_equations_of_motion():
 
 
 def energy(plant, state):
-    cart, pole, _, length, inertia, gravity = plant
+    cart, pole, _, length, inertia, gravity, _ = plant
     _, velocity, angle, spin = state
     across, up = velocity - length * spin * math.cos(angle), length * spin * math.sin(angle)
     kinetic = cart * velocity**2 + pole * (across**2 + up**2) + inertia * spin**2
@@ -77,7 +78,7 @@ def test_convergence_order(integrator, order):
 
 def test_the_twin_follows_gymnasium_step_by_step():
     run = poise.prepare("gym:CartPole-v1", preset="textbook")
-    twin = run.task.dynamics(None, run.setup.aid_settings)
+    twin = run.task.env(None)
     env, generator = gymnasium.make("CartPole-v1"), np.random.default_rng(0)
     assert run.task.max_steps == env.spec.max_episode_steps
     for episode in range(50):
@@ -86,7 +87,7 @@ def test_the_twin_follows_gymnasium_step_by_step():
         while not ended:
             action = int(generator.integers(2))
             _, reward, ended, _, _ = env.step(action)
-            state, twin_reward, _, twin_ended, _ = twin.step(state, action, Moment(0, 0, 0))
+            state, twin_reward, _, twin_ended, _ = twin.step(state, action, context_of(0, 0, 0))
             assert state == pytest.approx(tuple(env.unwrapped.state), abs=1e-10)
             assert (twin_reward, twin_ended) == (reward, ended)
 
@@ -131,12 +132,12 @@ def test_the_textbook_preset_has_no_aids_and_does_far_worse():
 
 
 def test_trials_scale_with_the_rig():
-    rig = poise.CartPole(track_limit=1.2, angle_limit=24, force_limit=5, **CTMS)
+    rig = trial.Testbed(poise.CartPole(track_limit=1.2, angle_limit=24, force_limit=5, **CTMS).rig)
     trials = rig.trials()
     assert math.degrees(trials[0].start[2]) == pytest.approx(-20)
     assert trials[4].start[0] == pytest.approx(-0.75)
     assert trials[10].pushes[0] == pytest.approx((12 * 0.5**0.5 * 0.7 / 1.205, 5, 0.1))
-    assert rig.altered(trials[13]).rig.plant[3:5] == pytest.approx((0.6, 0.024))
+    assert rig.altered(trials[13]).plant[3:5] == pytest.approx((0.6, 0.024))
 
 
 def test_scores_use_the_tasks_own_reward(balanced):
@@ -152,5 +153,5 @@ def test_a_fast_rig_learns_on_held_actions():
     assert poise.evaluate(run).verdicts[0].passed
     state = stepped = (0.1, 0.0, 0.05, 0.0)
     for _ in range(4):
-        stepped = run.task.rig.motion.advance(stepped, 3.0)
-    assert run.training.dynamics.motion.advance(state, 3.0) == stepped
+        stepped = run.task.rig.bounded_motion.advance(stepped, 3.0)
+    assert run.process.job.env.step(state, 3, context_of(0, 0, 0)).state == stepped

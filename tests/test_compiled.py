@@ -9,9 +9,8 @@ import pytest
 from scipy.stats import chisquare
 
 from poise.compile import Kernel, Memory
-from poise.compile.numbers import real, whole
-from poise.compile.random import below, split, stirred, uniform
-from poise.compile.trig import sin_cos
+from poise.compile.random import context_of, split
+from poise.compile.trig import SMALL, SmallAngle, sin_cos
 from poise.errors import PoiseError
 
 
@@ -22,10 +21,17 @@ def sines_and_cosines(angles, out):
 
 
 @Kernel
-def draws(key, bits, floats, dice):
-    for index in range(len(bits)):
-        bits[index] = luck = split(key, index)
-        floats[index], dice[index] = uniform(luck), below(luck, 6)
+def draws(key, bits, dice):
+    for step in range(len(bits)):
+        now = context_of(key, step, 0)
+        bits[step], dice[step, 0], dice[step, 1] = now.bits, 4 * now.uniform(0), now.below(4, 1)
+        dice[step, 2], dice[step, 3] = now.branch(-1).below(4, 0), now.branch(-1).draw(1) & 3
+
+
+def drawn(seed, steps):
+    bits, dice = np.empty(steps, np.uint32), np.empty((steps, 4), int)
+    draws(np.uint64(split(0, seed)), bits, dice)
+    return bits, dice
 
 
 @pytest.mark.parametrize("reach", [1e-9, 1, 10, 1e5])
@@ -37,28 +43,31 @@ def test_sine_and_cosine_match_the_maths_library(reach):
     np.testing.assert_allclose(out, expected, rtol=5e-16, atol=3e-16 * (reach > 1))
 
 
-def test_the_stream_is_splitmix64_in_python_and_compiled():
+def test_the_short_series_are_right_for_small_angles():
+    for angle in np.linspace(-SMALL, SMALL, 101):
+        assert SmallAngle().sin_cos(angle) == pytest.approx(
+            (np.sin(angle), np.cos(angle)), abs=2e-14
+        )
+
+
+def test_keys_are_splitmix64_and_draws_are_the_same_in_python_and_compiled():
     published = [6457827717110365317, 3203168211198807973, 9817491932198370423]  # seed 1234567
-    bits, floats, dice = np.empty(60_000, np.uint64), np.empty(60_000), np.empty(60_000, int)
-    draws(1234567, bits, floats, dice)
-    assert bits[:3].tolist() == [split(1234567, index) for index in range(3)] == published
-    assert floats.mean() == pytest.approx(0.5, abs=0.005)
-    assert np.bincount(dice) == pytest.approx([10_000] * 6, abs=400)
-    assert abs(np.corrcoef(floats, dice)[0, 1]) < 0.02
+    assert [split(1234567, index) for index in range(3)] == published
+    assert drawn(7, 50)[0].tolist() == [context_of(split(0, 7), n, 0).bits for n in range(50)]
 
 
-def test_a_stirred_draw_is_independent_of_the_first():
-    first = [split(7, index) for index in range(40_000)]
-    draws = [first, list(map(stirred, first))]
-    choices = [[int(4 * uniform(luck)) for luck in row] for row in draws]
-    choices += [[below(luck, 4) for luck in row] for row in draws] + [[n & 1 for n in draws[1]]]
-    counts = np.bincount(np.ravel_multi_index(choices, (4, 4, 4, 4, 2)), minlength=512)
-    assert chisquare(counts).pvalue > 0.01
+def test_draws_are_independent_within_a_step_between_steps_and_between_seeds():
+    dice, others = drawn(7, 400_000)[1], drawn(8, 400_000)[1]
+    choices = [*dice.T, np.roll(dice[:, 0], 1), others[:, 0]]
+    counts = np.bincount(np.ravel_multi_index(choices, (4,) * 6), minlength=4**6)
+    assert chisquare(counts).pvalue > 0.001
 
 
-def test_conversions_are_exact():
-    for number in (0, 1, -1, 12345, 2**51 - 1, -(2**51)):
-        assert (whole(float(number)), real(number)) == (number, number)
+def test_no_stream_is_a_stretch_of_another():
+    """On one cycle of 2**32, 200 such streams would overlap by far more than a pair of draws."""
+    streams = (drawn(seed, 50_000)[0].astype(np.uint64) for seed in range(200))
+    pairs = np.sort(np.concatenate([bits[:-1] << 32 | bits[1:] for bits in streams]))
+    assert np.diff(pairs).all()
 
 
 def test_memory_refuses_before_it_allocates():

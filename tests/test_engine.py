@@ -11,8 +11,10 @@ import pytest
 from toys import Toy
 
 import poise
+from poise.compile.random import EPOCH
 from poise.engine.curves import BINS, SINGLE
-from poise.engine.training import Stepper
+from poise.engine.loop import advance
+from poise.engine.process import finish
 
 RUNS = {
     "maze": {"task": "maze", "preset": "textbook", "algo": "sarsa"},
@@ -23,7 +25,7 @@ RUNS = {
 
 
 def memory(run, index=slice(None)):
-    return {name: array[index].tobytes() for name, array in run.training.memory.arrays.items()}
+    return {name: array[index].tobytes() for name, array in run.process.memory.arrays.items()}
 
 
 @pytest.mark.parametrize("name", RUNS)
@@ -40,10 +42,10 @@ def test_a_seed_learns_the_same_alone_or_in_company(name):
 def test_a_run_stopped_halfway_finishes_the_same_in_a_new_process(name):
     whole, half = poise.train(seeds=3, **RUNS[name]), poise.prepare(seeds=3, **RUNS[name])
     for index in range(2):
-        stepper = Stepper(half.training, index)
-        stepper.finish(whole.episodes[index] // 2)
+        stepper = half.process.stepper(index)
+        finish(stepper, whole.episodes[index] // 2)
         for _ in range(3):
-            stepper.step()
+            stepper.advance(1)
     assert not half.finished
     subprocess.run([sys.executable, "-m", "poise", "resume", half.save()], check=True)
     (file,) = Path().glob("*.npz")
@@ -117,3 +119,22 @@ def test_ctrl_c_saves_a_run_that_can_be_resumed():
     steps = int(poise.load("run.npz").steps.max()) + 1000
     unbroken = poise.train("maze", preset="textbook", seeds=2, steps=steps)
     assert memory(poise.resume("run.npz", steps=steps)) == memory(unbroken)
+
+
+@pytest.mark.parametrize("algo", ["q-learning", "sarsa", "expected-sarsa", "double-q", "dyna-q"])
+@pytest.mark.parametrize("task", [poise.Maze("A x \n  xo", slip=0.2), "gym:FrozenLake-v1"], ids=str)
+def test_a_finite_task_gives_the_same_bits_uncompiled(task, algo):
+    options = {"algo": algo, "preset": "textbook", "steps": 300, "initial_value": 1}
+    plain = poise.prepare(task, **options)
+    training = plain.process
+    training.chunk(advance.function, training.block(1), np.array([0]), 300, training.limits)
+    assert memory(plain) == memory(poise.train(task, **options))
+
+
+def test_a_new_epoch_has_new_draws_wherever_the_run_was_paused():
+    def actions(first):
+        run = poise.prepare("maze", preset="textbook", epsilon=1, steps=first + 40)
+        run.steps[:] = first
+        return [update.action for update in poise.updates(run)]
+
+    assert actions(EPOCH - 20)[20:] == actions(EPOCH)[:20] != actions(0)[:20]

@@ -37,8 +37,8 @@ def test_the_header_agrees_is_small_and_passes_the_trials(balanced, bits, size):
     for share in (1.2, 0.05):
         reach = share * np.array(balanced.settings["ranges"])
         assert agreement(balanced, act, -reach, reach) >= 0.999
-    for trial in balanced.task.trials():
-        state, motion = trial.start, balanced.task.altered(trial).rig.motion
+    for trial in (bench := poise.evaluate(balanced).trials.benches[0]).testbed.trials():
+        state, motion = trial.start, bench.testbed.altered(trial).motion
         for step in range(1000):
             push = sum(push.size for push in trial.pushes if 250 <= step < 255)
             state = motion.advance(state, act(state) + push)
@@ -59,7 +59,7 @@ def test_every_kind_of_table(task, options, low, high):
     run = poise.train(task, steps=300_000, **options)
     act, _ = compiled(run)
     assert agreement(run, act, low, high) >= 0.999
-    assert act([np.nan] * len(low)) in run.setup.actions
+    assert act([np.nan] * len(low)) in run.setup.task.actions
 
 
 def test_a_maze_with_a_hostile_name():
@@ -91,7 +91,7 @@ def test_csv_rows_lie_where_they_say(preset):
     assert np.array_equal(rows[:, -1 - actions : -1], run.q[0])
     for entry, *place in rows[::7, : -1 - actions]:
         state = place if preset == "default" else np.clip(place, -9, 9).reshape(4, 2).mean(axis=1)
-        entries, weights = run.setup.table.locate(tuple(state))
+        entries, weights = run.setup.features.locate(tuple(state))
         assert entries[np.argmax(weights)] == entry
 
 

@@ -13,10 +13,10 @@ from real import play
 from test_engine import memory
 
 import poise
+from poise.compile.random import context_of
 from poise.domains.finite.task import Tabulated
 from poise.domains.gym.stepped import Stepped
 from poise.domains.registry import open_task
-from poise.envs.env import Moment
 
 
 class Dial(gymnasium.Env):
@@ -182,7 +182,7 @@ def test_a_stepped_run_resumes_in_mid_episode_once_its_environment_is_passed_aga
     options = {"ranges": (2.4, 3, 0.21, 3), "seeds": 2, "steps": 3000}
     path = poise.prepare(make(), **options).learn(until=0.5).save()
     half = poise.load(path)
-    assert half.training.memory.arrays["age"].any()
+    assert half.process.memory.arrays["age"].any()
     assert half.policy(0)((0, 0, 0, 0)) in (0, 1)
     for use in (poise.resume, poise.evaluate):
         with pytest.raises(poise.PoiseError, match="pass it again"):
@@ -196,26 +196,26 @@ def test_loading_imports_nothing_that_the_file_names():
     header["task"]["name"] = "gym:this:Blackjack-v1"
     np.savez("run.npz", **arrays | {"poise": np.bytes_(json.dumps(header))})
     task = poise.load("run.npz").task
-    assert (type(task), task.env, "this" in sys.modules) == (Stepped, None, False)
+    assert (type(task), task.missing, "this" in sys.modules) == (Stepped, True, False)
 
 
 def test_a_table_travels_in_its_run_file():
     run = poise.load(
         poise.train(gymnasium.make("FrozenLake-v1", desc=["SF", "HG"]), steps=999).save()
     )
-    assert (type(run.task), run.task.states, run.task.map) == (Tabulated, 4, "SF\nHG")
+    assert (type(run.task), run.task.facts.states, run.task.map) == (Tabulated, 4, "SF\nHG")
 
 
 def test_the_mountain_car_twin_follows_gymnasium():
     env = gymnasium.make("MountainCar-v0", 999)
-    twin = open_task("gym:MountainCar-v0").dynamics(None, None)
+    twin = open_task("gym:MountainCar-v0").env(None)
     for episode in range(10):
         env.reset(seed=episode)
         state, ended = tuple(env.unwrapped.state), False
         while not ended:
             action = 2 * (state[1] > 0)
             _, reward, ended, _, _ = env.step(action)
-            state, *news = twin.step(state, action, Moment(0, 0, 0))
+            state, *news = twin.step(state, action, context_of(0, 0, 0))
             assert state == pytest.approx(tuple(env.unwrapped.state), abs=1e-12)
             assert news == [reward, reward, ended, False]
 
@@ -282,7 +282,7 @@ class Walk(gymnasium.Env):
 def test_seeds_that_share_an_environment_learn_as_if_alone(luck):
     options, env = {"preset": "textbook", "steps": 501}, Walk(luck)
     company = poise.prepare(env, seeds=3, **options).learn(until=0.5)
-    assert company.training.memory.arrays["age"].all()
+    assert company.process.memory.arrays["age"].all()
     env.reset()  # as a user does who tries the policy in between
     for seed in (2, 1, 0):
         assert np.array_equal(

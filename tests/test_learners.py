@@ -20,7 +20,7 @@ def choices(values, **settings):
     task = Toy([[[(0, value, 1)] for value in values]])
     run = poise.prepare(task, steps=40_000, epsilon_schedule="per-visit", epsilon=0, **settings)
     run.q[:] = values
-    return run.learn().training.memory.arrays["visits"][0, 0]
+    return run.learn().process.memory.arrays["visits"][0, 0]
 
 
 def test_ties_are_broken_fairly():
@@ -31,7 +31,7 @@ def test_ties_are_broken_fairly():
 def test_epsilon_is_spread_over_all_actions():
     task = Toy([[[(0, value, 1)] for value in (0, 0, 1, 0)]])
     run = poise.train(task, steps=40_000, epsilon=0.2, step_size=1, step_size_schedule="per-visit")
-    visits = run.training.memory.arrays["visits"][0, 0]
+    visits = run.process.memory.arrays["visits"][0, 0]
     assert visits == pytest.approx([2000, 2000, 34_000, 2000], abs=250)
 
 
@@ -137,13 +137,13 @@ def test_softmax_does_not_overflow():
     task = Toy([[[(0, value, 1)] for value in (1000, 1001)]])
     settings = {"step_size": 1, "step_size_schedule": "per-visit", "initial_value": 1001}
     run = poise.train(task, steps=40_000, exploration="softmax", **settings)
-    assert run.training.memory.arrays["visits"][0, 0] == pytest.approx([10_758, 29_242], abs=300)
+    assert run.process.memory.arrays["visits"][0, 0] == pytest.approx([10_758, 29_242], abs=300)
 
 
 def test_a_count_bonus_tries_an_action_until_its_bonus_is_spent():
     task = Toy([[[(0, value, 1)] for value in (0, 1)]])
     run = poise.train(task, steps=10_000, exploration="count-bonus", bonus=10, step_size=1)
-    worse, better = run.training.memory.arrays["visits"][0, 0]
+    worse, better = run.process.memory.arrays["visits"][0, 0]
     assert 10 / np.sqrt(1 + worse) == pytest.approx(1 + 10 / np.sqrt(1 + better), abs=0.01)
 
 
@@ -167,11 +167,11 @@ def test_prioritized_sweeping_needs_one_episode_for_a_corridor():
 
 @given(st.lists(st.tuples(st.integers(0, 19), st.floats(0, 1))))
 def test_the_queue_gives_the_most_urgent_first(pushes):
-    heap, size, highest = queue(Memory(1), 20), 0, {}
+    heap, highest = queue(Memory(1), 20), {}
     for state, priority in pushes:
-        size = heap.push(0, size, state, priority)
+        heap.push(state, priority)
         highest[state] = max(priority, highest.get(state, 0))
-    popped = [heap.pop(0, left) for left in range(size, 0, -1)]
+    popped = [heap.pop() for _ in range(heap.size[0])]
     assert sorted(popped) == sorted(highest)
     assert [highest[state] for state in popped] == sorted(highest.values(), reverse=True)
 

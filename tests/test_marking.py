@@ -99,7 +99,7 @@ def test_the_key_has_full_marks_and_each_worse_action_is_marked(seed, loops, cou
     assert (marks.score, marks.wrong.tolist()) == ((100 - 5 * traps, steps, 1), [])
 
     # Bellman and Ford's costs, where a trap outweighs any number of steps.
-    cells, live = grid.ravel(), maze.live
+    cells, live = grid.ravel(), maze.model.live
     ahead = live[:, None] + [-9, 9, -1, 1]
     ahead = np.where(cells[ahead] == ".", live[:, None], ahead)
     price, cost = 1 + 1000 * (cells[ahead] == "x"), np.where(cells == "o", 0, np.inf)
@@ -135,7 +135,7 @@ def test_a_loop_of_tied_actions_is_wrong():
 def test_states_that_never_occur_are_not_marked(task, unused):
     solution = poise.solve(task)
     q = np.zeros_like(solution.q)
-    q[solution.task.live] = solution.q[solution.task.live]
+    q[solution.finite.live] = solution.q[solution.finite.live]
     assert np.sum(~q.any(axis=1)) == unused
     assert poise.evaluate(q, task=task).wrong.tolist() == []
 

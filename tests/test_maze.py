@@ -6,8 +6,8 @@ import pytest
 
 import poise
 from poise.compile import Memory
+from poise.compile.random import context_of
 from poise.domains.maze.task import CLASSIC
-from poise.envs.env import Moment
 
 
 def carve(side, seed, loops, traps, treasures=1):
@@ -80,11 +80,11 @@ def test_the_default_takes_the_fewest_traps_and_then_steps(algo, side, loops, tr
 
 
 def test_a_trap_pays_once_an_episode_and_does_not_end_it():
-    moves = poise.Maze("Ax o").dynamics(Memory(1), None)
+    moves = poise.Maze("Ax o").env(Memory(1))
     for episode in range(2):
-        state, outcomes = moves.start(Moment(0, 0, episode)), []
+        state, outcomes = moves.reset(context_of(0, 0, episode)), []
         for action in (0, 3, 1, 2, 3, 3, 3):
-            state, reward, _, ended, _ = moves.step(state, action, Moment(0, 0, episode))
+            state, reward, _, ended, _ = moves.step(state, action, context_of(0, 0, episode))
             outcomes.append((state[0], reward, ended))
         assert outcomes == [
             (0, 0, 0), (1, -5, 0), (1, 0, 0), (0, 0, 0), (1, 0, 0), (2, 0, 0), (3, 100, 1)

@@ -7,7 +7,8 @@ from test_cartpole import GYMNASIUM
 from test_engine import memory
 
 import poise
-from poise.compile.random import ACT, draw, split, uniform
+from poise.compile.random import context_of, split
+from poise.envs.env import rebuilt
 from poise.planners.learned_model import fit
 
 SMALL = {"bins": (7, 7, 9, 9)}
@@ -22,13 +23,13 @@ def test_q_iteration_passes_and_settles():
 
 def test_q_iteration_solves_the_bellman_equation():
     run = poise.train("cartpole", algo="q-iteration", seeds=2, discount=0.9, **SMALL)
-    grid, dynamics, q = run.setup.table, run.training.dynamics, run.q[1]
+    grid, env, q = run.setup.features, run.process.job.env, run.q[1]
     for node in range(0, len(q), 37):
         for action in range(5):
-            outcome = dynamics.step(grid.node(node), action, None)
+            outcome = env.step(grid.node(node), action, None)
             entries, weights = grid.locate(outcome.state)
-            future = 0 if outcome.ended else weights @ q[list(entries)].max(axis=1)
-            assert q[node, action] == pytest.approx(outcome.signal + 0.9 * future, abs=1e-12)
+            future = 0 if outcome.terminated else weights @ q[list(entries)].max(axis=1)
+            assert q[node, action] == pytest.approx(outcome.shaped_reward + 0.9 * future, abs=1e-12)
 
 
 def test_a_learned_model_passes_on_little_experience():
@@ -45,7 +46,7 @@ def test_a_learned_model_passes_on_little_experience():
 @pytest.mark.parametrize("symmetric", [True, False])
 def test_the_fit_finds_the_linear_model(symmetric):
     run = poise.train("cartpole", algo="learned-model", episodes=3, sweeps=1, **SMALL)
-    gains = fit(run.training.agent.moments[0], symmetric).gains
+    gains = fit(run.process.memory.arrays["moments"][0], symmetric).gains
     true = poise.analyze().model.sampled(0.02)
     np.testing.assert_allclose(gains[:4].T + np.eye(4), true.a, atol=0.04)
     np.testing.assert_allclose(gains[4], true.b, rtol=0.03)
@@ -53,10 +54,10 @@ def test_the_fit_finds_the_linear_model(symmetric):
 
 def test_a_learned_model_plans_without_the_plant():
     run = poise.train("cartpole", algo="learned-model", episodes=1, **SMALL)
-    assert "CartPolePlant" not in repr(run.training.imagined(0))
-    run.training.dynamics = run.training.dynamics._replace(motion=None)
+    assert "CartPolePlant" not in repr(run.process.imagined(0))
+    run.process.job = run.process.job._replace(env=rebuilt(run.process.job.env, motion=None))
     run.q[:] = 0
-    run.training.plan(0, threading.Event())
+    run.process.plan(0, threading.Event())
     assert run.q.any()
 
 
@@ -79,15 +80,18 @@ def test_actor_critic_lasts_after_about_as_many_trials_as_suttons_program():
 
 def test_actor_critic_makes_the_updates_of_the_paper():
     run = poise.train("cartpole", episodes=15, **SUTTON)
-    dynamics, state = run.training.dynamics, (0.0,) * 4
+    env, state = run.process.job.env, (0.0,) * 4
     actor, critic, actor_trace, critic_trace = np.zeros((4, 162))
     for step in range(run.steps[0]):
-        box = run.setup.table.locate(state)[0][0]
-        right = uniform(draw(split(0, 0), step, ACT)) >= (1 - math.tanh(actor[box] / 2)) / 2
+        box = run.setup.features.locate(state)[0][0]
+        right = (
+            context_of(split(split(0, 0), 0), step, 0).uniform(0)
+            >= (1 - math.tanh(actor[box] / 2)) / 2
+        )
         actor_trace[box] += 0.1 * (right - 0.5)
         critic_trace[box] += 0.2
-        state, reward, _, fell, _ = dynamics.step(state, int(right), None)
-        future = 0 if fell else critic[run.setup.table.locate(state)[0][0]]
+        state, reward, _, fell, _ = env.step(state, int(right), None)
+        future = 0 if fell else critic[run.setup.features.locate(state)[0][0]]
         error = reward + 0.95 * future - critic[box]
         actor += 1000 * error * actor_trace
         critic += 0.5 * error * critic_trace

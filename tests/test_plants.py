@@ -15,7 +15,7 @@ PLANTS = {"cartpole": "CartPole", "swingup": "SwingUp", "rotary": "Rotary", "dou
 @pytest.mark.parametrize("name", PLANTS)
 def test_all_else_follows_from_a_plants_file(name, command):
     analysis = poise.analyze(name)
-    rig, state = analysis.task.rig, np.linspace(0.1, 0.4, len(analysis.B))
+    rig, state = analysis.rig, np.linspace(0.1, 0.4, len(analysis.B))
     assert rig.plant.rates(tuple(-state), -1.0) == pytest.approx(
         -np.array(rig.plant.rates(tuple(state), 1.0))
     )
@@ -25,7 +25,7 @@ def test_all_else_follows_from_a_plants_file(name, command):
     assert poise.evaluate("lqr", task=name, angle=5).verdicts[0].passed
     check_env(gymnasium.make(f"poise/{PLANTS[name]}-v0").unwrapped)
     assert command(f"train {name} --preset textbook --steps 1000 --out run.npz").status == 0
-    assert rig.drive.name in command("watch run.npz").out
+    assert rig.input.name in command("watch run.npz").out
 
 
 def test_the_rotary_pendulums_published_model():
@@ -84,7 +84,7 @@ def energy(plant, state):
     ids=repr,
 )
 def test_energy_is_conserved(task):
-    states = [(0.0, 1.0, 1.5, 0.0, -1.0, 2.0)[: len(task.axes)]]
+    states = [(0.0, 1.0, 1.5, 0.0, -1.0, 2.0)[: len(task.facts.axes)]]
     for _ in range(4000):
         states.append(task.rig.motion.advance(states[-1], 0.0))
     energies = [energy(task.rig.plant, np.array(state)) for state in states[::40]]

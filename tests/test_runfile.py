@@ -67,7 +67,7 @@ def edit_header(arrays, **changes):
         (lambda arrays: arrays.update(q=arrays["q"][:, :9]), "'q' does not fit"),
         (lambda arrays: arrays.update(q=np.array([print])), "not a Poise run file"),
         (lambda arrays: arrays["state"].fill(45), "'state' is out of range"),
-        (lambda arrays: arrays["promised"].fill(-1), "'promised' is out of range"),
+        (lambda arrays: arrays["next_action"].fill(-1), "'next_action' is out of range"),
         (lambda arrays: edit_header(arrays, format=99), "format 99"),
         (lambda arrays: edit_header(arrays, settings=[]), "header is incomplete"),
         (lambda arrays: edit_header(arrays, task={"name": "run.npz"}), "unknown task"),
@@ -93,12 +93,24 @@ def test_a_cut_or_changed_file_is_refused(saved):
     "path", sorted(Path(__file__).parent.glob("fixtures/*/*.npz")), ids=lambda path: path.name
 )
 def test_a_file_of_a_released_format_opens_and_resumes(path):
-    half = poise.load(path)
-    assert np.array_equal(half.q, np.load(path)["q"])
+    half, stored = poise.load(path), np.load(path)
+    assert np.array_equal(half.q, stored["q"])
+    assert half.settings.items() >= json.loads(stored["poise"].item())["settings"].items()
+    returns, lengths, _ = stored["curves"][1, : stored["episodes"][1]].T
+    assert np.array_equal((half.curve(1).returns, half.curve(1).lengths), (returns, lengths))
     assert not half.finished
-    resumed, unbroken = poise.resume(half), poise.Run(half.setup, seeds=2).learn()
+    resumed = poise.resume(half)
     assert resumed.steps.tolist() == [2001, 2001]
-    np.testing.assert_allclose(resumed.q, unbroken.q, atol=1e-6)
+    assert np.array_equal(resumed.curve(1).lengths[: len(lengths)], lengths)
+    assert np.array_equal(resumed.q, poise.resume(half.learn(until=0.9).save()).q)
+
+
+def test_a_released_trace_goes_on_from_its_newest_step():
+    arrays = poise.load(
+        Path(__file__).parent / "fixtures/format-1/cartpole.npz"
+    ).process.memory.arrays
+    step_sizes = arrays["trace_shares"].sum(axis=2)  # which fall with every step
+    assert step_sizes.argmin(axis=1).tolist() == arrays["trace_newest"].tolist()
 
 
 def test_a_released_file_keeps_its_meaning_and_loses_its_guesses():

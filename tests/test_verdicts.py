@@ -113,7 +113,7 @@ def test_a_pole_that_stays_down_is_not_said_to_fall_or_to_be_up(said):
 )
 def test_a_stronger_motor_makes_no_trial_harder(plant, motor):
     usual, strong = (poise.evaluate("lqr", task=plant, **rig) for rig in ({}, {motor: 30}))
-    assert strong.benches[0].task.trials() == usual.benches[0].task.trials()
+    assert strong.benches[0].testbed.trials() == usual.benches[0].testbed.trials()
     assert strong.verdicts[0].passed
 
 

@@ -4,7 +4,7 @@ Names load on first use, so that `import poise` and `poise --help` cost nothing.
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from poise.registration import register_environments
 
@@ -14,12 +14,16 @@ if TYPE_CHECKING:
 register_environments()
 
 
-def __getattr__(name: str) -> Any:
+def _public(name: str) -> object:
     if name == "__all__" or not name.startswith("_"):
         public = import_module("poise.public")
         if name == "__all__" or name in public.__all__:
             return getattr(public, name)
     raise AttributeError(f"module 'poise' has no attribute {name!r}")
+
+
+if not TYPE_CHECKING:  # a type checker would take any misspelt name on trust
+    __getattr__ = _public
 
 
 def __dir__() -> list[str]:

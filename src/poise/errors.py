@@ -67,7 +67,7 @@ def unknown(kind: str, name: object, known: Iterable[str], hint: str = "") -> Po
     return PoiseError(f"unknown {kind} {name!r}: {advice}")
 
 
-def whole_number(name: str, value: Any, low: int, high: int) -> int:
+def whole_number(name: str, value: object, low: int, high: int) -> int:
     number: Any = value if isinstance(value, Real) and not isinstance(value, bool) else None
     if number is None or not low <= number <= high or number % 1:
         raise PoiseError(f"{name} cannot be {value}: it is a whole number from {low:,} to {high:,}")

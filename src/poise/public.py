@@ -13,8 +13,8 @@ from poise.api.teaching import episodes, updates
 from poise.api.training import prepare, resume, train
 from poise.api.watching import watch
 from poise.compile import inline
+from poise.domains.balance.domain import CartPole, Double, Rotary, SwingUp
 from poise.domains.balance.own import Balance
-from poise.domains.balance.task import CartPole, Double, Rotary, SwingUp
 from poise.domains.finite.mdp import MDP
 from poise.domains.maps.generator import generate
 from poise.domains.maze.task import Maze

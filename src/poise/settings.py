@@ -3,11 +3,15 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, TypeVar, cast
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer
 
 from poise.errors import PoiseError, unknown
+
+Json = dict[str, Any]  # settings and results, as JSON and TOML hold them
+Given = Mapping[str, Any]  # the same, only to be read
+Value = TypeVar("Value")
 
 MAX_EPISODE = 10**9
 FUNCTION = "a function"  # all that a file keeps of one
@@ -27,18 +31,18 @@ class Note:
 
 
 def setting(
-    default: Any, about: str, unit: str = "", *, aid: bool = False, needs: str = "", **limits: Any
-) -> Any:
-    field = Field(default, **limits)
+    default: Value, about: str, unit: str = "", *, aid: bool = False, needs: str = "", **limits: Any
+) -> Value:
+    field: Any = Field(default, **limits)
     field.metadata.append(Note(about, unit, aid, needs))
-    return field
+    return cast(Value, field)
 
 
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @classmethod
-    def pick(cls, values: Mapping[str, Any]) -> Self:
+    def pick(cls, values: Given) -> Self:
         """Check those of the values that belong here, and pass over the others."""
         fields = cls.model_fields
         own = {name: plain(value) for name, value in values.items() if name in fields}
@@ -66,13 +70,13 @@ class Settings(BaseModel):
         holds = getattr(self, name) in allowed.split("|") if allowed else bool(getattr(self, name))
         return holds != condition.startswith("not ")
 
-    def in_force(self) -> dict[str, Any]:
+    def in_force(self) -> Json:
         """The settings that apply, as JSON holds them."""
         values = self.model_dump(mode="json")
         applying = (name for name, note in self.notes() if self.applies(note))
         return {name: values[name] for name in applying if values[name] is not None}
 
-    def aids(self) -> dict[str, Any]:
+    def aids(self) -> Json:
         values, fields = self.in_force(), type(self).model_fields
         return {
             name: values[name]
@@ -90,7 +94,7 @@ class TaskSettings(Settings):
     )
 
     @field_serializer("success", when_used="json")
-    def _without_code(self, success: Any) -> Any:
+    def _without_code(self, success: object) -> object:
         return FUNCTION if callable(success) else success
 
 
@@ -101,7 +105,7 @@ def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "s
             raise unknown(kind, name, known)
 
 
-def shown(value: Any, digits: int = 7) -> str:
+def shown(value: object, digits: int = 7) -> str:
     """A value as `--set` takes it."""
     if callable(value):
         return FUNCTION
@@ -116,7 +120,7 @@ def shown(value: Any, digits: int = 7) -> str:
     return f"{value:.{digits}g}" if isinstance(value, float) else str(value)
 
 
-def pairs(values: Mapping[str, Any], between: str = "  ") -> str:
+def pairs(values: Given, between: str = "  ") -> str:
     """Settings as `--set` takes them."""
     texts = (f"{name}={shown(value)}" for name, value in values.items())
     return between.join(t if len(t) <= LONGEST_LIST else f"{t[:LONGEST_LIST]}..." for t in texts)
@@ -133,7 +137,7 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-def _explain(invalid: ValidationError, values: Mapping[str, Any]) -> str:
+def _explain(invalid: ValidationError, values: Given) -> str:
     first, *_ = errors = invalid.errors()
     if not first["loc"]:
         return first["msg"].removeprefix("Value error, ")

@@ -6,11 +6,13 @@ program's weight, and their softmax is its logistic function.
 
 from typing import NamedTuple
 
+from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed
 from poise.agents.exploration import sample, softmax
-from poise.agents.settings import AgentSpec, discount_setting, mirror_setting
+from poise.agents.settings import discount_setting, mirror_setting
 from poise.agents.traces import Credit, credit, fades_after
-from poise.agents.values import Values, values_in
-from poise.compile import Block, column, lanes, part
+from poise.agents.values import Values, Visit, values_in
+from poise.compile import Context, Vector, inline, part, put
+from poise.features.features import Location
 from poise.settings import Settings, setting
 
 
@@ -30,54 +32,61 @@ class ActorCritic(NamedTuple):
     critic: Values
     actor_credit: Credit
     critic_credit: Credit
-    actor_share: float
-    critic_share: float
+    actor_rate: float
+    critic_rate: float
     fading: float
     discount: float
 
-    def act(self, block: Block) -> None:
-        self.actor.read(block, block.values)
-        self.critic.read(block, block.before)
-        for lane in lanes(block):
-            chances = softmax(column(block.values, lane), 1.0)
-            action = block.action[lane] = sample(chances, block.luck[lane])
-            block.streak[lane] = block.age[lane]
-            for corner in range(len(block.entries)):
-                entry = block.critic_slots[corner, lane] = block.entries[corner, lane]
-                weight = block.weights[corner, lane] * (1 - self.fading * block.progress[lane])
-                block.actor_slots[corner, lane] = entry * len(block.values) + action
-                block.actor_shares[corner, lane] = weight * self.actor_share
-                block.critic_shares[corner, lane] = weight * self.critic_share
+    @classmethod
+    def memory(cls, settings: ActorCriticSettings, spec: AgentSpec) -> "ActorCritic":
+        actor = spec.table("q", settings.mirror)
+        critic = values_in(spec.memory.floats("critic", spec.entries, 1), settings.mirror)
+        # An actor's rate of 1000 makes even a faint trace count, so these are kept long.
+        cut = 1e-3 / max(settings.actor_rate, 1)
+        decays = settings.actor_decay, settings.critic_decay
+        return cls(
+            actor,
+            critic,
+            credit(spec, "actor_trace", actor, decays[0], fades_after(decays[0], cut)),
+            credit(spec, "critic_trace", critic, decays[1], fades_after(decays[1], cut)),
+            settings.actor_rate * (1 - decays[0]) / 2,
+            settings.critic_rate * (1 - decays[1]),
+            float(settings.fading_rates),
+            settings.discount,
+        )
 
-    def learn(self, block: Block) -> None:
-        self.critic.read(block, block.after)
-        for lane in lanes(block):
-            future = 0.0 if block.ended[lane] else self.discount * block.after[0, lane]
-            block.error[lane] = block.signal[lane] + future - block.before[0, lane]
-        self.actor_credit.assign(block, self.actor, block.actor_slots, block.actor_shares)
-        self.critic_credit.assign(block, self.critic, block.critic_slots, block.critic_shares)
+    def policy(self, state: Location) -> Vector:
+        return self.actor.at(state)
+
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return sample(softmax(values, 1.0), now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        future = self.discount * step.continues * self.critic.of(step.next_state, 0)
+        error = step.reward + future - self.critic.of(step.state, 0)
+        left, cut = 1 - self.fading * now.progress, now.age == 0
+        self.actor_credit.assign(
+            self.actor, visit(step.state, step.action, left * self.actor_rate), error, cut
+        )
+        self.critic_credit.assign(
+            self.critic, visit(step.state, 0, left * self.critic_rate), error, cut
+        )
+        return changed(True)
 
 
-def actor_critic(settings: ActorCriticSettings, plan: AgentSpec) -> ActorCritic:
-    memory = plan.memory
-    actor = plan.table("q", settings.mirror)
-    critic = values_in(memory.floats("critic", plan.entries, 1), settings.mirror)
-    memory.scratch("values", float, plan.actions)
-    memory.scratch("before after", float, 1)
-    memory.scratch("actor_slots critic_slots", int, plan.corners)
-    memory.scratch("actor_shares critic_shares", float, plan.corners)
-    memory.scratch("error", float)
-    memory.scratch("streak", int)
-    # An actor's rate of 1000 makes even a faint trace count, so these are kept long.
-    cut = 1e-3 / max(settings.actor_rate, 1)
-    decays = settings.actor_decay, settings.critic_decay
-    return ActorCritic(
-        actor,
-        critic,
-        credit(plan, "actor_trace", actor, decays[0], fades_after(decays[0], cut)),
-        credit(plan, "critic_trace", critic, decays[1], fades_after(decays[1], cut)),
-        settings.actor_rate * (1 - decays[0]) / 2,
-        settings.critic_rate * (1 - decays[1]),
-        float(settings.fading_rates),
-        settings.discount,
-    )
+@inline
+def visit(state: Location, action: int, rate: float) -> Visit:
+    entries, sizes = state
+    for corner in range(len(sizes)):
+        sizes = put(sizes, corner, rate * sizes[corner])
+    return Visit(entries, action, sizes)
+
+
+LEARNER = Learner(
+    "actor-critic",
+    "Actor-critic",
+    "Barto, Sutton and Anderson's",
+    ActorCriticSettings,
+    ActorCritic.memory,
+    Traits(action_values=False),
+)

@@ -1,14 +1,20 @@
-"""Choosing actions by a table, which every value learner does in the same way."""
+"""Exploring by a table and stepping towards a target, which all value learners do alike."""
 
 from typing import NamedTuple
 
 from poise.agents.exploration import Exploration, Situation
 from poise.agents.schedules import Schedule
-from poise.agents.values import Uncounted, Values, Visits
-from poise.compile import Block, column, part
+from poise.agents.values import Uncounted, Values, Visit, Visits
+from poise.compile import Context, Vector, part, put
+from poise.features.features import Location
 
-# An error this small beside its value is rounding, not learning.
-ROUNDING = 1e-14
+
+class Outlook(NamedTuple):
+    """The state that a step has reached."""
+
+    values: Vector  # of each action
+    action: int  # the one that exploration picks there
+    chances: Vector  # that it picks each
 
 
 @part
@@ -17,28 +23,21 @@ class Behaviour(NamedTuple):
     visits: Visits | Uncounted
     exploration: Exploration
     step_size: Schedule
-    gain: float  # how much of an update a weight of 1 takes
 
-    def look(self, block: Block) -> None:
-        self.q.read(block, block.values)
-        self.visits.read(block, block.counts)
+    def choose(self, values: Vector, state: Location, now: Context) -> int:
+        return self.exploration.choose(Situation(values, self.visits.at(state), now.age == 0), now)
 
-    def situation(self, block: Block, lane: int, first: bool) -> Situation:
-        values, visits = column(block.values, lane), column(block.counts, lane)
-        return Situation(values, visits, block.progress[lane], first)
+    def outlook(self, state: Location, now: Context) -> Outlook:
+        """The compiler drops whatever of it is not read."""
+        there = Situation(self.q.at(state), self.visits.at(state), False)
+        action, chances = self.exploration.choose(there, now), self.exploration.chances(there, now)
+        return Outlook(there.values, action, chances)
 
-    def choose(self, block: Block, lane: int, first: bool) -> int:
-        return self.exploration.choose(self.situation(block, lane, first), block.luck[lane])
-
-    def mark(self, block: Block, lane: int) -> None:
-        """Note the slots that this step's error will correct, and by what share of it."""
-        for corner in range(len(block.slots)):
-            slot = block.entries[corner, lane] * len(block.values) + block.action[lane]
-            weight = block.weights[corner, lane] * self.gain
-            visits = self.visits.visit(block.row[lane], slot, weight)
-            block.slots[corner, lane] = slot
-            block.shares[corner, lane] = weight * self.step_size.at(block.progress[lane], visits)
-
-    def stir(self, block: Block, lane: int, error: float, value: float) -> None:
-        """End the count of quiet steps, if this error changes anything."""
-        block.quiet[lane] = 0 if abs(error) > ROUNDING * abs(value) else block.quiet[lane]
+    def visit(self, state: Location, action: int, now: Context) -> Visit:
+        """Count it, and work out its step sizes."""
+        sizes = state[1]
+        for corner in range(len(sizes)):
+            share = self.q.share(state, corner)
+            visits = self.visits.visit(self.q.slot(state[0][corner], action), share)
+            sizes = put(sizes, corner, share * self.step_size.at(now.progress, visits))
+        return Visit(state[0], action, sizes)

@@ -5,18 +5,14 @@ The two are kept as their mean `q` and half their difference, so `q` means what 
 
 from typing import NamedTuple
 
+from poise.agents.agent import AgentSpec, Change, Learner, Transition, changed, moves
 from poise.agents.exploration import any_from
-from poise.agents.rules import QLearning
-from poise.agents.settings import AgentSpec
-from poise.agents.temporal_difference import (
-    TemporalDifference,
-    TemporalDifferenceSettings,
-    temporal_difference,
-)
+from poise.agents.q_learning import QLearning
+from poise.agents.temporal_difference import TemporalDifference, TemporalDifferenceSettings
 from poise.agents.traces import Credit
 from poise.agents.values import Values
-from poise.compile import Block, column, lanes, largest, part, pick, put
-from poise.compile.random import PLAN, draw
+from poise.compile import Context, Vector, largest, part, pick, put
+from poise.features.features import Location
 
 
 @part
@@ -25,40 +21,45 @@ class DoubleQ(NamedTuple):
     gap: Values
     gap_credit: Credit
 
-    def act(self, block: Block) -> None:
-        self.mean.act(block)
-        self.gap.read(block, block.gaps)
-        for lane in lanes(block):
-            # The table to update is q + side * gap.
-            coin = draw(block.key[lane], block.steps[lane], PLAN) >> 63
-            side = block.side[lane] = 1.0 - 2 * coin
-            block.value[lane] += side * pick(column(block.gaps, lane), block.action[lane])
+    @classmethod
+    def memory(cls, settings: TemporalDifferenceSettings, spec: AgentSpec) -> "DoubleQ":
+        mean = TemporalDifference.memory(settings, spec, QLearning())
+        gap = spec.table("q_gap", settings.mirror)
+        return cls(mean, gap, settings.credit(spec, "gap_trace", gap))
 
-    def learn(self, block: Block) -> None:
-        behaviour = self.mean.behaviour
-        behaviour.look(block)
-        self.gap.read(block, block.gaps)
-        for lane in lanes(block):
-            self.mean.settle(block, lane, self.worth(block, lane))
-            block.error[lane] /= 2
-        self.mean.credit.assign(block, behaviour.q, block.slots, block.shares)
-        for lane in lanes(block):
-            block.error[lane] *= block.side[lane]
-        self.gap_credit.assign(block, self.gap, block.slots, block.shares)
+    def policy(self, state: Location) -> Vector:
+        return self.mean.policy(state)
 
-    def worth(self, block: Block, lane: int) -> float:
-        own = other = column(block.values, lane)
-        for action in range(len(own)):
-            gap = block.side[lane] * block.gaps[action, lane]
-            own = put(own, action, own[action] + gap)
-            other = put(other, action, other[action] - gap)
-        luck = draw(block.key[lane], block.steps[lane], PLAN)
-        return pick(other, any_from(own, largest(own), luck))
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return self.mean.act(values, state, now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        q, side = self.mean.behaviour.q, 1.0 - 2 * now.below(2, 0)  # q + side * gap learns
+        own, other = self.table(step.next_state, side), self.table(step.next_state, -side)
+        worth = pick(other, any_from(own, largest(own), now))
+        mean = q.of(step.state, step.action)
+        value, action_gap = (
+            mean + side * self.gap.of(step.state, step.action),
+            largest(step.values) - mean,
+        )
+        error = self.mean.target(step, worth, action_gap) - value
+        visit = self.mean.behaviour.visit(step.state, step.action, now)
+        cut = self.mean.cuts(action_gap, now)
+        self.mean.credit.assign(q, visit, error / 2, cut)
+        self.gap_credit.assign(self.gap, visit, side * error / 2, cut)
+        return changed(moves(error, value))
+
+    def table(self, state: Location, side: float) -> Vector:
+        values, gaps = self.policy(state), self.gap.at(state)
+        for action in range(len(values)):
+            values = put(values, action, values[action] + side * gaps[action])
+        return values
 
 
-def double_q(settings: TemporalDifferenceSettings, plan: AgentSpec) -> DoubleQ:
-    mean = temporal_difference(QLearning(), settings, plan)
-    gap = plan.table("q_gap", settings.mirror)
-    plan.memory.scratch("gaps", float, plan.actions)
-    plan.memory.scratch("side", float)
-    return DoubleQ(mean, gap, settings.credit(plan, "gap_trace", gap))
+LEARNER = Learner(
+    "double-q",
+    "Double Q",
+    "Q-learning without its maximisation bias",
+    TemporalDifferenceSettings,
+    DoubleQ.memory,
+)

@@ -2,17 +2,14 @@
 
 from typing import NamedTuple
 
+from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
 from poise.agents.experience import Experience, experience, outcomes_setting
-from poise.agents.rules import QLearning
-from poise.agents.settings import AgentSpec, ValueSettings
-from poise.agents.temporal_difference import (
-    TemporalDifference,
-    TemporalDifferenceSettings,
-    temporal_difference,
-)
-from poise.compile import Block, Integers, lanes, part
-from poise.compile.numbers import unsigned
-from poise.compile.random import PLAN, below, draw, split, uniform
+from poise.agents.q_learning import QLearning
+from poise.agents.settings import ValueSettings
+from poise.agents.temporal_difference import TemporalDifference, TemporalDifferenceSettings
+from poise.compile import Context, Integers, Vector, part
+from poise.compile.numbers import signed, unsigned
+from poise.features.features import Location
 from poise.settings import setting
 
 
@@ -25,44 +22,56 @@ class DynaSettings(ValueSettings):
 class Dyna(NamedTuple):
     direct: TemporalDifference
     model: Experience
-    tried: Integers  # seeds x slots: a list of the slots that have been taken
+    tried: Integers  # a list of the slots that have been taken
+    known: Integers  # its length
     planning_steps: int
 
-    def act(self, block: Block) -> None:
-        self.direct.act(block)
+    @classmethod
+    def memory(cls, settings: DynaSettings, spec: AgentSpec) -> "Dyna":
+        model, slots = experience(spec, settings.outcomes), spec.entries * spec.actions
+        one_step = TemporalDifferenceSettings.pick(settings.model_dump())
+        return cls(
+            TemporalDifference.memory(one_step, spec, QLearning()),
+            model,
+            spec.memory.integers("model_tried", slots, below=slots),
+            spec.memory.integers("known", below=slots + 1),
+            settings.planning_steps,
+        )
 
-    def learn(self, block: Block) -> None:
-        self.direct.learn(block)
-        for lane in lanes(block):
-            slot, known = block.slots[0, lane], block.known[lane]
-            record = self.model.remember(block, lane, slot)
-            if record == slot * self.model.room and known < self.tried.shape[1]:
-                self.tried[block.row[lane], known], block.known[lane] = slot, known + 1
-            luck = draw(block.key[lane], block.steps[lane], PLAN)
-            for turn in range(self.planning_steps):
-                self.replay(block, lane, split(luck, turn))
+    def policy(self, state: Location) -> Vector:
+        return self.direct.policy(state)
 
-    def replay(self, block: Block, lane: int, luck: int) -> None:
-        row, model, behaviour = unsigned(block.row[lane]), self.model, self.direct.behaviour
-        slot = self.tried[row, unsigned(below(luck, block.known[lane]))]
-        tries = model.tries(row, slot)
-        record, left = unsigned(slot * model.room), uniform(luck) * tries
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return self.direct.act(values, state, now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        moved, known = self.direct.update(step, now).moved, self.known[0]
+        slot = signed(self.direct.behaviour.q.slot(step.state[0][0], step.action))
+        if self.model.remember(slot, step) == slot * self.model.room and known < len(self.tried):
+            self.tried[known], self.known[0] = slot, known + 1
+        for turn in range(self.planning_steps):
+            moved |= self.replay(now.branch(turn + 2))
+        return changed(moved)
+
+    def replay(self, now: Context) -> bool:
+        model, behaviour = self.model, self.direct.behaviour
+        slot = self.tried[now.below(self.known[0], 0)]
+        tries = model.tries(slot)
+        record, left = unsigned(slot * model.room), now.uniform(1) * tries
         for _ in range(model.room - 1):
-            left -= model.counts[row, record]
+            left -= model.counts[record]
             record = unsigned(record + unsigned(left >= 0))
-        target = model.targets[row, record]
-        future = 0.0 if target == model.ending else behaviour.q.best(row, target)
-        value = behaviour.q.slots[row, unsigned(slot)]
-        error = model.signals[row, record] + self.direct.discount * future - value
-        behaviour.q.add(row, slot, behaviour.step_size.at(block.progress[lane], tries) * error)
-        behaviour.stir(block, lane, error, value)
+        value = behaviour.q.slots[unsigned(slot)]
+        error = model.backup(record, behaviour.q, self.direct.discount) - value
+        behaviour.q.add_to(slot, behaviour.step_size.at(now.progress, tries) * error)
+        return moves(error, value)
 
 
-def dyna(settings: DynaSettings, plan: AgentSpec) -> Dyna:
-    model, slots = experience(plan, settings.outcomes), plan.entries * plan.actions
-    one_step = TemporalDifferenceSettings.pick(settings.model_dump())
-    plan.memory.carried("known", int, below=slots + 1)
-    tried = plan.memory.integers("model_tried", slots, below=slots)
-    return Dyna(
-        temporal_difference(QLearning(), one_step, plan), model, tried, settings.planning_steps
-    )
+LEARNER = Learner(
+    "dyna-q",
+    "Dyna-Q",
+    "Q-learning that also replays a learned model",
+    DynaSettings,
+    Dyna.memory,
+    Traits(needs_cells=True),
+)

@@ -4,18 +4,19 @@ A slot has room for a fixed number of different outcomes. Outcome k of slot s is
 `s * room + k`.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from poise.agents.settings import AgentSpec
-from poise.compile import Block, Floats, Integers, part
-from poise.compile.numbers import unsigned
+from poise.agents.agent import AgentSpec, Transition
+from poise.agents.values import Values
+from poise.compile import Floats, Integers, part
+from poise.compile.numbers import signed, unsigned
 from poise.errors import PoiseError
 from poise.settings import setting
 
 NO_RECORD = -1
 
 
-def outcomes_setting() -> Any:
+def outcomes_setting() -> int | None:
     about = "different outcomes remembered for each action; unless set, all that a finite task has"
     return setting(None, about, ge=1, le=10_000)
 
@@ -24,42 +25,45 @@ def outcomes_setting() -> Any:
 class Experience(NamedTuple):
     room: int
     ending: int  # stands for the next state when there is none
-    targets: Integers  # seeds x records
+    targets: Integers  # for each record
     counts: Floats
-    signals: Floats
+    rewards: Floats
 
-    def remember(self, block: Block, lane: int, slot: int) -> int:
-        """Take in the latest step. Return its record if that is new, and else NO_RECORD."""
-        row = unsigned(block.row[lane])
-        target = self.ending if block.ended[lane] else block.entries[0, lane]
-        for record in range(slot * self.room, (slot + 1) * self.room):
-            count = self.counts[row, record]
-            if count == 0 or self.targets[row, record] == target:
-                self.targets[row, record], self.counts[row, record] = target, count + 1
-                surprise = block.signal[lane] - self.signals[row, record]
-                self.signals[row, record] += surprise / (count + 1)
-                return record if count == 0 else NO_RECORD
+    def remember(self, slot: int, step: Transition) -> int:
+        """Take in a step. Return its record if that is new, and else NO_RECORD."""
+        target = int(step.next_state[0][0]) if step.continues else self.ending
+        for record in self.records(slot):
+            count = self.counts[record]
+            if count == 0 or self.targets[record] == target:
+                self.targets[record], self.counts[record] = target, count + 1
+                self.rewards[record] += (step.reward - self.rewards[record]) / (count + 1)
+                return signed(record) if count == 0 else NO_RECORD
         return NO_RECORD
 
     def records(self, slot: int) -> range:
         return range(unsigned(slot * self.room), unsigned(slot * self.room + self.room))
 
-    def tries(self, row: int, slot: int) -> float:
+    def tries(self, slot: int) -> float:
         total = 0.0
         for record in self.records(slot):
-            total += self.counts[row, record]
+            total += self.counts[record]
         return total
 
+    def backup(self, record: int, q: Values, discount: float) -> float:
+        target = self.targets[record]
+        future = 0.0 if target == self.ending else q.best(target)
+        return float(self.rewards[record] + discount * future)
 
-def experience(plan: AgentSpec, outcomes: int | None) -> Experience:
-    if plan.corners > 1:
+
+def experience(spec: AgentSpec, outcomes: int | None) -> Experience:
+    if spec.corners > 1:
         raise PoiseError("a model of single states needs table=cells: a grid or tiles blend them")
-    room, memory = outcomes or plan.branching, plan.memory
-    records = plan.entries * plan.actions * room
+    room, memory = outcomes or spec.branching, spec.memory
+    records = spec.entries * spec.actions * room
     return Experience(
         room,
-        plan.entries,
-        memory.integers("model_targets", records, below=plan.entries + 1),
+        spec.entries,
+        memory.integers("model_targets", records, below=spec.entries + 1),
         memory.floats("model_counts", records),
-        memory.floats("model_signals", records),
+        memory.floats("model_rewards", records),
     )

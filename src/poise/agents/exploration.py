@@ -4,8 +4,7 @@ from math import exp, sqrt
 from typing import NamedTuple, Protocol
 
 from poise.agents.schedules import Schedule
-from poise.compile import Vector, inline, largest, part, put
-from poise.compile.random import below, uniform
+from poise.compile import Context, Vector, inline, largest, part, put
 
 ANY = -1e300  # a bar that every action reaches
 
@@ -15,14 +14,13 @@ class Situation(NamedTuple):
 
     values: Vector  # of each action
     visits: Vector  # to each action; zeros unless some part needs them
-    progress: float
     first: bool  # whether this is an episode's first step
 
 
 class Exploration(Protocol):
-    def choose(self, situation: Situation, luck: int) -> int: ...
+    def choose(self, situation: Situation, now: Context) -> int: ...
 
-    def chances(self, situation: Situation) -> Vector:
+    def chances(self, situation: Situation, now: Context) -> Vector:
         """How likely `choose` is to pick each action, after the first step."""
 
 
@@ -31,22 +29,24 @@ class EpsilonGreedy(NamedTuple):
     epsilon: Schedule
     exploring_starts: bool
 
-    def choose(self, situation: Situation, luck: int) -> int:
-        explores = (uniform(luck) < self.rate(situation)) | self.exploring_starts & situation.first
-        return any_from(situation.values, ANY if explores else largest(situation.values), luck)
+    def choose(self, situation: Situation, now: Context) -> int:
+        explores = (
+            now.uniform(0) < self.rate(situation, now)
+        ) | self.exploring_starts & situation.first
+        return any_from(situation.values, ANY if explores else largest(situation.values), now)
 
-    def chances(self, situation: Situation) -> Vector:
-        values, rate = situation.values, self.rate(situation)
+    def chances(self, situation: Situation, now: Context) -> Vector:
+        values, rate = situation.values, self.rate(situation, now)
         greedy, random = even_from(values, largest(values)), even_from(values, ANY)
         for action in range(len(values)):
             values = put(values, action, (1 - rate) * greedy[action] + rate * random[action])
         return values
 
-    def rate(self, situation: Situation) -> float:
+    def rate(self, situation: Situation, now: Context) -> float:
         visit = 1.0
         for action in range(len(situation.visits)):
             visit += situation.visits[action]
-        return self.epsilon.at(situation.progress, visit)
+        return self.epsilon.at(now.progress, visit)
 
 
 @part
@@ -54,13 +54,13 @@ class Softmax(NamedTuple):
     temperature: Schedule
     exploring_starts: bool
 
-    def choose(self, situation: Situation, luck: int) -> int:
+    def choose(self, situation: Situation, now: Context) -> int:
         if self.exploring_starts and situation.first:
-            return any_from(situation.values, ANY, luck)
-        return sample(self.chances(situation), luck)
+            return any_from(situation.values, ANY, now)
+        return sample(self.chances(situation, now), now)
 
-    def chances(self, situation: Situation) -> Vector:
-        return softmax(situation.values, self.temperature.at(situation.progress, 1.0))
+    def chances(self, situation: Situation, now: Context) -> Vector:
+        return softmax(situation.values, self.temperature.at(now.progress, 1.0))
 
 
 @part
@@ -70,13 +70,13 @@ class CountBonus(NamedTuple):
     bonus: float
     exploring_starts: bool
 
-    def choose(self, situation: Situation, luck: int) -> int:
+    def choose(self, situation: Situation, now: Context) -> int:
         hopes = self.hopes(situation)
         return any_from(
-            hopes, ANY if self.exploring_starts & situation.first else largest(hopes), luck
+            hopes, ANY if self.exploring_starts & situation.first else largest(hopes), now
         )
 
-    def chances(self, situation: Situation) -> Vector:
+    def chances(self, situation: Situation, now: Context) -> Vector:
         hopes = self.hopes(situation)
         return even_from(hopes, largest(hopes))
 
@@ -89,9 +89,9 @@ class CountBonus(NamedTuple):
 
 
 @inline
-def any_from(values: Vector, bar: float, luck: int) -> int:
+def any_from(values: Vector, bar: float, now: Context) -> int:
     """A fair choice among the actions whose values reach the bar."""
-    skipped = below(luck, reaching(values, bar))
+    skipped = now.below(reaching(values, bar), 1)
     chosen = seen = 0
     for action in range(len(values) - 1):
         seen += values[action] >= bar
@@ -129,8 +129,8 @@ def softmax(values: Vector, temperature: float) -> Vector:
 
 
 @inline
-def sample(chances: Vector, luck: int) -> int:
-    left, chosen = uniform(luck), 0
+def sample(chances: Vector, now: Context) -> int:
+    left, chosen = now.uniform(0), 0
     for action in range(len(chances) - 1):
         left -= chances[action]
         chosen += left >= 0

@@ -2,61 +2,71 @@
 
 from typing import NamedTuple
 
+from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
 from poise.agents.behaviour import Behaviour
-from poise.agents.settings import AgentSpec, ValueSettings
-from poise.compile import Block, Floats, Integers, column, lanes, part, pick
+from poise.agents.settings import ValueSettings
+from poise.compile import Context, Floats, Integers, Vector, part, pick
+from poise.compile.numbers import unsigned
+from poise.features.features import Location
 
 
 @part
 class MonteCarlo(NamedTuple):
     behaviour: Behaviour
     discount: float
-    slots: Integers  # seeds x steps x corners
+    slots: Integers  # steps x corners
     weights: Floats
-    signals: Floats  # seeds x steps
+    rewards: Floats
 
-    def act(self, block: Block) -> None:
-        self.behaviour.look(block)
-        for lane in lanes(block):
-            action = block.action[lane] = self.behaviour.choose(block, lane, block.age[lane] == 0)
-            row, age = block.row[lane], min(block.age[lane], self.signals.shape[1] - 1)
-            for corner in range(len(block.entries)):
-                self.slots[row, age, corner] = (
-                    block.entries[corner, lane] * len(block.values) + action
+    @classmethod
+    def memory(cls, settings: ValueSettings, spec: AgentSpec) -> "MonteCarlo":
+        memory, shape = spec.memory, (spec.episode_steps, spec.corners)
+        return cls(
+            settings.behaviour(spec),
+            settings.discount,
+            memory.integers("episode_slots", *shape, below=spec.entries * spec.actions),
+            memory.floats("episode_weights", *shape),
+            memory.floats("episode_rewards", spec.episode_steps),
+        )
+
+    def policy(self, state: Location) -> Vector:
+        return self.behaviour.q.at(state)
+
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return self.behaviour.choose(values, state, now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        (entries, weights), age = step.state, unsigned(min(now.age, len(self.rewards) - 1))
+        self.rewards[age] = step.reward
+        for corner in range(len(entries)):
+            self.slots[age, corner] = self.behaviour.q.slot(entries[corner], step.action)
+            self.weights[age, corner] = weights[corner]
+        return changed(step.done and self.look_back(step, now, int(age)))
+
+    def look_back(self, last: Transition, now: Context, steps: int) -> bool:
+        behaviour, q, moved = self.behaviour, self.behaviour.q, False
+        rest = behaviour.outlook(last.next_state, now)  # stands in for what a time limit cut off
+        total, corners = last.continues * pick(rest.values, rest.action), len(last.state[0])
+        for age in range(steps, -1, -1):
+            total = self.rewards[age] + self.discount * total
+            slots, weights, value = self.slots[age], self.weights[age], 0.0
+            for corner in range(corners):
+                value += weights[corner] * q.slots[unsigned(slots[corner])]
+            for corner in range(corners):
+                share = weights[corner] * q.boost
+                size = behaviour.step_size.at(
+                    now.progress, behaviour.visits.visit(slots[corner], share)
                 )
-                self.weights[row, age, corner] = block.weights[corner, lane]
-
-    def learn(self, block: Block) -> None:
-        for lane in lanes(block):
-            age = min(block.age[lane], self.signals.shape[1])
-            self.signals[block.row[lane], age - 1] = block.signal[lane]
-            if block.over[lane]:
-                self.look_back(block, lane, age)
-
-    def look_back(self, block: Block, lane: int, length: int) -> None:
-        behaviour, row, gain = self.behaviour, block.row[lane], 0.0
-        if not block.ended[lane]:  # a time limit is not an ending: the table stands in for the rest
-            behaviour.look(block)
-            gain = pick(column(block.values, lane), behaviour.choose(block, lane, False))
-        for age in range(length - 1, -1, -1):
-            gain = self.signals[row, age] + self.discount * gain
-            slots, weights, value = self.slots[row, age], self.weights[row, age], 0.0
-            for corner in range(len(block.entries)):
-                value += weights[corner] * behaviour.q.slots[row, slots[corner]]
-            for corner in range(len(block.entries)):
-                weight = weights[corner] * behaviour.gain
-                visits = behaviour.visits.visit(row, slots[corner], weight)
-                share = weight * behaviour.step_size.at(block.progress[lane], visits)
-                behaviour.q.add(row, slots[corner], share * (gain - value))
-            behaviour.stir(block, lane, gain - value, value)
+                q.add_to(slots[corner], share * size * (total - value))
+            moved |= moves(total - value, value)
+        return moved
 
 
-def monte_carlo(settings: ValueSettings, plan: AgentSpec) -> MonteCarlo:
-    memory, shape = plan.memory, (plan.episode_steps, plan.corners)
-    return MonteCarlo(
-        settings.behaviour(plan),
-        settings.discount,
-        memory.integers("episode_slots", *shape, below=plan.entries * plan.actions),
-        memory.floats("episode_weights", *shape),
-        memory.floats("episode_signals", plan.episode_steps),
-    )
+LEARNER = Learner(
+    "monte-carlo",
+    "Monte Carlo",
+    "learns from whole episodes' returns",
+    ValueSettings,
+    MonteCarlo.memory,
+    Traits(on_policy=True, bootstraps=False),
+)

@@ -5,12 +5,14 @@ An update is the full expectation under the learned model, so there is no step s
 
 from typing import NamedTuple
 
-from poise.agents.behaviour import ROUNDING, Behaviour
+from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
+from poise.agents.behaviour import Behaviour
 from poise.agents.experience import NO_RECORD, Experience, experience, outcomes_setting
 from poise.agents.queue import Queue, queue
-from poise.agents.settings import AgentSpec, ExploringSettings
-from poise.compile import Block, Integers, lanes, part
-from poise.compile.numbers import unsigned
+from poise.agents.settings import ExploringSettings
+from poise.compile import Context, Integers, Vector, part
+from poise.compile.numbers import signed, unsigned
+from poise.features.features import Location
 from poise.settings import setting
 
 
@@ -30,65 +32,69 @@ class PrioritizedSweeping(NamedTuple):
     discount: float
     planning_steps: int
 
-    def act(self, block: Block) -> None:
-        self.behaviour.look(block)
-        for lane in lanes(block):
-            block.action[lane] = self.behaviour.choose(block, lane, block.age[lane] == 0)
-            self.behaviour.mark(block, lane)
+    @classmethod
+    def memory(cls, settings: SweepingSettings, spec: AgentSpec) -> "PrioritizedSweeping":
+        model, memory = experience(spec, settings.outcomes), spec.memory
+        records = len(model.targets)
+        return cls(
+            settings.behaviour(spec),
+            model,
+            queue(memory, spec.entries),
+            memory.integers("model_first_link", spec.entries, below=records + 1),
+            memory.integers("model_next_link", records, below=records + 1),
+            settings.discount,
+            settings.planning_steps,
+        )
 
-    def learn(self, block: Block) -> None:
-        for lane in lanes(block):
-            row, target = unsigned(block.row[lane]), block.entries[0, lane]
-            record = self.model.remember(block, lane, block.slots[0, lane])
-            if record != NO_RECORD and not block.ended[lane]:
-                self.next_link[row, record] = self.first_link[row, target]
-                self.first_link[row, target] = record + 1
-        for lane in lanes(block):
-            row = unsigned(block.row[lane])
-            self.update(block, lane, block.slots[0, lane])
-            for _ in range(self.planning_steps):
-                if block.queued[lane] == 0:
-                    break
-                block.queued[lane] -= 1
-                self.work_back(block, lane, self.queue.pop(row, block.queued[lane] + 1))
+    def policy(self, state: Location) -> Vector:
+        return self.behaviour.q.at(state)
 
-    def work_back(self, block: Block, lane: int, state: int) -> None:
-        row = unsigned(block.row[lane])
-        link = self.first_link[row, unsigned(state)]
-        for _ in range(self.next_link.shape[1]):  # a bound, in case a damaged file has a loop
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return self.behaviour.choose(values, state, now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        slot = signed(self.behaviour.q.slot(step.state[0][0], step.action))
+        self.behaviour.visits.visit(slot, 1.0)
+        record, target = self.model.remember(slot, step), step.next_state[0][0]
+        if record != NO_RECORD and step.continues:
+            self.next_link[record], self.first_link[target] = self.first_link[target], record + 1
+        moved = self.back_up(slot)
+        for _ in range(self.planning_steps):
+            if self.queue.size[0] == 0:
+                break
+            moved |= self.work_back(self.queue.pop())
+        return changed(moved)
+
+    def work_back(self, state: int) -> bool:
+        link, moved = self.first_link[unsigned(state)], False
+        for _ in range(len(self.next_link)):  # a bound, in case a damaged file has a loop
             if link == 0:
                 break
-            self.update(block, lane, (link - 1) // self.model.room)
-            link = self.next_link[row, unsigned(link - 1)]
+            moved |= self.back_up((link - 1) // self.model.room)
+            link = self.next_link[unsigned(link - 1)]
+        return moved
 
-    def update(self, block: Block, lane: int, slot: int) -> None:
-        row, model, q, total = unsigned(block.row[lane]), self.model, self.behaviour.q, 0.0
+    def back_up(self, slot: int) -> bool:
+        model, q, total = self.model, self.behaviour.q, 0.0
         for record in model.records(slot):
-            count = model.counts[row, record]
-            if count > 0:
-                target = model.targets[row, record]
-                future = 0.0 if target == model.ending else q.best(row, target)
-                total += count * (model.signals[row, record] + self.discount * future)
-        state, value = slot // len(block.values), q.slots[row, unsigned(slot)]
-        error, before = total / model.tries(row, slot) - value, q.best(row, state)
-        if abs(error) > ROUNDING * abs(value):
-            q.add(row, slot, error)
-            block.quiet[lane] = 0
-            change = abs(q.best(row, state) - before)
+            if model.counts[record] > 0:
+                total += model.counts[record] * model.backup(record, q, self.discount)
+        state, value = slot // len(q.zeros), q.slots[unsigned(slot)]
+        error, before = total / model.tries(slot) - value, q.best(state)
+        moved = moves(error, value)
+        if moved:
+            q.add_to(slot, error)
+            change = abs(q.best(state) - before)
             if change > 0:
-                block.queued[lane] = self.queue.push(row, block.queued[lane], state, change)
+                self.queue.push(state, change)
+        return moved
 
 
-def prioritized_sweeping(settings: SweepingSettings, plan: AgentSpec) -> PrioritizedSweeping:
-    model, memory = experience(plan, settings.outcomes), plan.memory
-    records = model.targets.shape[1]
-    memory.carried("queued", int, below=plan.entries + 1)
-    return PrioritizedSweeping(
-        settings.behaviour(plan),
-        model,
-        queue(memory, plan.entries),
-        memory.integers("model_first_link", plan.entries, below=records + 1),
-        memory.integers("model_next_link", records, below=records + 1),
-        settings.discount,
-        settings.planning_steps,
-    )
+LEARNER = Learner(
+    "prioritized-sweeping",
+    "Prioritized sweeping",
+    "plans backwards on a learned model",
+    SweepingSettings,
+    PrioritizedSweeping.memory,
+    Traits(step_size=False, needs_cells=True),
+)

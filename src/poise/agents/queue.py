@@ -1,4 +1,4 @@
-"""A priority queue of states for each seed: a binary heap in which a priority can rise."""
+"""A priority queue of states: a binary heap in which a priority can rise."""
 
 from typing import NamedTuple
 
@@ -9,43 +9,43 @@ from poise.compile import Floats, Integers, Memory, part
 class Queue(NamedTuple):
     """Places count from 1, so that the children of place p are 2p and 2p + 1."""
 
-    heap: Integers  # seeds x places: the states
-    priorities: Floats  # seeds x places
-    places: Integers  # seeds x states: 0 for a state that is not queued
+    heap: Integers  # the state in each place
+    priorities: Floats
+    places: Integers  # of each state: 0 for a state that is not queued
+    size: Integers
 
-    def push(self, row: int, size: int, state: int, priority: float) -> int:
-        """Queue a state, or raise its priority. Return the new size."""
-        place = self.places[row, state]
+    def push(self, state: int, priority: float) -> None:
+        """Queue a state, or raise its priority."""
+        place = self.places[state]
         if place == 0:
-            place = size = min(size + 1, self.places.shape[1])
-        elif priority <= self.priorities[row, place]:
-            return size
-        while place > 1 and self.priorities[row, place // 2] < priority:
-            self.seat(row, place, self.heap[row, place // 2], self.priorities[row, place // 2])
+            place = self.size[0] = min(self.size[0] + 1, len(self.places))
+        elif priority <= self.priorities[place]:
+            return
+        while place > 1 and self.priorities[place // 2] < priority:
+            self.seat(place, self.heap[place // 2], self.priorities[place // 2])
             place //= 2
-        self.seat(row, place, state, priority)
-        return size
+        self.seat(place, state, priority)
 
-    def pop(self, row: int, size: int) -> int:
-        """Take out the most urgent state, which leaves the size one less."""
-        urgent, last, priority = self.heap[row, 1], self.heap[row, size], self.priorities[row, size]
+    def pop(self) -> int:
+        """Take out the most urgent state."""
+        size = self.size[0]
+        self.size[0] = size - 1
+        urgent, last, priority = self.heap[1], self.heap[size], self.priorities[size]
         place = 1
         while 2 * place < size:
             child = 2 * place
-            child += (
-                child + 1 < size and self.priorities[row, child + 1] > self.priorities[row, child]
-            )
-            if self.priorities[row, child] <= priority:
+            child += child + 1 < size and self.priorities[child + 1] > self.priorities[child]
+            if self.priorities[child] <= priority:
                 break
-            self.seat(row, place, self.heap[row, child], self.priorities[row, child])
+            self.seat(place, self.heap[child], self.priorities[child])
             place = child
-        self.seat(row, place, last, priority)
-        self.places[row, urgent] = 0
+        self.seat(place, last, priority)
+        self.places[urgent] = 0
         return int(urgent)
 
-    def seat(self, row: int, place: int, state: int, priority: float) -> None:
-        self.heap[row, place], self.priorities[row, place] = state, priority
-        self.places[row, state] = place
+    def seat(self, place: int, state: int, priority: float) -> None:
+        self.heap[place], self.priorities[place] = state, priority
+        self.places[state] = place
 
 
 def queue(memory: Memory, states: int) -> Queue:
@@ -53,4 +53,5 @@ def queue(memory: Memory, states: int) -> Queue:
         memory.integers("queue_heap", states + 1, below=states),
         memory.floats("queue_priorities", states + 1),
         memory.integers("queue_places", states, below=states + 1),
+        memory.integers("queued", below=states + 1),
     )

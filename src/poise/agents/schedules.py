@@ -11,8 +11,16 @@ class Schedule(Protocol):
 
 
 @part
+class Constant(NamedTuple):
+    value: float
+
+    def at(self, progress: float, visits: float) -> float:
+        return self.value
+
+
+@part
 class Polynomial(NamedTuple):
-    """Constant, linear or quadratic: one part for all three, so that they share compiled code."""
+    """Linear or quadratic: one part for both, so that they share compiled code."""
 
     end: float
     linear: float = 0.0

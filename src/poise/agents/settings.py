@@ -1,60 +1,34 @@
 """Settings that several learners share, and the parts that they describe."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Literal
 
+from poise.agents.agent import AgentSpec
 from poise.agents.behaviour import Behaviour
 from poise.agents.exploration import CountBonus, EpsilonGreedy, Exploration, Softmax
-from poise.agents.schedules import Exponential, PerVisit, Polynomial, Schedule
-from poise.agents.values import Uncounted, Values, Visits, values_in
-from poise.compile import Memory, Vector
+from poise.agents.schedules import Constant, Exponential, PerVisit, Polynomial, Schedule
+from poise.agents.values import Uncounted, Visits
 from poise.errors import PoiseError
-from poise.features.features import Table
-from poise.features.tiles import Tiles
 from poise.settings import Settings, setting
 
 Shape = Literal["constant", "linear", "quadratic", "exponential", "per-visit"]
 GREEDY, SOFT = "exploration=epsilon-greedy", "exploration=softmax"
 
 
-class AgentSpec(NamedTuple):
-    """What an agent is built for."""
-
-    memory: Memory
-    layout: Table
-    actions: int
-    corners: int  # entries that share one state
-    episode_steps: int
-    branching: int  # the most outcomes that an action has
-    drives: Vector  # each action's force, if the task has a plant
-
-    @property
-    def entries(self) -> int:
-        return self.layout.entries()
-
-    @property
-    def gain(self) -> float:
-        """Each tiling takes a whole update, so that a step size means the same as for cells."""
-        return float(self.corners if isinstance(self.layout, Tiles) else 1)
-
-    def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
-        return values_in(self.memory.floats(name, self.entries, self.actions, fill=fill), mirrored)
-
-
-def discount_setting(default: float) -> Any:
+def discount_setting(default: float) -> float:
     return setting(default, "the worth of a reward that is one step away", ge=0, le=1)
 
 
-def mirror_setting() -> Any:
+def mirror_setting() -> bool:
     return setting(False, "learn each step with left and right swapped too", aid=True)
 
 
-def _end_setting(name: str, needs: str = "") -> Any:
+def _end_setting(name: str, needs: str = "") -> float | None:
     about = f"the last {name}: 0 unless set, or 1% of the first if exponential"
     falls = f"{name}_schedule=linear|quadratic|exponential"
     return setting(None, about, needs=f"{needs}{falls}", ge=0, le=1)
 
 
-def _power_setting(name: str, needs: str = "") -> Any:
+def _power_setting(name: str, needs: str = "") -> float:
     about = f"divide {name} by the visits to this power"
     return setting(1.0, about, needs=f"{needs}{name}_schedule=per-visit", gt=0, le=1)
 
@@ -76,17 +50,14 @@ class ExploringSettings(Settings):
     random_first_action: bool = setting(False, "begin each episode at random", aid=True)
     initial_value: float = setting(0.0, "what the table starts at", aid=True, ge=-1e290, le=1e290)
 
-    def behaviour(self, plan: AgentSpec) -> Behaviour:
+    def behaviour(self, spec: AgentSpec) -> Behaviour:
         values = self.in_force()
         mirror = values.get("mirror", False)
-        q = plan.table("q", mirror, self.initial_value)
+        q = spec.table("q", mirror, self.initial_value)
         counting = {"per-visit", "count-bonus"} & {v for v in values.values() if isinstance(v, str)}
-        visits = Visits(plan.table("visits", mirror)) if counting else Uncounted()
-        plan.memory.scratch("values counts", float, plan.actions)
-        plan.memory.scratch("slots", int, plan.corners)
-        plan.memory.scratch("shares", float, plan.corners)
-        step_size = self.schedule("step_size") if "step_size" in values else Polynomial(1.0)
-        return Behaviour(q, visits, self._exploration(), step_size, plan.gain)
+        visits = Visits(spec.table("visits", mirror)) if counting else Uncounted(q.zeros)
+        step_size = self.schedule("step_size") if "step_size" in values else Constant(1.0)
+        return Behaviour(q, visits, self._exploration(), step_size)
 
     def _exploration(self) -> Exploration:
         if self.exploration == "softmax":
@@ -110,7 +81,7 @@ class ExploringSettings(Settings):
                 return Exponential(first, last / first or 0.01)
             case "per-visit":
                 return PerVisit(first, getattr(self, f"{name}_power"))
-        return Polynomial(first)
+        return Constant(first)
 
 
 class ValueSettings(ExploringSettings):

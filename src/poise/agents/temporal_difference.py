@@ -1,65 +1,26 @@
-"""The agent behind Q-learning, SARSA and any rule of their kind.
+"""The agent of every rule that differs only in what it takes the next state to be worth."""
 
-Each method is a few loops over the lanes. Those that touch the tables stand apart, so that
-the arithmetic between them vectorises.
-"""
+from functools import partial
+from typing import NamedTuple, Protocol
 
-from typing import NamedTuple
-
-from poise.agents.behaviour import Behaviour
-from poise.agents.rules import Outlook, Rule
-from poise.agents.settings import AgentSpec, ValueSettings
+from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, moves
+from poise.agents.behaviour import Behaviour, Outlook
+from poise.agents.settings import ValueSettings
 from poise.agents.traces import MAX_TRACE, Credit, credit, fades_after
 from poise.agents.values import Values
-from poise.compile import Block, column, lanes, largest, part, pick
+from poise.compile import Context, Integers, Switch, Vector, largest, part, pick, switch
+from poise.features.features import Location
 from poise.settings import setting
 
 
-@part
-class TemporalDifference(NamedTuple):
-    behaviour: Behaviour
-    rule: Rule
-    credit: Credit
-    discount: float
-    advantage: float
+class Rule(Protocol):
+    def worth(self, outlook: Outlook) -> float: ...
 
-    def act(self, block: Block) -> None:
-        self.behaviour.look(block)
-        for lane in lanes(block):
-            first = block.age[lane] == 0
-            action = self.behaviour.choose(block, lane, first)
-            if self.rule.on_policy() and not first:
-                action = block.promised[lane]
-            values = column(block.values, lane)
-            value = pick(values, action)
-            shortfall = largest(values) - value
-            block.action[lane] = action
-            block.value[lane], block.shortfall[lane] = value, shortfall
-            # Watkins's rule: an off-policy trace ends where the agent explores.
-            cut = first | ((shortfall > 0) & (not self.rule.on_policy()))
-            block.streak[lane] = (block.streak[lane] + 1) * (not cut)
-            self.behaviour.mark(block, lane)
+    def on_policy(self) -> bool:
+        """Whether the rule values its own exploring behaviour.
 
-    def learn(self, block: Block) -> None:
-        self.behaviour.look(block)
-        for lane in lanes(block):
-            # The compiler drops whatever the rule does not read.
-            situation = self.behaviour.situation(block, lane, False)
-            action = self.behaviour.choose(block, lane, False)
-            chances = self.behaviour.exploration.chances(situation)
-            if self.rule.on_policy():
-                block.promised[lane] = action
-            self.settle(block, lane, self.rule.worth(Outlook(situation.values, action, chances)))
-        self.credit.assign(block, self.behaviour.q, block.slots, block.shares)
-
-    def settle(self, block: Block, lane: int, worth: float) -> None:
-        """Work out a lane's error, given what its next state is worth."""
-        # Only a true ending is worth nothing. A time limit leaves the future its value.
-        worth = 0.0 if block.ended[lane] else worth
-        target = block.signal[lane] + self.discount * worth
-        error = target - self.advantage * block.shortfall[lane] - block.value[lane]
-        block.worth[lane], block.error[lane] = worth, error
-        self.behaviour.stir(block, lane, error, block.value[lane])
+        If so, the agent takes the outlook's action next, and exploring does not cut its traces.
+        """
 
 
 class TemporalDifferenceSettings(ValueSettings):
@@ -74,20 +35,63 @@ class TemporalDifferenceSettings(ValueSettings):
         le=MAX_TRACE,
     )
     advantage: float = setting(
-        0.0, "lower a target by this share of its action's shortfall", aid=True, ge=0, lt=1
+        0.0, "lower a target by this share of its action gap", aid=True, ge=0, lt=1
     )
 
-    def credit(self, plan: AgentSpec, name: str, table: Values) -> Credit:
+    def credit(self, spec: AgentSpec, name: str, table: Values) -> Credit:
         decay = self.discount * self.trace_decay
-        return credit(plan, name, table, decay, self.trace_length or fades_after(decay, 1e-3))
+        return credit(spec, name, table, decay, self.trace_length or fades_after(decay, 1e-3))
 
 
-def temporal_difference(
-    rule: Rule, settings: TemporalDifferenceSettings, plan: AgentSpec
-) -> TemporalDifference:
-    behaviour = settings.behaviour(plan)
-    plan.memory.carried("promised", int, below=plan.actions)
-    plan.memory.carried("streak", int)
-    plan.memory.scratch("value shortfall worth error", float)
-    traces = settings.credit(plan, "trace", behaviour.q)
-    return TemporalDifference(behaviour, rule, traces, settings.discount, settings.advantage)
+@part
+class TemporalDifference(NamedTuple):
+    behaviour: Behaviour
+    rule: Rule
+    credit: Credit
+    next_action: Integers
+    discount: float
+    advantage: float
+    widens_gaps: Switch
+
+    @classmethod
+    def memory(
+        cls, settings: TemporalDifferenceSettings, spec: AgentSpec, rule: Rule
+    ) -> "TemporalDifference":
+        behaviour, advantage = settings.behaviour(spec), settings.advantage
+        traces = settings.credit(spec, "trace", behaviour.q)
+        chosen = spec.memory.integers("next_action", below=spec.actions)
+        return cls(behaviour, rule, traces, chosen, settings.discount, advantage, switch(advantage))
+
+    def policy(self, state: Location) -> Vector:
+        return self.behaviour.q.at(state)
+
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        if self.rule.on_policy() and now.age > 0:
+            return int(self.next_action[0])
+        return self.behaviour.choose(values, state, now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        q, visit = self.behaviour.q, self.behaviour.visit(step.state, step.action, now)
+        outlook = self.behaviour.outlook(step.next_state, now)
+        if self.rule.on_policy():
+            self.next_action[0] = outlook.action
+        blended = len(step.state[0]) > 1  # and so slower to read again
+        value = pick(step.values, step.action) if blended else q.of(step.state, step.action)
+        gap = largest(step.values) - value
+        worth = self.rule.worth(outlook)
+        error, next_value = self.target(step, worth, gap) - value, step.continues * worth
+        self.credit.assign(q, visit, error, self.cuts(gap, now))
+        return Change(moves(error, value), value, next_value, gap, error, sum(visit.sizes))
+
+    def target(self, step: Transition, worth: float, action_gap: float) -> float:
+        target = step.reward + self.discount * step.continues * worth
+        return target - self.advantage * action_gap if self.widens_gaps.on() else target
+
+    def cuts(self, action_gap: float, now: Context) -> bool:
+        """A trace ends with its episode, and where an off-policy agent explores (Watkins)."""
+        return (now.age == 0) | ((action_gap > 0) & (not self.rule.on_policy()))
+
+
+def learner_with(rule: Rule, name: str, title: str, about: str, target: str) -> Learner:
+    memory, traits = partial(TemporalDifference.memory, rule=rule), Traits(bool(rule.on_policy()))
+    return Learner(name, title, about, TemporalDifferenceSettings, memory, traits, target)

@@ -1,64 +1,65 @@
 """Which past steps an error corrects."""
 
 from math import ceil, log
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
-from poise.agents.settings import AgentSpec
-from poise.agents.values import Values
-from poise.compile import Block, Floats, Integers, lanes, part
+from poise.agents.agent import AgentSpec
+from poise.agents.values import Values, Visit
+from poise.compile import Floats, Integers, part
 from poise.compile.numbers import unsigned
 
 MAX_TRACE = 10_000
-GAP = 32  # unused items between seeds' rings, so that cores do not fight over a cache line
 
 
 class Credit(Protocol):
-    def assign(self, block: Block, table: Values, slots: Any, shares: Any) -> None:
-        """Add each lane's `error`, by these shares, to these slots of the latest step."""
+    def assign(self, table: Values, visit: Visit, error: float, cut: bool) -> None:
+        """Correct a visit, and perhaps earlier ones. `cut` forgets those."""
 
 
 @part
 class OneStep(NamedTuple):
-    def assign(self, block: Block, table: Values, slots: Any, shares: Any) -> None:
-        for lane in lanes(block):
-            row, error = block.row[lane], block.error[lane]
-            for corner in range(len(block.entries)):
-                table.add(row, slots[corner, lane], error * shares[corner, lane])
+    def assign(self, table: Values, visit: Visit, error: float, cut: bool) -> None:
+        table.correct(visit, error)
 
 
 @part
 class Traces(NamedTuple):
-    """Accumulating eligibility traces, kept as a ring of the latest steps.
-
-    They reach back over a lane's `streak`: the steps since the agent last cut them.
-    """
+    """Accumulating eligibility traces, kept as a ring of the latest steps."""
 
     decay: float
-    length: int
-    slots: Integers  # seeds x steps x corners
-    shares: Floats
+    slots: Integers  # steps x corners, in a row
+    sizes: Floats
+    newest: Integers  # its place in the ring
+    earlier: Integers  # how many steps before it are not yet cut
 
-    def assign(self, block: Block, table: Values, slots: Any, shares: Any) -> None:
-        for lane in lanes(block):
-            row, error = unsigned(block.row[lane]), block.error[lane]
-            old_slots, old_shares = self.slots[row], self.shares[row]
-            at = unsigned(block.steps[lane]) % unsigned(self.length)
-            for corner in range(len(block.entries)):
-                old_slots[at, corner] = slots[corner, lane]
-                old_shares[at, corner] = shares[corner, lane]
-            for _ in range(min(block.streak[lane] + 1, self.length)):
-                for corner in range(len(block.entries)):
-                    table.add(row, old_slots[at, corner], error * old_shares[at, corner])
-                error *= self.decay
-                at = unsigned((at or unsigned(self.length)) - 1)
+    def assign(self, table: Values, visit: Visit, error: float, cut: bool) -> None:
+        corners = len(visit.sizes)
+        length = len(self.slots) // corners
+        at = self.newest[0] = self.newest[0] + 1 if self.newest[0] + 1 < length else 0
+        earlier = self.earlier[0] = min(self.earlier[0] + 1, length - 1) * (not cut)
+        for corner in range(corners):
+            place = unsigned(at * corners + corner)
+            self.slots[place] = table.slot(visit.entries[corner], visit.action)
+            self.sizes[place] = visit.sizes[corner]
+        for _ in range(earlier + 1):
+            for corner in range(corners):
+                place = unsigned(at * corners + corner)
+                table.add_to(self.slots[place], error * self.sizes[place])
+            error *= self.decay
+            at = (at or length) - 1
 
 
-def credit(plan: AgentSpec, name: str, table: Values, decay: float, length: int) -> Credit:
+def credit(spec: AgentSpec, name: str, table: Values, decay: float, length: int) -> Credit:
     if not decay:
         return OneStep()
-    shape = length + ceil(GAP / plan.corners), plan.corners
-    slots = plan.memory.integers(f"{name}_slots", *shape, below=table.slots.shape[1])
-    return Traces(decay, length, slots, plan.memory.floats(f"{name}_shares", *shape))
+    memory, shape = spec.memory, (length, spec.corners)
+    return Traces(
+        decay,
+        memory.integers(f"{name}_slots", *shape, below=len(table.slots)).reshape(-1),
+        memory.floats(f"{name}_shares", *shape).reshape(-1),
+        memory.integers(f"{name}_newest", below=length),
+        memory.integers(f"{name}_earlier", below=length),
+    )
 
 
 def fades_after(decay: float, share: float) -> int:

@@ -1,51 +1,68 @@
-"""Reading and writing the seeds' tables. A slot is `entry * actions + action`."""
+"""Reading and writing one seed's table. A slot is `entry * actions + action`."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from poise.compile import Block, Floats, Vector, column, lanes, largest, part, put, set_column
-from poise.compile.numbers import unsigned
-from poise.features.features import Location
+from poise.compile import Floats, Switch, Vector, largest, part, put, switch
+from poise.compile.numbers import fused, unsigned
+from poise.features.features import Location, weight
+
+
+class Visit(NamedTuple):
+    """An action in a state, and the share of an error by which each entry of the state moves."""
+
+    entries: tuple[int, ...]
+    action: int
+    sizes: Vector
 
 
 @part
 class Values(NamedTuple):
-    """A number for each seed and slot."""
-
     slots: Floats
     zeros: Vector  # one for each action, so that the compiler knows their number
-    mirrored: bool  # every write also goes to the opposite action in the opposite state
+    mirrored: Switch  # every write also goes to the opposite action in the opposite state
+    boost: float  # how much of an update a weight of 1 takes
 
-    def read(self, block: Block, into: Any) -> None:
-        """Interpolate each action's number at each lane's state."""
-        for lane in lanes(block):
-            location = column(block.entries, lane), column(block.weights, lane)
-            set_column(into, lane, self.at(block.row[lane], location))
+    def at(self, state: Location) -> Vector:
+        """Each action's value."""
+        values = self.zeros
+        for action in range(len(values)):
+            values = put(values, action, self.of(state, action))
+        return values
 
-    def at(self, row: int, location: Location) -> Vector:
-        slots, (entries, weights) = self.slots[unsigned(row)], location
-        totals, actions = self.zeros, len(self.zeros)
-        for action in range(actions):
-            total = slots[unsigned(entries[0] * actions + action)]
-            total *= weights[0] if len(weights) > 1 else 1.0
-            for corner in range(1, len(entries)):
-                total += weights[corner] * slots[unsigned(entries[corner] * actions + action)]
-            totals = put(totals, action, total)
-        return totals
+    def of(self, state: Location, action: int) -> float:
+        total = weight(state, 0) * self.slots[self.slot(state[0][0], action)]
+        for corner in range(1, len(state[0])):
+            total = fused(state[1][corner], self.slots[self.slot(state[0][corner], action)], total)
+        return float(total)
 
-    def best(self, row: int, entry: int) -> float:
-        return largest(self.at(row, ((entry,), (1.0,))))
+    def best(self, entry: int) -> float:
+        return largest(self.at(((entry,), (1.0,))))
 
-    def add(self, row: int, slot: int, amount: float) -> None:
-        slots = self.slots[unsigned(row)]
-        total = slots[unsigned(slot)] + amount
-        slots[unsigned(slot)] = total
-        if self.mirrored:
-            slots[unsigned(len(slots) - 1 - slot)] = total
+    def add(self, state: Location, action: int, amount: float) -> None:
+        for corner in range(len(state[0])):
+            self.add_to(self.slot(state[0][corner], action), amount * self.share(state, corner))
+
+    def correct(self, visit: Visit, error: float) -> None:
+        """Move each entry of a visit by its step size times the error."""
+        for corner in range(len(visit.sizes)):
+            self.add_to(self.slot(visit.entries[corner], visit.action), error * visit.sizes[corner])
+
+    def slot(self, entry: int, action: int) -> int:
+        return unsigned(int(entry) * len(self.zeros) + int(action))
+
+    def share(self, state: Location, corner: int) -> float:
+        return state[1][corner] * self.boost if len(state[1]) > 1 else 1.0
+
+    def add_to(self, slot: int, amount: float) -> None:
+        total = self.slots[unsigned(slot)] + amount
+        self.slots[unsigned(slot)] = total
+        if self.mirrored.on():
+            self.slots[unsigned(unsigned(len(self.slots) - 1) - unsigned(slot))] = total
 
 
-def values_in(array: Floats, mirrored: bool = False) -> Values:
-    """A view of an array of seeds x entries x actions."""
-    return Values(array.reshape(len(array), -1), (0.0,) * array.shape[2], mirrored)
+def values_in(array: Floats, mirrored: bool = False, boost: float = 1.0) -> Values:
+    """A view of an array of entries x actions."""
+    return Values(array.reshape(-1), (0.0,) * array.shape[1], switch(mirrored), float(boost))
 
 
 @part
@@ -54,20 +71,22 @@ class Visits(NamedTuple):
 
     counts: Values
 
-    def read(self, block: Block, into: Any) -> None:
-        self.counts.read(block, into)
+    def at(self, state: Location) -> Vector:
+        return self.counts.at(state)
 
-    def visit(self, row: int, slot: int, weight: float) -> float:
-        self.counts.add(row, slot, weight)
-        return float(self.counts.slots[unsigned(row), unsigned(slot)])
+    def visit(self, slot: int, weight: float) -> float:
+        self.counts.add_to(slot, weight)
+        return float(self.counts.slots[unsigned(slot)])
 
 
 @part
 class Uncounted(NamedTuple):
     """Stands in for `Visits` when no part needs them."""
 
-    def read(self, block: Block, into: Any) -> None:
-        pass
+    zeros: Vector
 
-    def visit(self, row: int, slot: int, weight: float) -> float:
+    def at(self, state: Location) -> Vector:
+        return self.zeros
+
+    def visit(self, slot: int, weight: float) -> float:
         return 0.0

@@ -1,27 +1,26 @@
 """A run that goes on under other settings, or in another maze."""
 
 import logging
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.recipes.finite import FACTS
+from poise.settings import Given, Json
 
 BUDGETS = ("steps", "episodes")
 # What is worth keeping when the task changes. Models, visits and traces are of the old one.
 COUNTS, TABLES = ("steps", "episodes", "curves"), ("q", "q_gap", "critic")
 
 
-def changed(run: Run, settings: Mapping[str, Any]) -> Run:
+def changed(run: Run, settings: Given) -> Run:
     """A copy that will go on under other settings, such as a larger budget."""
     for name in settings.keys() & {"initial_value", *FACTS}:
         raise PoiseError(f"{name} does not apply to a run that has begun")
     setup = run.setup.changed(settings)
-    if any(getattr(setup, part) != getattr(run.setup, part) for part in ("layout", "actions")):
+    if (setup.layout, setup.task.actions) != (run.setup.layout, run.task.actions):
         raise PoiseError("a run cannot change its table or its actions: train a new one")
     setup.task.check()
     for unit in settings.keys() & BUDGETS:
@@ -48,21 +47,20 @@ def changed(run: Run, settings: Mapping[str, Any]) -> Run:
     if before := _differences(run.settings, resumed.settings):
         resumed.changes.append({"until_step": int(run.steps.max()), "settings": before})
     if news - {"success"} and "patience" in resumed.settings:
-        resumed.training.memory.arrays["quiet"][:] = 0  # what had settled may move again
+        resumed.process.memory.arrays["quiet"][:] = 0  # what had settled may move again
     return resumed
 
 
 def moved_to(run: Run, task: Task) -> Run:
     """A copy that goes on in another maze of the same size."""
-    moved = _carried_over(
-        run, replace(run.setup, task=task.changed(run.task.given() | task.given()))
-    )
+    task = task.changed(run.task.given() | task.given()).aided(run.settings)
+    moved = _carried_over(run, replace(run.setup, task=task))
     change = {"until_step": int(run.steps.max()), "task": run.task.source()}
     moved.changes = [*run.changes[-99:], change]
     return moved
 
 
-def _differences(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+def _differences(old: Given, new: Given) -> Json:
     """The old values of what differs. None is for a setting that was unset."""
     return {name: old.get(name) for name in {**old, **new} if old.get(name) != new.get(name)}
 
@@ -84,11 +82,11 @@ def _carried_over(run: Run, setup: Setup, kept: tuple[str, ...] = COUNTS + TABLE
     new = Run(setup, len(run.seeds), run.seeds[0])
     if new.q.shape != run.q.shape:
         raise PoiseError("a run cannot move to a task with another number of states")
-    arrays, opened = new.training.memory.arrays, run.task.unused_entries()
+    arrays, opened = new.process.memory.arrays, run.task.unused
     fresh = new.q[:, opened]
     for name in arrays.keys() & kept:
-        arrays[name][...] = run.training.memory.arrays[name]
+        arrays[name][...] = run.process.memory.arrays[name]
     new.q[:, opened] = fresh
     new.clear_unused()
-    new.training.seconds, new.changes = run.seconds, list(run.changes)
+    new.process.seconds, new.changes = run.seconds, list(run.changes)
     return new

@@ -1,10 +1,11 @@
 """`evaluate`: how good a run is, or a classical controller, or a table made elsewhere."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Literal, overload
+
+from numpy.typing import ArrayLike
 
 from poise.api.display import Solution
 from poise.api.loading import as_run
@@ -12,21 +13,19 @@ from poise.api.run import Run
 from poise.api.solving import solve
 from poise.api.training import gather
 from poise.control.controllers import CONTROLLERS
-from poise.domains.balance.task import BalanceTask
-from poise.domains.finite.task import FiniteTask
-from poise.domains.registry import open_plant
+from poise.domains.registry import TaskLike, open_task
 from poise.domains.task import Task
+from poise.engine.rollout import TableController
 from poise.errors import PoiseError
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.causes import diagnose
 from poise.evaluation.marking import Marks
-from poise.evaluation.policy import TableController
 from poise.evaluation.scores import Score, is_exact, trail
 from poise.evaluation.sheets.reading import table_from
 from poise.evaluation.simulation import Bench
 from poise.evaluation.trials import Conditions, Trials, Verdict, lqr_verdict
 from poise.files.reading import PathLike
-from poise.settings import refuse_unknown
+from poise.settings import Given, Json, refuse_unknown
 
 
 @dataclass(frozen=True)
@@ -34,27 +33,24 @@ class Evaluation:
     run: Run
     task: Task  # the run's, unless the evaluation changed it
     scores: list[Score]  # one for each seed
-    trials: Trials | None = None  # of a plant
+    trials: Trials = field(default_factory=lambda: Trials([], Conditions(), []))  # of a plant
     lqr: Verdict | None = None  # in the same trials
 
     @property
     def verdicts(self) -> list[Verdict]:
-        return self.trials.verdicts if self.trials else []
+        return self.trials.verdicts
 
     @cached_property
     def optimum(self) -> Solution | None:
         """The exact answer at the run's own discount, if the task has one."""
-        task = self.task
-        return (
-            Solution(task, self.run.settings["discount"]) if isinstance(task, FiniteTask) else None
-        )
+        return Solution(self.task, self.run.settings["discount"]) if self.task.model else None
 
     @cached_property
     def ranking(self) -> list[int]:
         """The seeds' places, best first. The standard trials have no say in it."""
-        haste = self.task.haste
+        haste = self.task.facts.haste
         ranks = [(-s.returns, -(s.success or 0), haste * s.length) for s in self.scores]
-        if self.task.deterministic:  # a path through many traps still beats none at all
+        if self.task.facts.deterministic:  # a path through many traps still beats none at all
             ranks = [(success, gain, length) for gain, success, length in ranks]
         return sorted(range(len(ranks)), key=ranks.__getitem__)
 
@@ -70,9 +66,7 @@ class Evaluation:
         """
         run, trials = self.run, self.trials
         tasks = [task.settings.in_force() | {"success": None} for task in (self.task, run.task)]
-        if tasks[0] != tasks[1] or (
-            trials and trials.conditions.in_force() != Conditions().in_force()
-        ):
+        if tasks[0] != tasks[1] or trials.conditions.in_force() != Conditions().in_force():
             return []
         faults = [len(verdict.faults) for verdict in self.verdicts] or [0] * len(self.scores)
         worst = max(reversed(self.ranking), key=faults.__getitem__)
@@ -88,18 +82,16 @@ class Evaluation:
             trials.verdicts[worst] if trials else None,
             self.optimum,
         )
-        return diagnose(
-            case, lambda: trail(self.task, run.setup.aid_settings, run.greedy(worst), 10**4)
-        )
+        return diagnose(case, lambda: trail(self.task, run.greedy(worst), 10**4))
 
     def path(self, index: int) -> list[int]:
         """The states of one greedy episode of a finite task."""
-        states = trail(self.task, self.run.setup.aid_settings, self.run.greedy(index))
+        states = trail(self.task, self.run.greedy(index))
         return [int(state) for state in states[:, 0]]
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         run = self.run
-        runs: list[dict[str, Any]] = [
+        runs: list[Json] = [
             {"seed": seed, "steps": int(steps), "episodes": int(episodes), **result.as_dict()}
             for seed, steps, episodes, result in zip(
                 run.seeds, run.steps, run.episodes, self.scores, strict=True
@@ -123,43 +115,53 @@ class Evaluation:
         } | {name: reference.as_dict() for name, reference in references.items() if reference}
 
 
-def evaluate(
-    subject: Any,
+@overload
+def evaluate(subject: Literal["lqr", "pid"], **options: object) -> Trials: ...  # type: ignore[overload-overlap]
+@overload
+def evaluate(subject: Run, **options: object) -> Evaluation: ...
+@overload
+def evaluate(subject: ArrayLike | PathLike, *, task: TaskLike, **options: object) -> Marks: ...  # type: ignore[overload-overlap]
+@overload
+def evaluate(subject: PathLike, **options: object) -> Evaluation: ...
+def evaluate(  # type: ignore[misc]
+    subject: Run | ArrayLike | PathLike,
     *,
-    task: Any = None,
+    task: TaskLike | None = None,
     trials: bool = True,
     config: PathLike | None = None,
-    **settings: Any,
-) -> Any:
+    **settings: object,
+) -> Evaluation | Trials | Marks:
     """Judge a run (`Evaluation`), "lqr" or "pid" (`Trials`), or a Q table for a task (`Marks`).
 
     Settings change the task. For a plant, `start`, `position`, `angle` or `pushes` replace the
     standard trials with your own, and `duration`, `change`, `noise` and `delay` apply to either.
     """
-    settings, named = gather(config, settings), isinstance(subject, str | Path)
-    if named and subject in CONTROLLERS:
-        conditions, settings = _conditions(settings)
-        return Trials.of([classical(subject, task or "cartpole", settings)], conditions)
-    if isinstance(subject, Run) or (named and (task is None or Path(subject).suffix == ".npz")):
-        if named and Path(subject).suffix.lower() in (".csv", ".npy", ".tsv", ".txt"):
+    given = gather(config, settings)
+    if isinstance(subject, Run):
+        return evaluate_run(as_run(subject, task), given, trials)
+    if isinstance(subject, str) and subject in CONTROLLERS:
+        conditions, given = _conditions(given)
+        return Trials.of([classical(subject, task or "cartpole", given)], conditions)
+    if isinstance(subject, str | Path) and (task is None or Path(subject).suffix == ".npz"):
+        if Path(subject).suffix.lower() in (".csv", ".npy", ".tsv", ".txt"):
             raise PoiseError(f"{subject} is a table: say what it is for, with --task")
-        return evaluate_run(as_run(subject, task), settings, trials)
+        return evaluate_run(as_run(subject, task), given, trials)
     if task is None:
         raise PoiseError("evaluate takes a run, lqr, pid, or a table together with its task")
-    optimum = solve(task, **settings)
+    optimum = solve(task, **given)
     q, named = table_from(subject, optimum.task)
     return Marks(q, optimum, named)
 
 
-def evaluate_run(run: Run, settings: Mapping[str, Any], trials: bool = False) -> Evaluation:
+def evaluate_run(run: Run, settings: Given, trials: bool = False) -> Evaluation:
     indices, conditions = range(len(run.seeds)), None
-    if trials and isinstance(run.task, BalanceTask):
+    if trials and run.task.rig:
         conditions, settings = _conditions(settings)
     task = changed_task(run, settings)
     scores = run.scores(task)
-    if conditions is None or not isinstance(task, BalanceTask):
+    if conditions is None:
         return Evaluation(run, task, scores)
-    if not conditions.trials(task):
+    if not conditions.trials(task.plant_rig()):
         for name in conditions.model_fields_set:
             raise PoiseError(f"{name} does not apply here: {task.name} has no standard trials")
         return Evaluation(run, task, scores)
@@ -175,28 +177,29 @@ def chosen_seed(run: Run, seed: int | None = None) -> int:
     return evaluate_run(run, {}).best if len(run.seeds) > 1 else 0
 
 
-def _conditions(settings: Mapping[str, Any]) -> tuple[Conditions, dict[str, Any]]:
+def _conditions(settings: Given) -> tuple[Conditions, Json]:
     others = settings.keys() - Conditions.model_fields.keys()
     return Conditions.pick(settings), {name: settings[name] for name in others}
 
 
-def changed_task(run: Run, settings: Mapping[str, Any]) -> Task:
+def changed_task(run: Run, settings: Given) -> Task:
     run.task.require()
     refuse_unknown(settings, run.task.Own, kind="task setting")
     task = run.task.changed(settings)
-    if task.states != run.task.states:
+    if task.facts.states != run.task.facts.states:
         raise PoiseError("those settings change the number of states, so the table does not fit")
     task.goal_states()  # refuses a bad `success`
     return task
 
 
-def bench(run: Run, index: int, task: BalanceTask) -> Bench:
-    return Bench(task, TableController(run.greedy(index), task.drives(run.setup.aid_settings)))
+def bench(run: Run, index: int, task: Task) -> Bench:
+    return Bench(task, TableController(run.greedy(index), task.levels))
 
 
-def classical(name: str, task: Any, settings: Mapping[str, Any]) -> Bench:
+def classical(name: str, task: TaskLike, settings: Given) -> Bench:
     """LQR or PID, designed for the rig with these settings."""
-    plant, (tuning, _) = open_plant(task), CONTROLLERS[name]
+    plant, (tuning, _) = open_task(task), CONTROLLERS[name]
+    plant.plant_rig()
     refuse_unknown(settings, plant.Own, tuning)
     plant = plant.changed(settings)
-    return Bench(plant, tuning.pick(settings).controller(plant))
+    return Bench(plant, tuning.pick(settings).controller(plant.plant_rig()))

@@ -7,7 +7,6 @@ from pathlib import Path
 from poise.api.evaluation import chosen_seed, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
-from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError, unknown
 from poise.evaluation.advice.reach import SHORT
 from poise.files.reading import PathLike
@@ -41,20 +40,19 @@ def export(
     index = chosen_seed(run, seed)
     task, setup, q = run.task, run.setup, run.table(index)
     if format == "csv":
-        names = task.action_names(setup.aid_settings)
-        write_bytes(path, spreadsheet(task, setup.table, q, names, setup.actions))
+        write_bytes(path, spreadsheet(task, setup.features, q))
     else:
         origin = [
-            f"{setup.algo} on {task.name}, seed {run.seeds[index]}.",
+            f"{setup.method.name} on {task.name}, seed {run.seeds[index]}.",
             *_tried(run, index, force),
         ]
-        write_bytes(path, header(task, setup.table, q, setup.actions, bits or 32, origin))
+        write_bytes(path, header(task, setup.features, q, bits or 32, origin))
     return run.seeds[index]
 
 
 def _tried(run: Run, index: int, force: bool) -> list[str]:
-    """How a controller does in simulation, for its header. It may go on to drive a real motor."""
-    if not isinstance(run.task, BalanceTask):
+    """How a controller does in simulation, for its header. It may go on to control a real motor."""
+    if not run.task.rig:
         return []
     if run.task.missing:
         said, faulty = (

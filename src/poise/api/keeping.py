@@ -23,7 +23,7 @@ class Keeper:
         self.run, self.force, self.out = run, force, None if out is None else Path(out)
         self.saved: Path | None = None
         place = self.out or unused_name(run.usual_name, RUN_FILE.suffix)
-        Guard(force, (config, run.task.path)).target(place, RUN_FILE, run.training.memory.size)
+        Guard(force, (config, run.task.path)).target(place, RUN_FILE, run.process.memory.size)
 
     @property
     def elsewhere(self) -> bool:

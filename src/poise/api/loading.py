@@ -1,20 +1,20 @@
 """`load`: from a run file back to a run."""
 
 from dataclasses import replace
-from typing import Any
 
-from poise.api.migration import current_source
-from poise.api.registry import algorithm_named, algorithm_of
+from poise.api.migration import current_arrays, current_source
+from poise.api.registry import Algo, method_of
 from poise.api.run import TASK, Run
 from poise.api.setup import Setup
-from poise.domains.registry import open_task, stored_task
+from poise.domains.registry import TaskLike, open_task, stored_task
 from poise.domains.task import Task
 from poise.engine import runfile
 from poise.errors import PoiseError
 from poise.files.reading import PathLike
+from poise.settings import Json
 
 
-def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
+def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = None) -> Run:
     """Open a run file. To go on with your own environment, plant or rule, pass it again."""
     header, arrays = runfile.read(path)
     try:
@@ -25,17 +25,12 @@ def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
         source = header["task"] | {
             key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
         }
-        algorithm = algorithm_named(name)
-        setup = Setup.resolve(
-            stored_task(current_source(header["format"], source)),
-            name,
-            algorithm,
-            preset,
-            {},
-            settings,
-        )
+        stored = stored_task(current_source(header["format"], source))
+        setup = Setup.resolve(stored, str(name), preset, {}, settings)
         run = Run(setup, seeds, seed)
-        run.__setstate__((arrays, float(header["seconds"]), header["changes"]))
+        run.__setstate__(
+            (current_arrays(header["format"], arrays), float(header["seconds"]), header["changes"])
+        )
     except PoiseError as error:
         raise PoiseError(f"{path} is damaged: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
@@ -43,7 +38,7 @@ def load(path: PathLike, *, task: Any = None, algo: Any = None) -> Run:
     return _given_again(run, task, algo)
 
 
-def as_run(run: Run | PathLike, task: Any = None, algo: Any = None) -> Run:
+def as_run(run: Run | PathLike, task: TaskLike | None = None, algo: Algo | None = None) -> Run:
     return (
         _given_again(run, task, algo) if isinstance(run, Run) else load(run, task=task, algo=algo)
     )
@@ -54,23 +49,22 @@ def paths_of(*runs: Run | PathLike) -> tuple[PathLike | None, ...]:
     return tuple(run.task.path if isinstance(run, Run) else run for run in runs)
 
 
-def _given_again(run: Run, task: Any, algo: Any) -> Run:
+def _given_again(run: Run, task: TaskLike | None, algo: Algo | None) -> Run:
     """With a user's own task or rule in the place of what a run file remembers of it."""
     setup = run.setup
     if task is not None:
-        own = open_task(task).changed(run.task.given())
+        own = open_task(task).changed(run.task.given()).aided(run.settings)
         if not run.task.missing or _outline(own) != _outline(run.task):
             raise PoiseError(f"task does not apply here: this run holds its own, {run.task.name}")
         setup = replace(setup, task=own)
     if algo is not None:
-        name, algorithm = algorithm_of(algo)
-        if name != setup.algo:
-            raise PoiseError(f"this run was learned by {setup.algo}, not {name}")
-        setup = replace(setup, algorithm=algorithm)
+        if (name := method_of(algo).name) != setup.method.name:
+            raise PoiseError(f"this run was learned by {setup.method.name}, not {name}")
+        setup = replace(setup, algo=algo)
     return run if setup is run.setup else run.under(setup)
 
 
-def _outline(task: Task) -> Any:
+def _outline(task: Task) -> Json:
     return {
         key: value for key, value in task.source().items() if key in ("kind", "spaces", "fields")
     }

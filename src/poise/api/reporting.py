@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,12 +10,13 @@ from poise.api.analysis import analyze
 from poise.api.evaluation import Evaluation, bench, classical, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
-from poise.domains.balance.task import BalanceTask
+from poise.domains.balance.trial import Testbed
+from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.evaluation.comparison import Entrant, examine
 from poise.files.reading import PathLike
 from poise.files.writing import Guard
-from poise.planners.q_iteration import QIteration
+from poise.settings import Given, Json
 
 if TYPE_CHECKING:
     from poise.reports.learning import Learned
@@ -39,10 +40,10 @@ def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = Fal
     task = next(iter(named.values())).task
     if any(_identity(run) != _identity(next(iter(named.values()))) for run in named.values()):
         raise PoiseError("a report compares runs of one task, and these differ in their map or rig")
-    if isinstance(task, BalanceTask) and task.trials():
+    if task.rig and (experiments := Testbed(task.rig).experiments()):
         entrants = [entrant_of(name, run) for name, run in named.items()]
         entrants.append(classical_entrant("LQR", "lqr", task, {}))
-        findings = [examine(entrant, task.experiments()) for entrant in entrants]
+        findings = [examine(entrant, experiments) for entrant in entrants]
         page = chapter(f"Runs on {task.name}", analyze(task), findings)
     else:
         page = overview(
@@ -61,9 +62,8 @@ def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = Fal
 
 
 def entrant_of(name: str, run: Run) -> Entrant:
-    assert isinstance(run.task, BalanceTask)
-    plans = isinstance(run.training, QIteration)  # without chance, and without the plant
-    indices, hold = range(1 if plans else len(run.seeds)), run.setup.aid_settings.hold
+    plans = run.setup.method.traits.model == "given"  # without chance, and without the plant
+    indices, hold = range(1 if plans else len(run.seeds)), run.settings["hold"]
     return Entrant(
         name,
         [bench(run, index, run.task) for index in indices],
@@ -75,9 +75,7 @@ def entrant_of(name: str, run: Run) -> Entrant:
     )
 
 
-def classical_entrant(
-    name: str, kind: str, task: BalanceTask, settings: Mapping[str, Any]
-) -> Entrant:
+def classical_entrant(name: str, kind: str, task: Task, settings: Given) -> Entrant:
     tuned = classical(kind, task, settings)
     return Entrant(name, [tuned], tuned.tuning)
 
@@ -88,14 +86,14 @@ def _named(runs: tuple[Run | PathLike, ...]) -> dict[str, Run]:
     loaded = [as_run(run) for run in runs]
     for run in loaded:
         run.task.require()
-    names = [run.setup.algo if isinstance(run, Run) else Path(run).stem for run in runs]
+    names = [run.setup.method.name if isinstance(run, Run) else Path(run).stem for run in runs]
     return {
         name if names.count(name) == 1 and name != "LQR" else f"{name} ({number})": run
         for number, (name, run) in enumerate(zip(names, loaded, strict=True), 1)
     }
 
 
-def _measures(found: Mapping[str, Evaluation]) -> dict[str, tuple[dict[str, Any], int]]:
+def _measures(found: Mapping[str, Evaluation]) -> dict[str, tuple[Json, int]]:
     """What to compare runs by. Where good runs all have the same return, the second tells."""
     first = next(iter(found.values()))
     measures = {"return": ({name: np.array(e.scores, float)[:, 0] for name, e in found.items()}, 1)}
@@ -103,15 +101,13 @@ def _measures(found: Mapping[str, Evaluation]) -> dict[str, tuple[dict[str, Any]
         settled = {
             name: np.array([v.position for v in e.verdicts], float) for name, e in found.items()
         }
-        track = cast(BalanceTask, first.task).rig.reach  # stands for a fall
+        track = first.task.plant_rig().reach  # stands for a fall
         measures["final RMS position"] = (
             {k: np.nan_to_num(v, nan=track) for k, v in settled.items()},
             -1,
         )
-    elif (
-        first.task.deterministic and first.task.haste > 0
-    ):  # an early end in a hole is no short path
-        lengths = {
+    elif first.task.facts.deterministic and first.task.facts.haste > 0:
+        lengths = {  # an early end in a hole is no short path
             name: np.array([s.length if s.success else e.task.max_steps for s in e.scores], float)
             for name, e in found.items()
         }
@@ -119,7 +115,7 @@ def _measures(found: Mapping[str, Evaluation]) -> dict[str, tuple[dict[str, Any]
     return measures
 
 
-def _identity(run: Run) -> Any:
+def _identity(run: Run) -> tuple[Json, Json]:
     """What must agree for scores to be comparable. Presets may differ in starts and limits."""
     settings = run.task.settings.in_force()
     shared = {name: settings[name] for name in settings.keys() - APART}
@@ -127,10 +123,12 @@ def _identity(run: Run) -> Any:
     return shared, source | ({"name": None} if source.get("kind") == "map" else {})
 
 
-def _method(run: Run) -> dict[str, Any]:
+def _method(run: Run) -> Json:
     names = {name: run.settings[name] for name in ("algo", "preset", "seeds", "seed", "max_steps")}
     own = run.task.settings.in_force()
-    return names | {name: value for name, value in run.setup.method.items() if name not in own}
+    return names | {
+        name: value for name, value in run.setup.plain_settings.items() if name not in own
+    }
 
 
 def _learned(evaluation: Evaluation) -> "Learned":
@@ -145,7 +143,9 @@ def _learned(evaluation: Evaluation) -> "Learned":
         evaluation.scores,
         [run.curve(index) for index in range(len(run.seeds))],
         run.table(evaluation.best),
-        evaluation.path(evaluation.best) if run.task.deterministic and run.task.states else [],
+        evaluation.path(evaluation.best)
+        if run.task.facts.deterministic and run.task.facts.states
+        else [],
         evaluation.optimum,
         evaluation.diagnosis,
     )

@@ -2,26 +2,32 @@
 
 import io
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
 from poise.agents.values import values_in
-from poise.api.display import DisplayedRun
+from poise.api.display import Displayed
 from poise.api.registry import OWN
 from poise.api.setup import Setup
 from poise.compile import Floats, Integers
+from poise.domains.finite.solution import Limited
 from poise.domains.task import Task
 from poise.engine import runfile
 from poise.engine.curves import SINGLE, Curve
+from poise.engine.rollout import Greedy, decide
 from poise.errors import PoiseError, whole_number
-from poise.evaluation.policy import Greedy, as_function
-from poise.evaluation.scores import Score, score
+from poise.evaluation.scores import Score, pooled_interval, score
+from poise.evaluation.statistics import curve_band
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, claimed, replacing
+from poise.settings import Given, Json
 from poise.signals import uninterrupted
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 MAX_SEEDS = 100_000
 MAX_SEED = 2**62
@@ -40,14 +46,14 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
-class Run(DisplayedRun):
+class Run(Displayed):
     """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
 
     def __init__(self, setup: Setup, seeds: int = 1, seed: int = 0) -> None:
         self.seeds = seed_range(seeds, seed)
         self.setup = setup
-        self.training = setup.training(self.seeds)
-        self.changes: list[dict[str, Any]] = []  # settings that were in force before a resume
+        self.process = setup.process(self.seeds)
+        self.changes: list[Json] = []  # settings that were in force before a resume
         self.clear_unused()
 
     @property
@@ -55,41 +61,40 @@ class Run(DisplayedRun):
         return self.setup.task
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Json:
         setup = self.setup
-        names = {"task": self.task.name, "algo": setup.algo, "preset": setup.preset}
+        names = {"task": self.task.name, "algo": setup.method.name, "preset": setup.preset}
         return names | {"seeds": len(self.seeds), "seed": self.seeds[0]} | setup.settings
 
     @property
     def q(self) -> Floats:
         """Seeds x entries x actions."""
-        return self.training.memory.arrays["q"]
+        return self.process.memory.arrays["q"]
 
     @property
     def steps(self) -> Integers:
-        return self.training.memory.arrays["steps"]
+        return self.process.memory.arrays["steps"]
 
     @property
     def episodes(self) -> Integers:
-        return self.training.memory.arrays["episodes"]
+        return self.process.memory.arrays["episodes"]
 
     @property
     def seconds(self) -> float:
         """The wall time of learning, without compiling or scoring."""
-        return self.training.seconds
+        return self.process.seconds
 
     @property
     def finished(self) -> bool:
-        return bool(self.training.done().all())
+        return bool(self.process.done().all())
 
     @property
     def progress(self) -> float | None:
         """The share of the work that is done, or None if patience will decide."""
-        return None if "patience" in self.settings else float(self.training.spent().mean())
+        return None if "patience" in self.settings else float(self.process.spent().mean())
 
     def curve(self, index: int = 0) -> Curve:
-        row = self.row(index)
-        return self.training.curves.curve(row, int(self.episodes[row]))
+        return self.process.curve(self.row(index))
 
     def first_unbroken(self, index: int = 0) -> int | None:
         """The first training episode to last to its limit, if it is among the first 1,000."""
@@ -97,25 +102,23 @@ class Run(DisplayedRun):
         return int(unbroken[0]) + 1 if len(unbroken) else None
 
     def greedy(self, index: int = 0) -> Greedy:
-        return Greedy(self.setup.table, values_in(self.q), self.row(index))
+        return Greedy(self.setup.features, values_in(self.q[self.row(index)]))
 
-    def greedies(self) -> list[Greedy]:
-        first = self.greedy()
-        return [Greedy(first.table, first.q, row) for row in range(len(self.seeds))]
-
-    def policy(self, index: int = 0) -> Callable[[Any], Any]:
+    def policy(self, index: int = 0) -> Callable[[object], float]:
         """A function from a state to the greedy action, as the task takes it."""
-        return as_function(self.greedy(index), self.task, self.setup.actions)
+        greedy, task, actions = self.greedy(index), self.task, self.task.actions
+        compiled = decide.compiled_for(greedy, task.origin)
+        return lambda observation: actions[compiled(greedy, task.state(observation))]
 
     def table(self, index: int = 0) -> Floats:
         """One seed's values as they are shown and exported."""
         q: Floats = self.q[self.row(index)].copy()
-        q[self.task.unused_entries()] = 0
+        q[self.task.unused] = 0
         return q
 
     def scores(self, task: Task | None = None, jobs: int | None = None) -> list[Score]:
         """Of each seed's greedy policy, on the run's task or a changed one."""
-        return score(task or self.task, self.setup.aid_settings, self.greedies(), self.seeds, jobs)
+        return score(task or self.task, self.setup.features, self.q, self.seeds, jobs)
 
     def row(self, index: int) -> int:
         return whole_number("a seed's place in the run", index, 0, len(self.seeds) - 1)
@@ -134,7 +137,7 @@ class Run(DisplayedRun):
             raise PoiseError(f"until cannot be {until}: it is a share of the budget")
         self.require()
         try:
-            self.training.run(jobs, on_poll, until)
+            self.process.run(jobs, on_poll, until)
         except KeyboardInterrupt:
             raise Interrupted(self) from None
         return self
@@ -142,15 +145,15 @@ class Run(DisplayedRun):
     def require(self) -> None:
         """Make ready to learn, which a stand-in for the user's own part cannot."""
         self.task.require()
-        if self.setup.algo.startswith(OWN) and self.setup.algorithm.rule is None:
+        if str(self.setup.algo).startswith(OWN):
             raise PoiseError(
                 "this run used your own rule: pass it again, as in poise.load(path, algo=...)"
             )
-        self.task.take_up(self.training.memory)
+        self.task.take_up(self.process.memory)
 
     def clear_unused(self) -> None:
         """No action is taken in a goal, a hole or a wall, so their values are 0."""
-        rows = self.task.unused_entries()
+        rows = self.task.unused
         if self.q[:, rows].any():  # a table of zeros costs no memory until it is written
             self.q[:, rows] = 0
 
@@ -161,7 +164,7 @@ class Run(DisplayedRun):
     def under(self, setup: Setup, rows: slice = slice(None)) -> "Run":
         """A copy of these seeds, under another setup that keeps the same arrays."""
         run = Run(setup, len(self.seeds[rows]), self.seeds[rows][0])
-        arrays = {name: array[rows] for name, array in self.training.memory.arrays.items()}
+        arrays = {name: array[rows] for name, array in self.process.memory.arrays.items()}
         run.__setstate__((arrays, self.seconds, self.changes))
         return run
 
@@ -181,7 +184,7 @@ class Run(DisplayedRun):
 
     @property
     def usual_name(self) -> str:
-        name = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.algo}")
+        name = re.sub(r"[^\w-]+", "-", f"{Path(self.task.name).stem}-{self.setup.method.name}")
         return name.strip("-")[-80:]
 
     def _save(self, path: Path) -> Path:
@@ -207,16 +210,44 @@ class Run(DisplayedRun):
             "seconds": self.seconds,
             "changes": self.changes,
         }
-        runfile.write(file, header, self.training.memory.arrays | arrays)
+        runfile.write(file, header, self.process.memory.arrays | arrays)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def facts(self) -> Json:
+        facts = {name: self.settings[name] for name in ("task", "algo", "preset", "seeds")}
+        facts |= {"steps": f"{self.steps.sum():,}", "aids": ", ".join(self.setup.aids) or "none"}
+        if not self.task.missing:
+            scores = self.scores()
+            means = zip(
+                ("return", "length", "success"), np.array(scores, float).mean(0), strict=True
+            )
+            facts |= {f"mean {name}": float(mean) for name, mean in means if not np.isnan(mean)}
+            if interval := pooled_interval(scores):
+                facts["the return's 95% interval"] = "{:.4g} to {:.4g}".format(*interval)
+        if self.task.model and not self.task.model.caveat:
+            facts["best possible return"] = Limited(self.task).best_return
+        return facts
+
+    def draw(self, panel: "Axes") -> None:
+        """The learning curve."""
+        from poise.reports.charts import LINES, draw_band
+
+        lasting = self.task.facts.haste < 0 or self.task.facts.deterministic
+        quantity, label = (
+            ("lengths", "episode length (steps)") if lasting else ("returns", "return")
+        )
+        curves = [self.curve(index) for index in range(len(self.seeds))]
+        if band := curve_band(curves, quantity, "episodes"):
+            draw_band(panel, band, LINES[len(panel.lines) % len(LINES)])
+        panel.set(xlabel="training episodes", ylabel=label, xscale="log")
+
+    def __reduce__(self) -> tuple[object, ...]:
         """Compiled parts hold views of the arrays, which a copy made field by field would lose."""
-        state = self.training.memory.arrays, self.seconds, self.changes
+        state = self.process.memory.arrays, self.seconds, self.changes
         return Run, (self.setup, len(self.seeds), self.seeds[0]), state
 
-    def __setstate__(self, state: tuple[Mapping[str, Any], float, list[dict[str, Any]]]) -> None:
-        arrays, self.training.seconds, changes = state
-        self.training.memory.restore(arrays)
+    def __setstate__(self, state: tuple[Given, float, list[Json]]) -> None:
+        arrays, self.process.seconds, changes = state
+        self.process.memory.restore(arrays)
         self.changes = list(changes)
 
     def __deepcopy__(self, memo: object) -> "Run":
@@ -225,6 +256,6 @@ class Run(DisplayedRun):
 
     def __repr__(self) -> str:
         return (
-            f"<Run of {self.setup.algo} on {self.task.name}: {len(self.seeds)} seed(s), "
+            f"<Run of {self.setup.method.name} on {self.task.name}: {len(self.seeds)} seed(s), "
             f"{self.steps.sum():,} steps>"
         )

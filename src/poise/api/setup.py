@@ -1,22 +1,20 @@
 """Everything that defines a run: from a task, a preset and a user's settings to checked groups."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
-from poise.agents.settings import AgentSpec
-from poise.api.registry import Algorithm, algorithm_named, algorithm_of
+from poise.agents.agent import AgentSpec
+from poise.api.registry import Algo, method_of
 from poise.compile import Memory
-from poise.domains.balance.task import BalanceTask
 from poise.domains.task import PRESETS, Task
 from poise.engine.budget import limits
-from poise.engine.training import Training, declare
+from poise.engine.method import Method
+from poise.engine.process import Job, Process
 from poise.errors import PoiseError, unknown
-from poise.features.features import States, Table
+from poise.features.features import Features, States
 from poise.features.settings import TableSettings
 from poise.recipes.finite import FACTS
-from poise.settings import Settings, plain
+from poise.settings import Given, Json, Settings, plain
 
 # Giving the first setting withdraws a preset's values for the others.
 RIVALS = {
@@ -27,173 +25,141 @@ RIVALS = {
     "initial_value": ("largest_reward",),
 }
 # A table that has begun cannot follow these to other values.
-SET_AT_THE_START = ("force_levels", "trace_length", "mirror")
+SET_AT_THE_START = ("force_levels", "trace_length", "mirror", *TableSettings.model_fields)
 
 
 @dataclass(frozen=True)
 class Setup:
     task: Task
-    algo: str
-    algorithm: Algorithm
+    algo: Algo
     preset: str
-    aid_settings: Any
-    layout: Any  # of the table
-    learner: Any
+    layout: TableSettings | None  # where states are not numbered
+    learner: Settings
     budget: Settings
 
     @classmethod
-    def from_preset(cls, task: Task, algo: Any, preset: str, given: Mapping[str, Any]) -> "Setup":
+    def from_preset(cls, task: Task, algo: Algo, preset: str, given: Given) -> "Setup":
         if preset not in PRESETS:
             raise unknown("preset", preset, PRESETS)
-        name, algorithm = algorithm_of(algo)
-        defaults = task.changed(given).preset(preset, algorithm.like or name, given)
-        for fact in given.keys() & FACTS - defaults.keys():
-            if fact in task.AidSettings.model_fields:
-                raise PoiseError(
-                    f"{fact} does not apply: the {preset} preset of {name} has no use for it"
-                )
-        return cls.resolve(task, name, algorithm, preset, defaults | task.given(), given)
+        method = method_of(algo)
+        defaults = task.changed(given).recipe(preset, method.traits, given)
+        for fact in given.keys() & {*FACTS} & task.Aids.model_fields.keys() - defaults.keys():
+            raise PoiseError(
+                f"{fact} does not apply: the {preset} preset of {method.name} has no use for it"
+            )
+        return cls.resolve(task, algo, preset, defaults | task.given(), given)
 
     @classmethod
-    def resolve(
-        cls,
-        task: Task,
-        algo: str,
-        algorithm: Algorithm,
-        preset: str,
-        base: Mapping[str, Any],
-        given: Mapping[str, Any],
-    ) -> "Setup":
+    def resolve(cls, task: Task, algo: Algo, preset: str, base: Given, given: Given) -> "Setup":
         withdrawn = {rival for name in given for rival in RIVALS.get(name, ())}
         values = {name: base[name] for name in base.keys() - withdrawn} | dict(given)
-        task = task.changed(values)
+        task, method = task.changed(values), method_of(algo)
         setup = cls(
-            task.changed(task.pinned()),
+            task.changed(task.pinned()).aided(values),
             algo,
-            algorithm,
             preset,
-            task.AidSettings.pick(values),
-            (Settings if task.states else TableSettings).pick(values),
-            algorithm.settings.pick(values),
-            algorithm.budget.pick(values),
+            None if task.facts.states else TableSettings.pick(values),
+            method.settings.pick(values),
+            method.budget.pick(values),
         )
         setup._refuse_strays(given)
         return setup
 
-    def changed(self, given: Mapping[str, Any]) -> "Setup":
+    def changed(self, given: Given) -> "Setup":
         """What the preset chose for the old task follows the new one, if the table allows."""
         tasks = [self.task, self.task.changed(given)]
-        if self.task.max_steps == self.task.own_limit() and "max_steps" not in given:
-            tasks[1] = tasks[1].limited(tasks[1].own_limit())
+        if self.task.max_steps == self.task.facts.limit and "max_steps" not in given:
+            tasks[1] = tasks[1].limited(tasks[1].facts.limit)
         old, new = (
-            {"max_steps": task.max_steps}
-            | plain(task.preset(self.preset, self.algorithm.like or self.algo, {}))
+            {"max_steps": task.max_steps} | plain(task.recipe(self.preset, self.method.traits, {}))
             for task in tasks
         )
-        fixed = {*type(self.layout).model_fields, *SET_AT_THE_START}
-        chosen = {name for name, value in self.settings.items() if old.get(name, value) == value}
-        kept = {name for name, value in self.settings.items() if name not in chosen}
-        kept |= {rival for name in kept for rival in RIVALS.get(name, ())}
-        moved = {name for name in {*old, *new} - fixed - kept if old.get(name) != new.get(name)}
+        kept = {name for name, value in self.settings.items() if old.get(name, value) != value}
+        kept |= {*SET_AT_THE_START, *(rival for name in kept for rival in RIVALS.get(name, ()))}
+        moved = {name for name in {*old, *new} - kept if old.get(name) != new.get(name)}
         base = {name: value for name, value in self.settings.items() if name not in moved}
         base |= {name: new[name] for name in moved & new.keys()}
         if "episodes" in self.settings:
             base.pop("steps", None)
-        return self.resolve(self.task, self.algo, self.algorithm, self.preset, base, given)
+        return self.resolve(self.task, self.algo, self.preset, base, given)
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A user's rule has to be made a part again in the process that unpickles it."""
-        return _unpickled, (self.task, self.algorithm.rule or self.algo, self.preset, self.settings)
+    def __reduce__(self) -> tuple[object, ...]:
+        return Setup.resolve, (self.task, self.algo, self.preset, {}, self.settings)
+
+    @cached_property
+    def method(self) -> Method:
+        return method_of(self.algo)
 
     @property
     def groups(self) -> dict[str, Settings]:
-        return {
-            "task": self.task.settings,
-            "coaching": self.aid_settings,
-            "table": self.layout,
-            "learner": self.learner,
-            "budget": self.budget,
-        }
+        table = {"table": self.layout} if self.layout else {}
+        task = {"task": self.task.settings, "coaching": self.task.aids}
+        return {**task, **table, "learner": self.learner, "budget": self.budget}
 
     @cached_property
-    def settings(self) -> dict[str, Any]:
+    def settings(self) -> Json:
         return {k: v for group in self.groups.values() for k, v in group.in_force().items()}
 
     @property
-    def usual(self) -> dict[str, Any]:
+    def usual(self) -> Json:
         """The settings that the default preset has for this task and learner."""
-        recipe = self.task.preset("default", self.algorithm.like or self.algo, {})
-        base = recipe | self.task.given()
-        return self.resolve(self.task, self.algo, self.algorithm, "default", base, {}).settings
+        return self.from_preset(self.task, self.algo, "default", {}).settings
 
     @property
-    def aids(self) -> dict[str, Any]:
+    def aids(self) -> Json:
         return {k: v for group in self.groups.values() for k, v in group.aids().items()}
 
     @property
-    def method(self) -> dict[str, Any]:
-        """The settings that are neither aids, on or off, nor the plainest choice."""
+    def plain_settings(self) -> Json:
+        """The learner's settings that are neither aids, on or off, nor the plainest choice."""
         notes = {name: note for group in self.groups.values() for name, note in group.notes()}
         return {
-            k: v
-            for k, v in self.settings.items()
-            if not notes[k].aid and v not in ("constant", "epsilon-greedy")
+            name: value
+            for name, value in self.settings.items()
+            if not (notes[name].aid or name in self.task.Own.model_fields)
+            and value not in ("constant", "epsilon-greedy")
         }
 
     @cached_property
-    def table(self) -> Table:
-        if self.task.states:
-            return States(self.task.states)
+    def features(self) -> Features:
+        if self.layout is None:
+            return States(self.task.facts.states)
         if not (self.layout.ranges or self.layout.edges):
             self.task.need_ranges()
-        table: Table = self.layout.build(self.task.axes)
-        return table
+        return self.layout.build(self.task.facts.axes)
 
-    @property
-    def actions(self) -> tuple[Any, ...]:
-        return self.task.actions(self.aid_settings)
-
-    @cached_property
-    def corners(self) -> int:
-        """How many entries share one state."""
-        return len(self.table.locate(self.task.origin)[0])
-
-    def training(self, seeds: range) -> Training:
-        task, memory, algorithm = self.task, Memory(len(seeds)), self.algorithm
-        if isinstance(task, BalanceTask) and self.algo in task.rig.unfit:
+    def process(self, seeds: range) -> Process:
+        task, memory, method = self.task, Memory(len(seeds)), self.method
+        if method.traits.model == "learned" and task.rig and task.rig.hangs:
             raise PoiseError(
-                f"{self.algo} cannot do {task.name}: its model is linear, and this is far from it"
+                f"{method.name} cannot do {task.name}: its model is linear, and this is far from it"
             )
-        mirrored = self.settings.get("mirror")
-        if mirrored and not (task.symmetric(self.aid_settings) and self.layout.symmetric()):
+        symmetric = task.symmetric and self.layout and self.layout.symmetric()
+        if self.settings.get("mirror") and not symmetric:
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
-        budget = limits(self.budget, task.max_steps)
-        sizes = len(self.actions), self.corners, budget.episode_steps, task.branching
-        plan = AgentSpec(memory, self.table, *sizes, task.drives(self.aid_settings))
-        agent = algorithm.agent(self.learner, plan)
-        declare(memory, len(task.axes), task.states, self.corners)
-        dynamics = task.coached(memory, self.aid_settings, self.learner.discount)
-        training = algorithm.training(
-            dynamics, self.table, agent, self.learner, budget, memory, seeds
+        budget, corners = (
+            limits(self.budget, task.max_steps),
+            len(self.features.locate(task.origin)[0]),
         )
-        training.serial = task.serial
-        return training
+        sizes = len(task.actions), corners, budget.episode_steps, task.facts.branching
+        spec, env = (
+            AgentSpec(memory, self.features, *sizes),
+            task.training_env(memory, self.settings["discount"]),
+        )
+        return method.start(
+            self.learner, Job(env, spec, budget, seeds, task.origin, task.facts.serial)
+        )
 
-    def _refuse_strays(self, given: Mapping[str, Any]) -> None:
+    def _refuse_strays(self, given: Given) -> None:
         notes = {
             name: (group, note) for group in self.groups.values() for name, note in group.notes()
         }
         for name in given:
             if name not in notes:
-                hint = f"{self.algo} on {self.task.name} has none such; `poise list TASK` shows all"
-                raise unknown("setting", name, notes, hint)
-            if name in self.algorithm.ignores:
-                raise PoiseError(f"{name} does not apply to {self.algo}")
+                hint = f"{self.method.name} on {self.task.name} has none such"
+                raise unknown("setting", name, notes, f"{hint}; `poise list TASK` shows all")
+            if name in self.method.ignores:
+                raise PoiseError(f"{name} does not apply to {self.method.name}")
             group, note = notes[name]
             if not group.applies(note):
                 raise PoiseError(f"{name} does not apply here: it needs {note.condition}")
-
-
-def _unpickled(task: Task, algo: Any, preset: str, settings: Mapping[str, Any]) -> Setup:
-    learner = (algo, algorithm_named(algo)) if isinstance(algo, str) else algorithm_of(algo)
-    return Setup.resolve(task, *learner, preset, {}, settings)

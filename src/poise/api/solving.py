@@ -1,22 +1,20 @@
 """`solve`: the exact answer to a finite task, and the exact worth of any policy."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
+from numpy.typing import ArrayLike
 
 from poise.api.display import Solution
 from poise.api.training import gather
 from poise.compile import Floats
 from poise.domains.finite.solution import METHODS
-from poise.domains.finite.task import FiniteTask
-from poise.domains.registry import open_finite
+from poise.domains.registry import TaskLike, open_task
+from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.evaluation.sheets.key import key_suffix, write_key
 from poise.files.reading import PathLike
 from poise.files.writing import Guard
 from poise.planners import policies
-from poise.settings import Settings, refuse_unknown, setting
+from poise.settings import Given, Settings, refuse_unknown, setting
 
 
 class Objective(Settings):
@@ -24,14 +22,14 @@ class Objective(Settings):
 
 
 def solve(
-    task: Any,
+    task: TaskLike,
     *,
     method: str = METHODS[0],
-    policy: Any = None,
+    policy: ArrayLike | None = None,
     out: PathLike | None = None,
     force: bool = False,
     config: PathLike | None = None,
-    **settings: Any,
+    **settings: object,
 ) -> Solution:
     """Find the optimal values and policy. The settings are the task's, and `discount`.
 
@@ -47,29 +45,31 @@ def solve(
     solution = Solution(finite, discount, method, first)
     solution.check()
     if out is not None:
-        write_key(out, solution.q, finite.action_names(None), guard)
+        write_key(out, solution.q, finite.action_names(), guard)
     return solution
 
 
 def policy_values(
-    task: Any, policy: Any, *, config: PathLike | None = None, **settings: Any
+    task: TaskLike, policy: ArrayLike, *, config: PathLike | None = None, **settings: object
 ) -> Floats:
     """Each state's exact value under a policy of actions, or of each action's chance."""
     finite, discount = _posed(task, gather(config, settings))
-    graph, ends = Solution(finite, discount).graph, finite.problem.ends
+    graph, ends = Solution(finite, discount).graph, finite.exact_model().problem.ends
     return policies.policy_values(graph, ends, _chances(finite, policy), discount)
 
 
-def _posed(task: Any, settings: Mapping[str, Any]) -> tuple[FiniteTask, float]:
-    finite = open_finite(task)
+def _posed(task: TaskLike, settings: Given) -> tuple[Task, float]:
+    finite = open_task(task)
     refuse_unknown(settings, finite.Own, Objective)
     finite, discount = finite.changed(settings), Objective.pick(settings).discount
     finite.check()
-    return finite.changed(finite.pinned()), finite.usual_discount if discount is None else discount
+    finite = finite.changed(finite.pinned())
+    usual = finite.exact_model().usual_discount
+    return finite, usual if discount is None else discount
 
 
-def _chances(task: FiniteTask, policy: Any) -> Floats:
-    (states, actions), chances = task.problem.ends.shape, np.asarray(policy)
+def _chances(task: Task, policy: ArrayLike) -> Floats:
+    (states, actions), chances = task.exact_model().problem.ends.shape, np.asarray(policy)
     if chances.shape == (states,) and chances.dtype.kind in "iu":
         chances = policies.as_chances(chances, actions)
     fits = chances.shape == (states, actions) and chances.dtype.kind in "biuf"

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from poise.agents.temporal_difference import TemporalDifference
+from poise.agents.agent import Change
+from poise.api.registry import METHODS
 from poise.api.run import Run
-from poise.engine.training import Stepper
+from poise.engine.process import Stepper, finish
 from poise.errors import PoiseError
 
 
@@ -36,62 +37,55 @@ class Update(NamedTuple):
 def episodes(run: Run, index: int = 0) -> Iterator[Episode]:
     """Train one seed of a prepared run, and yield each episode as it ends."""
     run.require()
-    stepper = run.training.stepper(run.row(index))
+    stepper = run.process.stepper(run.row(index))
     while not stepper.done:
-        stepper.finish(int(run.episodes[index]) + 1)
-        block = stepper.block
-        if block["age"][0] == 0:
-            number, steps, gain, ended = (block[name][0].item() for name in _EPISODE)
-            yield Episode(number, steps, gain, bool(ended))
-
-
-_EPISODE = "episodes", "length", "gain", "ended"
+        finish(stepper, int(run.episodes[index]) + 1)
+        if (block := stepper.block).age[0] == 0:
+            gain, ended = float(block.episode_return[0]), not block.continues[0]
+            yield Episode(int(block.episodes[0]), int(block.length[0]), gain, ended)
 
 
 def updates(run: Run, index: int = 0) -> Iterator[Update]:
     """Train one seed of a prepared run, and yield each update with its numbers."""
     run.require()
-    stepper = run.training.stepper(run.row(index))
+    stepper = run.process.stepper(run.row(index))
     while not stepper.done:
         yield next_update(run, stepper)
 
 
 def next_update(run: Run, stepper: Stepper) -> Update:
-    if not isinstance(run.training.agent, TemporalDifference):
-        raise PoiseError(
-            f"{run.setup.algo} has no single update to show: use q-learning or a sarsa"
-        )
-    stepper.step()
-    lane = {name: stepper.block[name][..., 0] for name in run.training.memory.fields}
-    entry, action = divmod(int(lane["slots"][lane["shares"].argmax()]), run.q.shape[2])
-    last = bool(lane["age"] == 0)
+    if not run.setup.method.target:
+        showing = ", ".join(name for name, method in METHODS.items() if method.target)
+        raise PoiseError(f"{run.setup.method.name} has no single update to show: use {showing}")
+    stepper.advance(1)
+    block = stepper.block
+    entry, action = int(block.entries[block.weights.argmax(), 0]), int(block.action[0])
+    last, change = bool(block.done[0]), Change(True, *block.change[:, 0].tolist())
     return Update(
-        episode=int(lane["episodes"]) + (not last),
-        step=int(lane["length" if last else "age"]),
+        episode=int(block.episodes[0]) + (not last),
+        step=int((block.length if last else block.age)[0]),
         entry=entry,
         action=action,
-        next_entry=int(lane["entries"][lane["weights"].argmax()]),
-        reward=float(lane["signal"]),
-        value=float(lane["value"]),
-        next_value=float(lane["worth"]),
-        shortfall=float(lane["shortfall"]),
-        error=float(lane["error"]),
-        step_size=float(lane["shares"].sum()),
-        new_value=float(run.q[lane["row"], entry, action]),
-        ended=bool(lane["ended"]),
+        next_entry=int(block.next_entries[block.next_weights.argmax(), 0]),
+        reward=float(block.shaped_reward[0]),
+        value=change.value,
+        next_value=change.next_value + 0.0,
+        shortfall=change.action_gap,
+        error=change.error,
+        step_size=change.step_size,
+        new_value=float(run.q[block.row[0], entry, action]),
+        ended=not block.continues[0],
         last=last,
     )
 
 
 def arithmetic(run: Run, update: Update) -> str:
     """The update rule, with this step's numbers in it."""
-    learner, old = run.setup.learner, _number(update.value)
-    error = (
-        f"{_number(update.reward)} + {learner.discount:g} * {_number(update.next_value)} - {old}"
-    )
-    if learner.advantage:
-        error += f" - {learner.advantage:g} * {_number(update.shortfall)}"
-    if learner.trace_decay or run.setup.corners > 1:  # the error reaches many entries
+    given, old, future = run.setup.settings, _number(update.value), _number(update.next_value)
+    error = f"{_number(update.reward)} + {given['discount']:g} * {future} - {old}"
+    if given["advantage"]:
+        error += f" - {given['advantage']:g} * {_number(update.shortfall)}"
+    if given["trace_decay"] or given.get("table", "cells") != "cells":  # it reaches many entries
         return f"error = {error} = {update.error:.6g}, spread with step size {update.step_size:.4g}"
     return f"Q = {old} + {update.step_size:.4g} * ({error}) = {update.new_value:.6g}"
 

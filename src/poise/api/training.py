@@ -2,32 +2,33 @@
 
 import logging
 import tomllib
-from collections.abc import Mapping
 from contextlib import nullcontext
-from typing import Any
 
 from poise.api.changing import changed
 from poise.api.keeping import Keeper
 from poise.api.loading import as_run
+from poise.api.registry import DEFAULT, Algo
 from poise.api.run import Run
 from poise.api.setup import Setup
-from poise.domains.registry import open_task
+from poise.domains.registry import TaskLike, open_task
 from poise.errors import PoiseError
 from poise.evaluation.advice.reach import out_of_reach
 from poise.files.reading import PathLike, read_text
+from poise.settings import Given, Json
 
 
 def prepare(
-    task: Any,
+    task: TaskLike,
     *,
-    algo: Any = "q-learning",
+    algo: Algo | None = None,
     preset: str = "default",
     seeds: int = 1,
     seed: int = 0,
     config: PathLike | None = None,
-    **settings: Any,
+    **settings: object,
 ) -> Run:
-    """A run that has not begun, for `learn`, `episodes` or `updates` to drive."""
+    """A run that has not begun, for `learn`, `episodes` or `updates` to control."""
+    algo = DEFAULT if algo is None else algo
     setup = Setup.from_preset(open_task(task), algo, preset, gather(config, settings))
     run = Run(setup, seeds, seed)
     setup.task.check()
@@ -37,39 +38,42 @@ def prepare(
 
 
 def train(
-    task: Any,
+    task: TaskLike,
     *,
+    algo: Algo | None = None,
+    preset: str = "default",
+    seeds: int = 1,
+    seed: int = 0,
     jobs: int | None = None,
     out: PathLike | None = None,
     force: bool = False,
-    **options: Any,
+    config: PathLike | None = None,
+    **settings: object,
 ) -> Run:
     """Learn a task: a name, a map's path, a task object or a Gymnasium environment.
 
-    The options are `algo`, `preset`, `seeds`, `seed`, `steps` or `episodes`, `config`, and
-    any setting of the task or the learner. `out` replaces only a run file, unless `force` is set.
+    The settings are `steps` or `episodes`, and any of the task or the learner. `out` replaces only
+    a run file, unless `force` is set.
     """
-    run = prepare(task, **options)
-    return _learn(
-        run, jobs, None if out is None else Keeper(run, out, force, options.get("config"))
-    )
+    run = prepare(task, algo=algo, preset=preset, seeds=seeds, seed=seed, config=config, **settings)
+    return _learn(run, jobs, None if out is None else Keeper(run, out, force, config))
 
 
 def resume(
     run: Run | PathLike,
     *,
-    task: Any = None,
-    algo: Any = None,
+    task: TaskLike | None = None,
+    algo: Algo | None = None,
     jobs: int | None = None,
     config: PathLike | None = None,
-    **settings: Any,
+    **settings: object,
 ) -> Run:
     """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
     resumed = changed(as_run(run, task, algo), gather(config, settings))
     return _learn(resumed, jobs, None if isinstance(run, Run) else Keeper(resumed, run))
 
 
-def gather(config: PathLike | None, settings: Mapping[str, Any]) -> dict[str, Any]:
+def gather(config: PathLike | None, settings: Given) -> Json:
     """The settings of a TOML file, overridden by those given directly."""
     direct = {name: value for name, value in settings.items() if value is not None}
     if config is None:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import count
 from math import ceil
-from typing import Any
 
 from rich.console import Console
 
@@ -11,10 +10,10 @@ from poise.api.evaluation import bench, changed_task, chosen_seed
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
 from poise.api.training import gather
-from poise.domains.balance.task import BalanceTask
 from poise.domains.maps.board import Board
 from poise.domains.maps.picture import Picture
-from poise.domains.maze.task import Maze
+from poise.domains.task import Task
+from poise.engine.process import finish
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.scores import trail
 from poise.files.reading import PathLike
@@ -36,7 +35,7 @@ def watch(
     every: int | None = None,
     delay: float | None = None,
     config: PathLike | None = None,
-    **settings: Any,
+    **settings: object,
 ) -> None:
     """Animate the best seed, or the given one, in the terminal or as a GIF.
 
@@ -55,13 +54,19 @@ def watch(
     printed = path is None and not console.is_interactive
 
     frames: Iterable[Frame]
-    if isinstance(task, Maze):
+    if (board := task.board) and board.text:
         pace = MAZE_DELAY
-        frames = _learning(run, index, task, every) if learning else _greedy(run, index, task)
-    elif isinstance(task, BalanceTask) and not learning:
-        stride = task.steps_in(PLANT_DELAY)
-        pace = stride * task.rig.sample_time
-        frames = plant_frames(task, bench(run, index, task).run(task.protocol.show()), stride)
+        frames = (
+            _learning(run, index, task, board, every)
+            if learning
+            else _greedy(run, index, task, board)
+        )
+    elif (rig := task.rig) and not learning:
+        stride, tried = rig.steps_in(PLANT_DELAY), bench(run, index, task)
+        pace, frames = (
+            stride * rig.sample_time,
+            plant_frames(rig, tried.run(tried.testbed.show()), stride),
+        )
         frames = thinned(frames, PRINTED_FRAMES) if printed else frames
     else:
         raise PoiseError("watch shows mazes and pendulums, and only mazes while they are learned")
@@ -72,32 +77,36 @@ def watch(
         write_bytes(path, animation.gif(frames, pace if delay is None else delay))
 
 
-def _greedy(run: Run, index: int, maze: Maze) -> Iterator[Frame]:
-    states = trail(maze, run.setup.aid_settings, run.greedy(index))[:, 0].astype(int)
-    arrows = Board(maze.layout).arrows(run.q[index])
+def _greedy(run: Run, index: int, maze: Task, board: Board) -> Iterator[Frame]:
+    states = trail(maze, run.greedy(index))[:, 0].astype(int)
+    arrows = board.arrows(run.q[index])
     for step, state in enumerate(states):
-        picture = Picture(maze.layout, states[: step + 1], state, arrows)
+        picture = Picture(board.layout, states[: step + 1], state, arrows)
         yield Frame(f"seed {run.seeds[index]}, greedy: step {step}", picture)
 
 
-def _learning(trained: Run, index: int, maze: Maze, every: int | None) -> Iterator[Frame]:
+def _learning(
+    trained: Run, index: int, maze: Task, board: Board, every: int | None
+) -> Iterator[Frame]:
     trained.require()
     if trained.changes:
         raise PoiseError("this run's settings changed on the way, so it cannot be learned again")
     run = Run(trained.setup.changed(maze.given()), seed=trained.seeds[index])
-    stepper = run.training.stepper(0)
+    stepper = run.process.stepper(0)
     for episode in _shown_episodes(every):
-        stepper.finish(episode - 1)
+        finish(stepper, episode - 1)
         if stepper.done:
             break
         states: list[int] = []
         while not stepper.done and run.episodes[0] < episode:
-            stepper.step()
-            states.append(int(stepper.block["state"][0, 0]))
-            caption = f"episode {episode}, step {len(states)}, reward {stepper.block['gain'][0]:g}"
-            arrows = Board(maze.layout).arrows(run.q[0])
-            yield Frame(caption, Picture(maze.layout, states[:], states[-1], arrows))
-    yield from _greedy(run, 0, maze)
+            stepper.advance(1)
+            states.append(int(stepper.block.state[0, 0]))
+            caption = (
+                f"episode {episode}, step {len(states)}, reward {stepper.block.episode_return[0]:g}"
+            )
+            arrows = board.arrows(run.q[0])
+            yield Frame(caption, Picture(board.layout, states[:], states[-1], arrows))
+    yield from _greedy(run, 0, maze, board)
 
 
 def _shown_episodes(every: int | None) -> Iterator[int]:

@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from math import isnan
-from typing import Any
 
 from rich.console import Console
 
@@ -28,7 +27,7 @@ def notice(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def show_json(data: dict[str, Any]) -> None:
+def show_json(data: object) -> None:
     print(json.dumps(data))
 
 

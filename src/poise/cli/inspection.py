@@ -1,7 +1,7 @@
 """The commands that look at runs and tasks."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -9,7 +9,7 @@ import poise
 from poise.cli import options
 
 
-def _trial_option(metavar: str, about: str, *names: str) -> Any:
+def _trial_option(metavar: str, about: str, *names: str) -> object:
     return Option(*names, metavar=metavar, help=f"Plants: {about}")
 
 
@@ -59,6 +59,7 @@ def evaluate(
         delay=delay,
         **options.placed(start, goal, format_),
     )
+    evaluation: poise.Evaluation | poise.Marks | poise.Trials
     evaluation = poise.evaluate(subject, task=task, config=config, **settings)
     if isinstance(evaluation, poise.Evaluation):
         if not json:
@@ -137,7 +138,7 @@ def list_(
     task: Annotated[
         str | None, Argument(metavar="[TASK]", help="Show this task's settings.")
     ] = None,
-    algo: options.Algo = "q-learning",
+    algo: options.Algo = None,
     preset: options.Preset = "default",
     set_: options.Set = None,
     config: options.Config = None,
@@ -148,7 +149,7 @@ def list_(
 
     settings = options.settings(set_)
     if task is None:
-        if settings or config or (algo, preset) != ("q-learning", "default"):
+        if settings or config or (algo, preset) != (None, "default"):
             raise poise.PoiseError("those options need a task: poise list TASK")
         listing.show_catalogue(poise.catalogue(), json)
     else:

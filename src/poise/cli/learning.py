@@ -20,7 +20,7 @@ Log = Annotated[
 
 def train(
     task: options.TaskName,
-    algo: options.Algo = "q-learning",
+    algo: options.Algo = None,
     preset: options.Preset = "default",
     seeds: Annotated[int, options.count("How many independent runs.")] = 1,
     seed: Annotated[int, options.count("The first seed.")] = 0,

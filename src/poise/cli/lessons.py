@@ -14,7 +14,7 @@ def show_log(run: Run, detail: str) -> None:
             for episode in episodes(run, index):
                 print(f"episode {episode.number}: {episode.steps} steps, reward {episode.reward:g}")
         else:
-            names = run.task.action_names(run.setup.aid_settings)
+            names = run.task.action_names()
             for update in updates(run, index):
                 here, there = map(run.task.entry_name, (update.entry, update.next_entry))
                 print(
@@ -26,8 +26,8 @@ def show_log(run: Run, detail: str) -> None:
 def show_table(run: Run, index: int) -> None:
     q, about = run.table(index), "a row for each state"
     entries = list(range(len(q)))
-    if not run.task.states:
+    if not run.task.facts.states:
         entries = np.flatnonzero((q != run.settings.get("initial_value", 0)).any(axis=1)).tolist()
         about = f"the {len(entries):,} of {len(q):,} entries that have changed"
     print(f"\nThe table of seed {run.seeds[index]}, with {about}:")
-    maps.show_q(run.task, q, entries, run.task.action_names(run.setup.aid_settings))
+    maps.show_q(run.task, q, entries, run.task.action_names())

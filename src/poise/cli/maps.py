@@ -7,8 +7,7 @@ import numpy as np
 from poise.cli import console
 from poise.compile import Floats, Integers
 from poise.domains.finite.solution import Solution
-from poise.domains.finite.task import FiniteTask
-from poise.domains.maps.board import Board, board_of
+from poise.domains.maps.board import Board
 from poise.domains.maps.picture import Picture
 from poise.domains.task import Task
 from poise.evaluation.marking import Marks
@@ -41,7 +40,7 @@ def show_map(
 def show_q(task: Task, q: Floats, entries: Sequence[int], actions: list[str]) -> None:
     named = task.entry_name(0) != "0"
     console.table(
-        ["state" if task.states else "entry", *["cell"] * named, *actions],
+        ["state" if task.facts.states else "entry", *["cell"] * named, *actions],
         (
             [
                 str(e),
@@ -56,7 +55,11 @@ def show_q(task: Task, q: Floats, entries: Sequence[int], actions: list[str]) ->
 def optimum_line(solution: Solution) -> str:
     task = solution.task
     best = f"best expected return within {task.max_steps:,} steps is {solution.best_return:.6g}"
-    return f"For {task.caveat}, the {best}." if task.caveat else f"The {best}, exactly."
+    return (
+        f"For {caveat}, the {best}."
+        if (caveat := solution.finite.caveat)
+        else f"The {best}, exactly."
+    )
 
 
 def show_solution(solution: Solution, json: bool, table: bool) -> None:
@@ -64,7 +67,7 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
     if json:
         console.show_json(facts | ({"q": solution.q.tolist()} if table else {}))
         return
-    print(f"{task.name}: {len(task.live):,} states")
+    print(f"{task.name}: {len(solution.finite.live):,} states")
     console.labelled("Task:", pairs(facts["settings"]))
     print(f"\n{optimum_line(solution)}")
     console.labelled(
@@ -80,11 +83,11 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
         print(
             f"These values are not exact: they miss Bellman's equation by {solution.residual:.2g}."
         )
-    if board := board_of(task):
+    if board := task.board:
         show_map(board, board.arrows(solution.q, solution.policy), _walk(task, solution.policy))
     if table:
         print()
-        show_q(task, solution.q, range(task.states), task.action_names(None))
+        show_q(task, solution.q, range(task.facts.states), task.action_names())
 
 
 def show_marks(marks: Marks, json: bool) -> None:
@@ -101,9 +104,9 @@ def show_marks(marks: Marks, json: bool) -> None:
     print(optimum_line(optimum))
     print(
         f"At discount {optimum.discount:g}, its action is wrong in {len(mistakes):,} of "
-        f"{len(task.live):,} states" + (":" if mistakes else ".")
+        f"{len(optimum.finite.live):,} states" + (":" if mistakes else ".")
     )
-    names = task.column_names()
+    names = optimum.finite.action_names
     for state in mistakes[:FEW_STATES]:
         taken, right = names[marks.q[state].argmax()], names[optimum.policy[state]]
         print(f"  {task.entry_name(state)} takes {taken}, and {right} is better")
@@ -111,7 +114,7 @@ def show_marks(marks: Marks, json: bool) -> None:
         print("  ... --json lists them all")
     if more := len(marks.wrong) - len(mistakes):
         print(f"Following the table is not optimal from {more:,} more, which can lead to those.")
-    if board := board_of(task):
+    if board := task.board:
         policy = marks.q.argmax(axis=1)
         show_map(board, board.arrows(marks.q, policy), _walk(task, policy), mistakes)
     for advice in marks.diagnosis:
@@ -119,12 +122,13 @@ def show_marks(marks: Marks, json: bool) -> None:
         console.labelled("Advice:", advice)
 
 
-def _walk(task: FiniteTask, policy: Integers) -> list[int]:
+def _walk(task: Task, policy: Integers) -> list[int]:
     """The states of the one episode that a maze without slips has."""
-    board = board_of(task)
-    if board is None or not task.deterministic:
+    board = task.board
+    if board is None or not task.facts.deterministic:
         return []
-    path, standing = [board.layout.start_state], np.isin(np.arange(task.states), task.live)
+    path, standing = [board.layout.start_state], np.ones(task.facts.states, bool)
+    standing[task.unused] = False
     while standing[path[-1]]:
         standing[path[-1]] = False
         path.append(int(board.layout.destinations[path[-1], policy[path[-1]]]))

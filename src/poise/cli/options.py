@@ -21,13 +21,13 @@ def _whole(text: str) -> int:
     raise BadParameter(f"{text!r} is not a whole number")
 
 
-def count(about: str) -> Any:
+def count(about: str) -> object:
     return Option(help=about, parser=_whole, metavar="N")
 
 
 TaskName = Annotated[str, Argument(metavar="TASK", help="A built-in name, a map file, or gym:ID.")]
 RunFile = Annotated[Path, Argument(metavar="RUN.npz", help="A run file.")]
-Algo = Annotated[str, Option(help="The learner; see `poise list`.")]
+Algo = Annotated[str | None, Option(help="The learner.  [default: the first in `poise list`]")]
 Preset = Annotated[str, Option(help="default just works; textbook is the classic set-up.")]
 Steps = Annotated[int | None, count("Each seed's budget in steps.")]
 Episodes = Annotated[int | None, count("Each seed's budget in episodes.")]
@@ -56,7 +56,7 @@ OPTIONS |= {"jobs", "out", "config", "trials", "gif", "learning", "every", "dela
 OPTIONS |= {"poles", "method", "policy", "scheduler", "progress", "force"}
 
 
-def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
+def settings(assignments: list[str] | None, **options: object) -> dict[str, Any]:
     """The `--set` pairs, together with those options that are settings too."""
     values = {name: value for name, value in options.items() if value is not None}
     for assignment in assignments or ():
@@ -71,7 +71,7 @@ def settings(assignments: list[str] | None, **options: Any) -> dict[str, Any]:
     return values
 
 
-def value(text: str) -> Any:
+def value(text: str) -> object:
     """A TOML value, where a list needs no brackets and a word no quotes."""
     for toml in (text, f"[{text}]") if text else ():
         with suppress(tomllib.TOMLDecodeError, RecursionError):
@@ -79,11 +79,11 @@ def value(text: str) -> Any:
     return text.split(",") if "," in text else text
 
 
-def values(text: str | None) -> list[Any] | None:
+def values(text: str | None) -> list[object] | None:
     """A list, even of one."""
     parsed = None if text is None else value(text)
     return parsed if parsed is None or isinstance(parsed, list) else [parsed]
 
 
-def placed(start: str | None, goal: str | None, format: str | None) -> dict[str, Any]:
+def placed(start: str | None, goal: str | None, format: str | None) -> dict[str, object]:
     return {"start": values(start), "goal": values(goal), "format": format}

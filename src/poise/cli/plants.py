@@ -2,7 +2,6 @@
 
 from poise.cli import console
 from poise.control.analysis import Analysis, listed, polynomial
-from poise.domains.balance.task import BalanceTask
 from poise.evaluation.measures import Measures, bands
 from poise.evaluation.trials import Verdict
 from poise.plants.rig import Rig
@@ -10,13 +9,11 @@ from poise.settings import pairs
 
 
 def show_analysis(analysis: Analysis, json: bool) -> None:
-    facts, model, axes = analysis.as_dict(), analysis.model, analysis.task.axes
+    facts, model, axes = analysis.as_dict(), analysis.model, analysis.rig.axes
     if json:
         console.show_json(facts)
         return
-    print(
-        f"{analysis.task.name} about upright: z' = A z + B u, with {analysis.input} as the input u"
-    )
+    print(f"{analysis.name} about upright: z' = A z + B u, with {analysis.input} as the input u")
     console.labelled("Plant:", pairs(facts["settings"]))
     print()
     rows = zip(axes, analysis.A, analysis.B, strict=True)
@@ -35,19 +32,17 @@ def show_analysis(analysis: Analysis, json: bool) -> None:
     print(f"\nLQR, u = -K z, with Q = diag({listed(analysis.lqr_q)}) and R = {analysis.lqr_r:g}")
     print(f"  continuous: K = {listed(analysis.gain)}")
     print(f"    closed-loop poles: {listed(model.poles(analysis.gain), 5)}")
-    print(
-        f"  discrete at {analysis.task.rig.sample_time:g} s: K = {listed(analysis.discrete_gain)}"
-    )
+    print(f"  discrete at {analysis.rig.sample_time:g} s: K = {listed(analysis.discrete_gain)}")
     if analysis.wanted_poles:
         print(
             f"Poles placed at {listed(analysis.wanted_poles)}: K = {listed(facts['placed_gain'])}"
         )
 
 
-def show_measures(task: BalanceTask, verdict: Verdict) -> None:
+def show_measures(rig: Rig, verdict: Verdict) -> None:
     def row(measures: Measures) -> list[str]:
         fell = measures.fell_at is not None
-        never_up = fell and task.rig.hangs and measures.position.peak <= task.rig.reach
+        never_up = fell and rig.hangs and measures.position.peak <= rig.reach
         cells = [measures.trial, "not up" if never_up else console.number(measures.fell_at, ".2f")]
         for swing, form in ((measures.position, ".3f"), (measures.angle, ".2f")):
             never = swing.settling_time is None and not fell
@@ -55,7 +50,6 @@ def show_measures(task: BalanceTask, verdict: Verdict) -> None:
             cells += (format(value, form) for value in (swing.overshoot, swing.rms))
         return [*cells, f"{measures.effort:.2f}"]
 
-    rig = task.rig
     unit, measures = rig.position.unit, ["overshoot", "RMS"]
     headings = [
         "",
@@ -66,7 +60,7 @@ def show_measures(task: BalanceTask, verdict: Verdict) -> None:
         *measures,
         "effort",
     ]
-    units = ["trial", "s", "s", unit, unit, "s", "deg", "deg", f"{rig.drive.unit} RMS"]
+    units = ["trial", "s", "s", unit, unit, "s", "deg", "deg", f"{rig.input.unit} RMS"]
     console.table(headings, [units, *map(row, verdict.measures)])
     print(
         f"Settled is within {bands(rig)[0]:.3g} {unit}, or {bands(rig)[1]:.3g} degrees, for good."

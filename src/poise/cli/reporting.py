@@ -1,7 +1,7 @@
 """The commands that write pages."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -27,7 +27,7 @@ def report(
     print(f"Wrote {out}, with its figures and data in {out.with_suffix('')}_files")
 
 
-def _list(about: str) -> Any:
+def _list(about: str) -> object:
     return Option(metavar="A,B,...", help=f"Pendulum: {about}")
 
 

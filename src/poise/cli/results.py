@@ -1,22 +1,18 @@
 """What `train`, `resume` and `evaluate` print."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from poise.api.evaluation import Evaluation
 from poise.api.run import Run
 from poise.cli import console, lessons, maps, plants
-from poise.domains.balance.task import BalanceTask
 from poise.domains.finite.solution import Solution
-from poise.domains.maps.board import board_of
 from poise.domains.maps.layout import TRAP
-from poise.domains.maze.task import Maze
 from poise.domains.task import Task
 from poise.evaluation.scores import pooled_interval
 from poise.evaluation.trials import Trials
-from poise.settings import pairs
+from poise.settings import Json, pairs
 
 FEW = 8  # seeds that are listed one by one
 
@@ -24,10 +20,12 @@ FEW = 8  # seeds that are listed one by one
 def show_setup(run: Run, task: Task | None = None) -> None:
     setup, seeds = run.setup, run.seeds
     which = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {seeds[0]} to {seeds[-1]}"
-    print(f"{setup.algo} on {setup.task.name}, {setup.preset} preset, {which}")
+    print(f"{setup.method.name} on {setup.task.name}, {setup.preset} preset, {which}")
     own = (task or setup.task).settings.in_force()
     console.labelled("Task:", pairs(own))
-    console.labelled("Learner:", pairs({k: v for k, v in setup.method.items() if k not in own}))
+    console.labelled(
+        "Learner:", pairs({k: v for k, v in setup.plain_settings.items() if k not in own})
+    )
     console.labelled("Aids:", pairs(setup.aids) or "none")
 
 
@@ -40,7 +38,7 @@ def show(
 ) -> None:
     run = evaluation.run
     if json:
-        extras: dict[str, Any] = {"file": str(saved)} if saved else {}
+        extras: Json = {"file": str(saved)} if saved else {}
         console.show_json(
             evaluation.as_dict()
             | extras
@@ -62,7 +60,7 @@ def show(
     if show_q:
         lessons.show_table(run, evaluation.best)
     if saved:
-        moves = isinstance(run.task, Maze | BalanceTask)
+        moves = run.task.rig or (run.task.board and run.task.board.text)
         print(f"\nSaved {saved}. See it: poise {'watch' if moves else 'report'} {saved}")
 
 
@@ -84,7 +82,7 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
         columns |= {"return from": ".4g", "to": ".4g"}
         numbers = np.hstack([numbers, np.array([score.interval for score in scores], float)])
     if evaluation.trials:
-        rig = evaluation.trials.benches[0].task.rig
+        rig = evaluation.trials.benches[0].rig
         columns |= {
             "trials passed": ".3g",
             "endurance": ",.0f",
@@ -112,7 +110,7 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
 def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:
     run, best, task = evaluation.run, evaluation.best, optimum.task
     print(f"\n{maps.optimum_line(optimum)}")
-    path, board = evaluation.path(best) if task.deterministic else [], board_of(task)
+    path, board = evaluation.path(best) if task.facts.deterministic else [], task.board
     if path and board and task.settings.success is None:
         score, (gain, shortest, arrives) = evaluation.scores[best], optimum.score
         traps = int(np.sum(board.layout.cells.ravel()[np.unique(path[1:])] == TRAP))
@@ -133,7 +131,10 @@ def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:
         console.labelled(
             "", f"{alike if run.seeds[1:] else 'The greedy policy reaches'} {outcome}.", 0
         )
-    elif optimum.best_return > 0 <= min(s.returns for s in evaluation.scores) and not task.caveat:
+    elif (
+        optimum.best_return > 0 <= min(s.returns for s in evaluation.scores)
+        and not optimum.finite.caveat
+    ):
         shares = [score.returns / optimum.best_return for score in evaluation.scores]
         print(
             f"The greedy policy reaches {min(shares):.1%} of it"
@@ -147,11 +148,11 @@ def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:
     print()
     if in_full:
         print(f"Seed {evaluation.run.seeds[evaluation.best]}:")
-        plants.show_measures(trials.benches[0].task, trials.verdicts[evaluation.best])
+        plants.show_measures(trials.benches[0].rig, trials.verdicts[evaluation.best])
         print()
-    plants.show_verdicts(trials.benches[0].task.rig, trials.verdicts)
+    plants.show_verdicts(trials.benches[0].rig, trials.verdicts)
     if evaluation.lqr:
-        plants.show_verdicts(trials.benches[0].task.rig, [evaluation.lqr], "LQR")
+        plants.show_verdicts(trials.benches[0].rig, [evaluation.lqr], "LQR")
 
 
 def show_controller(name: str, trials: Trials, json: bool) -> None:
@@ -163,6 +164,6 @@ def show_controller(name: str, trials: Trials, json: bool) -> None:
     console.labelled("Task:", pairs(facts["settings"]))
     console.labelled("Tuning:", pairs(facts["controller"]))
     print()
-    plants.show_measures(trials.benches[0].task, trials.verdicts[0])
+    plants.show_measures(trials.benches[0].rig, trials.verdicts[0])
     print()
-    plants.show_verdicts(trials.benches[0].task.rig, trials.verdicts, name.upper())
+    plants.show_verdicts(trials.benches[0].rig, trials.verdicts, name.upper())

@@ -1,25 +1,25 @@
 """The few Numba helpers: parts, cached kernels, per-seed memory and random streams."""
 
-from poise.compile.block import Block, lanes
 from poise.compile.kernel import Kernel
-from poise.compile.memory import Flags, Floats, Integers, Memory
-from poise.compile.parts import inline, part
-from poise.compile.tuples import Vector, column, largest, pick, put, set_column
+from poise.compile.memory import Array, Flags, Floats, Integers, Memory
+from poise.compile.parts import Switch, inline, part, switch
+from poise.compile.random import Context
+from poise.compile.tuples import Vector, largest, pick, put
 
 __all__ = [
-    "Block",
+    "Array",
+    "Context",
     "Flags",
     "Floats",
     "Integers",
     "Kernel",
     "Memory",
+    "Switch",
     "Vector",
-    "column",
     "inline",
-    "lanes",
     "largest",
     "part",
     "pick",
     "put",
-    "set_column",
+    "switch",
 ]

@@ -11,41 +11,43 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
 import numpy as np
 from llvmlite.binding import get_host_cpu_name
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
 
-from poise.compile.parts import OPTIONS
+from poise.compile.backend import OPTIONS, TARGET, cache_on_disk
 from poise.compile.waiting import abandonable
 from poise.errors import PoiseError, at_line, is_users
 from poise.version import source_digest
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 log = logging.getLogger("poise")
 _compiling = threading.Lock()
 
 
-class Kernel:
+class Kernel(Generic[Arguments, Result]):
     """A function of parts, compiled once for each combination of their classes."""
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
         self.function = function
-        self._compiled: dict[Any, Callable[..., Any]] = {}
+        self._compiled: dict[object, Callable[Arguments, Result]] = {}
 
-    def __call__(self, *arguments: Any) -> Any:
-        return self.compiled_for(*arguments)(*arguments)
+    def __call__(self, *arguments: Arguments.args, **none: Arguments.kwargs) -> Result:
+        return self.compiled_for(*arguments, **none)(*arguments, **none)
 
-    def compiled_for(self, *arguments: Any) -> Callable[..., Any]:
+    def compiled_for(
+        self, *arguments: Arguments.args, **none: Arguments.kwargs
+    ) -> Callable[Arguments, Result]:
         """The machine code for arguments of exactly these types. It does not check them again."""
         outline = _outline(arguments)
         if outline not in self._compiled:
             abandonable(lambda: self._compile(outline, tuple(map(numba.typeof, arguments))))
         return self._compiled[outline]
 
-    def _compile(self, outline: Any, signature: tuple[Any, ...]) -> None:
+    def _compile(self, outline: object, signature: tuple[Any, ...]) -> None:
         with _compiling:
             if outline not in self._compiled:
                 with _blaming_own_parts(signature):
@@ -55,16 +57,14 @@ class Kernel:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
         homes = [home for kind in signature for home in _homes(kind)]
-        digest = hashlib.sha256(
-            repr((source_digest(), signature, homes, sys.version, get_host_cpu_name())).encode()
-        )
+        facts = repr((signature, homes, sys.version, get_host_cpu_name(), TARGET))
+        digests = f"{source_digest()[:10]}{hashlib.sha256(facts.encode()).hexdigest()[:16]}"
         variant = FunctionType(self.function.__code__, self.function.__globals__)
-        variant.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:20]}"
-        dispatcher: Any = numba.njit(nogil=True, **OPTIONS)(variant)
+        variant.__qualname__ = f"{self.function.__name__}_{digests}"
+        dispatcher = numba.njit(nogil=True, **OPTIONS)(variant)
         # No digest can cover all that a user's own part may call, so that is never cached.
         if all(home.startswith("poise.") for home in homes):
-            with suppress(RuntimeError):  # there is no folder to write to
-                dispatcher._cache = _ForgivingCache(variant)
+            cache_on_disk(dispatcher, _before_compiling)
         return dispatcher
 
 
@@ -86,35 +86,15 @@ def _blaming_own_parts(signature: tuple[Any, ...]) -> Iterator[None]:
         raise PoiseError(f"Numba cannot compile your part: {cause[:200]}{where}") from None
 
 
-class _ForgivingCache(FunctionCache):
-    """A damaged or unwritable cache costs a recompile and nothing else.
-
-    Damaged machine code could crash the process, so a seal vouches for a variant's files.
-    """
-
-    def __init__(self, function: Any) -> None:
-        super().__init__(function)
-        self._seal = Path(self.cache_path, f"{function.__qualname__}.seal")
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        with suppress(Exception):
-            sealed = self._seal.read_bytes() == self._digest()
-            rtsys.initialize(target_context)  # Numba would import its whole compiler here too
-            if sealed and (loaded := self._load_overload(sig, target_context)):
-                return loaded
-        _announce()
-        return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(Exception):
-            self.flush()
-            super().save_overload(sig, data)
-            self._seal.write_bytes(self._digest())
-
-    def _digest(self) -> bytes:
-        base = Path(self.cache_path, self._impl.filename_base)
-        files = (base.with_name(base.name + ending) for ending in (".nbi", ".1.nbc"))
-        return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()
+@cache
+def _before_compiling(folder: Path) -> None:
+    """Say so, and delete what other versions of the source left, which nothing will load again."""
+    _announce()
+    with suppress(OSError):
+        for file in folder.iterdir():
+            cached = re.search(r"_([0-9a-f]{20,26})(-.*\.nb[ic]|\.seal)$", file.name)
+            if cached and not cached[1].startswith(source_digest()[:10]):
+                file.unlink()
 
 
 @cache
@@ -122,7 +102,7 @@ def _announce() -> None:
     log.info("Compiling for this kind of run, which takes a few seconds the first time only.")
 
 
-def _outline(value: Any) -> Any:
+def _outline(value: object) -> object:
     """All that decides a value's type, found far faster than Numba would."""
     if isinstance(value, tuple):
         return type(value), *map(_outline, value)

@@ -1,59 +1,74 @@
 """All that changes during a run, held in arrays with one row for each seed.
 
-Parts ask for what they need by name while they are built. That one list is what is
-checked against the size limit, saved in a run file, and checked when a file is opened.
+A part asks for an array by name while it is built, and gets the first seed's row, so it is written
+for one seed. That one list of arrays is what is checked against the size limit, saved in a run
+file, and checked when a file is opened.
 """
 
 from collections.abc import Mapping
 from math import prod
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from poise.compile.backend import moving_arrays
+from poise.compile.parts import compiled_as
 from poise.errors import PoiseError
 
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int64]
+Array: TypeAlias = NDArray[Any]  # of any kind of number
+Part = TypeVar("Part")
 
 MAX_BYTES = 4 * 2**30
 MAX_COUNT = 2**60
+CACHE_LINE = 64  # bytes
+
+
+def aligned(size: int) -> Array:
+    """So many zero bytes, which begin a cache line."""
+    room = np.zeros(size + CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % CACHE_LINE :][:size]
 
 
 class Memory:
     def __init__(self, seeds: int) -> None:
         self.seeds = seeds
-        self.arrays: dict[str, NDArray[Any]] = {}
-        self.fields: dict[str, tuple[type, tuple[int, ...]]] = {}
+        self.arrays: dict[str, Array] = {}
         self._bounds: dict[str, int] = {}
+        self._rows = np.arange(seeds)
         self.size = 0  # bytes
 
     def floats(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
-        """A new array, seeds x shape."""
-        array = self._allocate(name, shape, np.float64)
+        """A new array for each seed. Without a shape it holds one number, at index 0."""
+        row = self._allocate(name, shape, np.dtype(float))
         if fill:  # zeros cost no memory until they are used
-            array.fill(fill)
-        return array
+            self.arrays[name].fill(fill)
+        return row
 
     def integers(self, name: str, *shape: int, below: int = MAX_COUNT) -> Integers:
         """The same for counts and indices, which stay in [0, below)."""
         self._bounds[name] = below
-        return self._allocate(name, shape, np.int64)
+        return self._allocate(name, shape, np.dtype(np.int64))
 
-    def scratch(self, names: str, kind: type, *shape: int) -> None:
-        """Fields of the block that need not outlive a step."""
-        self.fields.update(dict.fromkeys(names.split(), (kind, shape)))
+    def rows(self) -> Integers:
+        """Each seed's place among the seeds, at index 0. It is no part of what is saved."""
+        return self._rows[:1]
 
-    def carried(self, name: str, kind: type, *shape: int, below: int = MAX_COUNT) -> None:
-        """A field of the block that each seed carries from step to step."""
-        self.scratch(name, kind, *shape)
-        if kind is float:
-            self.floats(name, *shape)
-        else:
-            self.integers(name, *shape, below=below)
+    def spread(self, part: Part) -> Part:
+        """The part for all seeds at once, which `of_seed` takes one of."""
+        if isinstance(part, np.ndarray):
+            arrays = *self.arrays.values(), self._rows[:]
+            homes = (array for array in arrays if array.base is part.base)
+            home = next(homes, None)
+            return cast(Part, part if home is None else PerSeed(part, home.strides[0]))
+        if isinstance(part, tuple) and hasattr(part, "_fields"):
+            return type(part)(*map(self.spread, part))
+        return part
 
-    def restore(self, saved: Mapping[str, NDArray[Any]]) -> None:
+    def restore(self, saved: Mapping[str, Array]) -> None:
         """Take over saved arrays. Compiled code trusts them, so they are checked here."""
         for name, array in self.arrays.items():
             stored = saved.get(name)
@@ -72,7 +87,33 @@ class Memory:
                 f"{MAX_BYTES // 2**30} GiB: use fewer seeds or a smaller table"
             )
 
-    def _allocate(self, name: str, shape: tuple[int, ...], dtype: type) -> NDArray[Any]:
-        self.reserve(8 * self.seeds * prod(shape))
-        self.arrays[name] = np.zeros((self.seeds, *shape), dtype)
-        return self.arrays[name]
+    def _allocate(self, name: str, shape: tuple[int, ...], kind: np.dtype[Any]) -> Array:
+        # With an odd number of lines each, seeds share none, and their hot entries do not all
+        # compete for the same few places in the cache.
+        size = kind.itemsize * prod(shape)
+        stride = CACHE_LINE * (-(-size // CACHE_LINE) | 1)
+        self.reserve(self.seeds * stride)
+        room = aligned((self.seeds + 1) * stride)  # with a spare row, for lanes that have no seed
+        rows = room.reshape(-1, stride)[: self.seeds, :size].view(kind)
+        self.arrays[name] = rows.reshape(self.seeds, *shape)
+        return np.reshape(rows[0], shape or 1)
+
+
+class PerSeed(NamedTuple):
+    first: Array
+    stride: int  # bytes to the next seed's
+
+
+def of_seed(part: Part, row: int) -> Part:
+    """One seed's part, out of a part that is spread."""
+    if isinstance(part, PerSeed):
+        first, base = part.first, cast(Array, part.first.base)
+        offset = first.ctypes.data - base.ctypes.data + int(row) * part.stride
+        return cast(Part, np.ndarray(first.shape, first.dtype, base, offset * bool(first.size)))
+    if isinstance(part, tuple) and hasattr(part, "_fields"):
+        return type(part)(*(of_seed(member, row) for member in part))
+    return part
+
+
+_moved = moving_arrays(PerSeed)
+compiled_as(of_seed)(lambda *_: lambda part, row: _moved(part, row))

@@ -1,29 +1,15 @@
-"""Conversions between kinds of number, in the forms that compile best."""
-
-from typing import Any
+"""Arithmetic, and conversions between kinds of number, in the forms that compile best."""
 
 import numpy as np
 from numba import types
-from numba.extending import overload
 
-from poise.compile.parts import INLINED, inline
-
-# Floats near this one are 1 apart, so their low bits count like an integer's. Without AVX-512,
-# that is the only way to convert a whole vector. It is exact for numbers up to 2**51 in size.
-SHIFT = 1.5 * 2**52
-SHIFT_BITS = int(np.float64(SHIFT).view(np.int64))
+from poise.compile import backend
+from poise.compile.parts import compiled_as, inline
 
 
-@inline
 def whole(number: float) -> int:
-    """The nearest integer."""
-    return int(np.float64(number + SHIFT).view(np.int64)) - SHIFT_BITS
-
-
-@inline
-def real(count: Any) -> Any:
-    """An integer, or an array of them, as floats."""
-    return np.int64(np.int64(count) + SHIFT_BITS).view(np.float64) - SHIFT
+    """Without its fraction. It must fit 32 bits, which any processor converts a vector of."""
+    return int(number)
 
 
 def unsigned(number: float) -> int:
@@ -31,6 +17,40 @@ def unsigned(number: float) -> int:
     return int(number) & 0xFFFFFFFFFFFFFFFF
 
 
-@overload(unsigned, jit_options=INLINED, strict=False)
-def _unsigned(number: Any) -> Any:
-    return lambda number: types.uint64(number)
+def signed(number: int) -> int:
+    """Compiled, a signed and an unsigned number in one sum or variable would make a float."""
+    return int(number)
+
+
+def word(number: int) -> int:
+    """The number modulo 2**32. A vector holds twice as many of those."""
+    return int(number) & 0xFFFFFFFF
+
+
+def fused(first: float, second: float, third: float) -> float:
+    """first * second + third. Compiled, it rounds once, alike at every call and vector width."""
+    return first * second + third
+
+
+def bit_length(number: int) -> int:
+    return int(number).bit_length()
+
+
+def lowest_bit(bits: int) -> int:
+    return (bits & -bits).bit_length() - 1
+
+
+compiled_as(whole)(lambda _: lambda number: types.int64(np.int32(number)))
+compiled_as(unsigned)(lambda _: lambda number: types.uint64(number))
+compiled_as(signed)(lambda _: lambda number: types.int64(number))
+compiled_as(word)(lambda _: lambda number: types.uint32(number))
+compiled_as(fused)(lambda *_: lambda a, b, c: backend.fused_multiply_add(a, b, c))
+compiled_as(bit_length)(lambda _: lambda number: 64 - backend.leading_zeros(types.int64(number)))
+compiled_as(lowest_bit)(lambda _: lambda bits: backend.trailing_zeros(bits))
+
+
+@inline
+def clipped(value: float, low: float, high: float) -> float:
+    """Even a NaN lands in the range, so no state can point outside a table."""
+    value = value if value > low else low
+    return value if value < high else high

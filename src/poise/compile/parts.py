@@ -4,67 +4,66 @@ A part's class picks the code and its fields are run-time values. A kernel there
 compiles once for each combination of classes, and that code can be cached on disk.
 """
 
+from collections import namedtuple
 from collections.abc import Callable
-from functools import partial
 from inspect import isfunction
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
-from numba import types
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
-from numba.extending import infer_getattr, lower_builtin, overload
+from numba.extending import overload
+
+from poise.compile.backend import INLINED, allow_method
 
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# A call or a division check left in a loop stops LLVM from vectorising it. Kernels
-# allocate nothing, so they need no reference counts either.
-OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-INLINED = {**OPTIONS, "forceinline": True}
 
-_methods: set[Callable[..., Any]] = set()
-
-
-def inline(function: Function, **options: Any) -> Function:
+def inline(function: Function) -> Function:
     """Let compiled code call a plain function."""
-    overload(function, jit_options=INLINED | options, strict=False)(lambda *_: function)
+    compiled_as(function)(lambda *_: function)
     return function
+
+
+def compiled_as(function: Callable[..., Any]) -> Any:
+    """Marks what picks, from the types of its arguments, the code that stands for this function."""
+    return overload(function, jit_options=INLINED, strict=False)
 
 
 def part(cls: Class) -> Class:
     """Let compiled code call the methods of a NamedTuple class."""
     for name, method in vars(cls).items():
-        if isfunction(method) and not name.startswith("_") and method not in _methods:
-            _methods.add(inline(method))
-            lower_builtin((part, method), types.VarArg(types.Any))(partial(_call, method))
+        if isfunction(method) and not name.startswith("_") and allow_method(method):
+            inline(method)
     return cls
 
 
-@infer_getattr
-class _Methods(AttributeTemplate):
-    """Types `some_part.verb(...)` as a call of that class's function on the part."""
+@dataclass_transform(frozen_default=True)
+class Inheriting(type):
+    """Makes classes that are parts and, unlike NamedTuples, inherit fields and methods."""
 
-    key = types.BaseNamedTuple
-
-    def generic_resolve(self, owner: Any, name: str) -> Any:
-        method = getattr(owner.instance_class, name, None)
-        if method not in _methods:
-            return None
-        function = self.context.resolve_value_type(method)
-
-        class Call(AbstractTemplate):
-            key = (part, method)
-
-            def generic(self, args: Any, kws: Any) -> Any:
-                return function.get_call_type(self.context, (owner, *args), kws).as_method()
-
-        return types.BoundFunction(Call, owner)
+    def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "Inheriting":
+        draft = type(name, (), body)
+        own = list(draft.__annotations__)
+        fields = [field for base in bases for field in getattr(base, "_fields", ())] + own
+        defaults = [body.pop(field) for field in own if field in body]
+        row = namedtuple(name, fields, defaults=defaults)  # type: ignore[misc]
+        return part(super().__new__(cls, name, (row, *bases), body))
 
 
-def _call(method: Any, context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    function = context.typing_context.resolve_value_type(method)
-    signature = function.get_call_type(context.typing_context, signature.args, {})
-    compiled = context.get_function(function, signature)
-    context.add_linking_libs(getattr(compiled, "libs", ()))
-    if len(arguments) < len(signature.args):  # Numba drops a receiver that has no fields
-        arguments = [context.get_constant_undef(signature.args[0]), *arguments]
-    return compiled(builder, arguments)
+@part
+class On(NamedTuple):
+    def on(self) -> bool:
+        return True
+
+
+@part
+class Off(NamedTuple):
+    def on(self) -> bool:
+        return False
+
+
+Switch = On | Off
+
+
+def switch(on: object) -> Switch:
+    """A choice that is made when compiling, so that what is off costs nothing."""
+    return On() if on else Off()

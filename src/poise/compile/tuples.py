@@ -3,10 +3,9 @@
 from typing import Any, TypeVar
 
 import numpy as np
-from numba.cpython.unsafe.tuple import tuple_setitem
-from numba.extending import overload
 
-from poise.compile.parts import INLINED, inline
+from poise.compile.backend import tuple_setitem
+from poise.compile.parts import compiled_as, inline
 
 Item = TypeVar("Item")
 Vector = tuple[float, ...]
@@ -17,17 +16,17 @@ def put(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
-@overload(put, jit_options=INLINED, strict=False)
+@compiled_as(put)
 def _put(*_: Any) -> Any:
     return lambda items, index, item: tuple_setitem(items, index, item)
 
 
 def column(rows: Any, lane: int) -> tuple[Any, ...]:
     """One lane of a block's field."""
-    return tuple(rows[:, lane])
+    return tuple(rows[:, lane].tolist())
 
 
-@overload(column, jit_options=INLINED, strict=False)
+@compiled_as(column)
 def _column(rows: Any, lane: Any) -> Any:
     zeros = (rows.dtype(0),) * rows.shape[0]
 

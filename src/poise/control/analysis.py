@@ -3,21 +3,28 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from poise.compile import Floats, Vector
 from poise.control.linear import Linear
-from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError
+from poise.plants.rig import Rig
+from poise.settings import Json
+
+if TYPE_CHECKING:
+    from control import StateSpace, TransferFunction
 
 
 @dataclass(frozen=True)
 class Analysis:
     """Gains are for u = -K z, in SI units and radians."""
 
-    task: BalanceTask
+    name: str
+    rig: Rig
+    settings: Json  # the task's
     input: str
     model: Linear
     lqr_q: Vector
@@ -43,19 +50,19 @@ class Analysis:
 
     @cached_property
     def discrete_gain(self) -> Floats:
-        return self.model.sampled(self.task.rig.sample_time).lqr(self.lqr_q, self.lqr_r)
+        return self.model.sampled(self.rig.sample_time).lqr(self.lqr_q, self.lqr_r)
 
     @property
     def left_out(self) -> str:
         """What the model lacks of the plant, if anything."""
-        names = [(*self.task.axes, self.task.rig.drive.name)[axis] for axis in self.model.jumps]
+        names = [(*self.rig.axes, self.rig.input.name)[axis] for axis in self.model.jumps]
         said = f"The rates jump where {' or '.join(names)} is 0, as with dry friction."
         return f"{said} This model is of the smooth part, without that." if names else ""
 
     @property
     def outputs(self) -> dict[str, int]:
         """The coordinates that sensors measure."""
-        return {name: axis for axis, name in enumerate(self.task.axes) if axis % 2 == 0}
+        return {name: axis for axis, name in enumerate(self.rig.axes) if axis % 2 == 0}
 
     @property
     def observable_ranks(self) -> dict[str, int]:
@@ -64,16 +71,20 @@ class Analysis:
         return {name: self.model.observable_rank(axes) for name, axes in sensors.items()}
 
     @property
-    def system(self) -> Any:
+    def system(self) -> "StateSpace":
         """A python-control `StateSpace`, from the input to the measured coordinates."""
         import control
 
         sensors = np.eye(len(self.B))[list(self.outputs.values())]
-        names = {"states": self.task.axes, "outputs": list(self.outputs), "inputs": self.input}
+        names = {
+            "states": self.rig.axes,
+            "outputs": list(self.outputs),
+            "inputs": self.input,
+        }
         return control.ss(self.A, self.B[:, None], sensors, 0, **names)
 
     @property
-    def transfer_functions(self) -> dict[str, Any]:
+    def transfer_functions(self) -> "dict[str, TransferFunction]":
         """A minimal python-control `TransferFunction` for each measured coordinate."""
         import control
 
@@ -95,7 +106,7 @@ class Analysis:
             raise PoiseError("the poles cannot be placed: the input cannot steer the plant")
         return np.asarray(control.acker(self.A, self.B[:, None], wanted)).ravel()
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         def pairs(poles: np.ndarray) -> list[list[float]]:
             return [[pole.real, pole.imag] for pole in poles.tolist()]
 
@@ -104,8 +115,8 @@ class Analysis:
             {"placed_gain": self.place(self.wanted_poles).tolist()} if self.wanted_poles else {}
         )
         return {
-            "settings": self.task.settings.in_force(),
-            "states": self.task.axes,
+            "settings": self.settings,
+            "states": self.rig.axes,
             "input": self.input,
             "A": self.A.tolist(),
             "B": self.B.tolist(),
@@ -137,7 +148,7 @@ def polynomial(coefficients: Floats, digits: int = 7) -> str:
     return " ".join(terms).removeprefix("+ ")
 
 
-def listed(values: Any, digits: int = 7) -> str:
+def listed(values: ArrayLike, digits: int = 7) -> str:
     """Real or complex numbers, with commas between them."""
     return ", ".join(
         f"{value if value.imag else value.real:.{digits}g}" for value in np.ravel(values)

@@ -1,13 +1,13 @@
 """LQR and cascaded PID. Their default tuning follows from the rig's model and limits."""
 
 from math import inf, sqrt
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from poise.compile import Vector, part
+from poise.compile.numbers import clipped
 from poise.control.linear import Linear, linearise
-from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError
-from poise.features.features import clipped
+from poise.plants.rig import Rig
 from poise.settings import Settings, setting
 
 Gains = tuple[float, float, float]
@@ -17,11 +17,11 @@ Gains = tuple[float, float, float]
 class StateFeedback(NamedTuple):
     gain: Vector
 
-    def command(self, state: Vector, sums: Vector) -> tuple[float, Vector]:
-        drive = 0.0
+    def act(self, state: Vector, integrals: Vector) -> tuple[float, Vector]:
+        control = 0.0
         for axis in range(len(state)):
-            drive -= self.gain[axis] * state[axis]
-        return drive, sums
+            control -= self.gain[axis] * state[axis]
+        return control, integrals
 
 
 @part
@@ -34,21 +34,21 @@ class Cascade(NamedTuple):
     outer: Gains
     inner: Gains
     lean_limit: float
-    drive_limit: float
+    input_limit: float
     sample_time: float
 
-    def command(self, state: Vector, sums: Vector) -> tuple[float, Vector]:
-        wanted = self.outer[0] * state[0] + self.outer[1] * sums[0] + self.outer[2] * state[1]
+    def act(self, state: Vector, integrals: Vector) -> tuple[float, Vector]:
+        wanted = self.outer[0] * state[0] + self.outer[1] * integrals[0] + self.outer[2] * state[1]
         error = clipped(wanted, -self.lean_limit, self.lean_limit) - state[2]
-        drive = self.inner[0] * error + self.inner[1] * sums[1] - self.inner[2] * state[3]
-        return drive, (
-            sums[0] + self.sample_time * state[0] * (abs(wanted) < self.lean_limit),
-            sums[1] + self.sample_time * error * (abs(drive) < self.drive_limit),
+        control = self.inner[0] * error + self.inner[1] * integrals[1] - self.inner[2] * state[3]
+        return control, (
+            integrals[0] + self.sample_time * state[0] * (abs(wanted) < self.lean_limit),
+            integrals[1] + self.sample_time * error * (abs(control) < self.input_limit),
         )
 
 
-def model_of(task: BalanceTask) -> Linear:
-    return linearise(task.rig.plant, (*task.axes, task.rig.drive.name))
+def model_of(rig: Rig) -> Linear:
+    return linearise(rig.plant, (*rig.axes, rig.input.name))
 
 
 class LqrSettings(Settings):
@@ -57,19 +57,19 @@ class LqrSettings(Settings):
     )
     lqr_r: float = setting(1.0, "the weight of the input", gt=0)
 
-    def weights(self, task: BalanceTask) -> tuple[Vector, float]:
+    def weights(self, rig: Rig) -> tuple[Vector, float]:
         """By default, full input costs as much as the angle limit, or twice the position limit.
 
         Reaching the angle limit within 0.1 s costs the same, which damps a pole that is too long.
         """
-        sizes = [2 * task.rig.limits[0], inf]
-        for limit in task.rig.limits[2::2]:
+        sizes = [2 * rig.limits[0], inf]
+        for limit in rig.limits[2::2]:
             sizes += limit, limit / 0.1
-        bryson = tuple((task.rig.drive_limit / size) ** 2 for size in sizes)
+        bryson = tuple((rig.input_limit / size) ** 2 for size in sizes)
         return bryson if self.lqr_q is None else self.lqr_q, self.lqr_r
 
-    def controller(self, task: BalanceTask) -> StateFeedback:
-        gain = model_of(task).sampled(task.rig.sample_time).lqr(*self.weights(task))
+    def controller(self, rig: Rig) -> StateFeedback:
+        gain = model_of(rig).sampled(rig.sample_time).lqr(*self.weights(rig))
         return StateFeedback(tuple(gain.tolist()))
 
 
@@ -77,10 +77,10 @@ class PidSettings(Settings):
     position_pid: Gains | None = setting(None, "P, I and D from position to lean", "SI, radians")
     angle_pid: Gains | None = setting(None, "P, I and D from angle to input", "SI, radians")
 
-    def controller(self, task: BalanceTask) -> Cascade:
-        if task.rig.poles > 1:
+    def controller(self, rig: Rig) -> Cascade:
+        if rig.poles > 1:
             raise PoiseError("pid holds one pole: use lqr")
-        a, b, *_ = model_of(task)
+        a, b, *_ = model_of(rig)
         if not (a[3, 2] > 0 and b[3] and b[1] * a[3, 2] != a[1, 2] * b[3]):
             raise PoiseError("pid holds a pole that falls, and that moves its cart: use lqr")
         falling = sqrt(a[3, 2])  # the rate at which the pole falls
@@ -93,13 +93,13 @@ class PidSettings(Settings):
         return Cascade(
             _floats(self.position_pid or outer),
             _floats(self.angle_pid or inner),
-            task.rig.limits[2] / 2,
-            task.rig.drive_limit,
-            task.rig.sample_time,
+            rig.limits[2] / 2,
+            rig.input_limit,
+            rig.sample_time,
         )
 
 
-def _floats(gains: Any) -> Gains:
+def _floats(gains: Gains) -> Gains:
     return float(gains[0]), float(gains[1]), float(gains[2])
 
 

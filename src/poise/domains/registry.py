@@ -2,90 +2,43 @@
 
 import os
 import reprlib
-import sys
-from collections.abc import Callable, Mapping
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, TypeAlias, Union
 
-from poise.domains.balance.own import Balance
-from poise.domains.balance.task import BalanceTask, CartPole, Double, Rotary, SwingUp
-from poise.domains.balance.twin import GymCartPole
-from poise.domains.finite.task import FiniteTask, Tabulated
-from poise.domains.gym.mountain_car import MountainCar
-from poise.domains.gym.spaces import Spaces
-from poise.domains.gym.stepped import Stepped
-from poise.domains.maze.task import Maze
-from poise.domains.task import Task
+from poise.domains.task import Domain, Task
 from poise.errors import PoiseError, unknown
-from poise.planners.model import Outcomes
+from poise.files.reading import PathLike
+from poise.settings import Given
 
-TASKS: dict[str, tuple[Callable[[], Task], str]] = {
-    "maze": (Maze, "the classic treasure maze; or give a map file's path"),
-    "cartpole": (CartPole, "a pole on a cart, with every parameter settable"),
-    "swingup": (SwingUp, "the same, from hanging"),
-    "rotary": (Rotary, "a pole on a turning arm, driven by a voltage"),
-    "double": (Double, "two links on a cart"),
-    "gym:CartPole-v1": (GymCartPole, "a compiled twin of Gymnasium's"),
-    "gym:MountainCar-v0": (MountainCar, "likewise; or give gym: and any other environment's id"),
-}
+if TYPE_CHECKING:
+    from poise.domains.gym.spaces import GymEnv
+
+TaskLike: TypeAlias = Union[Task, PathLike, "GymEnv"]
+MODULES = ("maze.task", "balance.domain", "finite.task", "gym.domain")
+DOMAINS: list[Domain] = [import_module(f"poise.domains.{name}").DOMAIN for name in MODULES]
+TASKS = {name: entry for domain in DOMAINS for name, entry in domain.built_in.items()}
+STORED = {kind: restore for domain in DOMAINS for kind, restore in domain.stored.items()}
 
 
-def open_task(task: Any) -> Task:
+def open_task(task: TaskLike) -> Task:
     if isinstance(task, Task):
         return task
-    if "gymnasium" in sys.modules and isinstance(task, sys.modules["gymnasium"].Env):
-        return _bridge().from_object(task)  # type: ignore[no-any-return]
-    if hasattr(task, "step") and hasattr(task, "reset"):
-        raise PoiseError("an environment must be an instance of a subclass of gymnasium.Env")
-    if not isinstance(task, str | os.PathLike):
-        raise PoiseError(
-            f"a task is a name, a path, a task object or an environment, not {reprlib.repr(task)}"
-        )
-    if task in TASKS:
-        return TASKS[str(task)][0]()
-    if str(task).startswith("gym:"):
-        return _bridge().from_name(str(task))  # type: ignore[no-any-return]
-    if os.path.exists(task):
-        return Maze.read(task)
-    raise unknown("task", str(task), TASKS, "there is no such file; `poise list` has the names")
+    if isinstance(task, str) and task in TASKS:
+        return TASKS[task][0]()
+    for domain in reversed(DOMAINS):  # a maze comes last, because it takes any file
+        if opened := domain.opened(task):
+            return opened
+    if isinstance(task, str | os.PathLike):
+        raise unknown("task", str(task), TASKS, "there is no such file; `poise list` has the names")
+    raise PoiseError(
+        f"a task is a name, a path, a task object or an environment, not {reprlib.repr(task)}"
+    )
 
 
-def open_plant(plant: Any) -> BalanceTask:
-    if not isinstance(task := open_task(plant), BalanceTask):
-        raise PoiseError(f"{task.name} is not a plant: try cartpole")
-    return task
-
-
-def open_finite(finite: Any) -> FiniteTask:
-    if not isinstance(task := open_task(finite), FiniteTask):
-        raise PoiseError(
-            f"{task.name} has no exact answer: it is not a map, an MDP or a true P table"
-        )
-    return task
-
-
-def stored_task(source: Mapping[str, Any]) -> Task:
+def stored_task(source: Given) -> Task:
     """The task of a run file. It opens no file and imports no module that the file names."""
-    name = str(source["name"])
-    match source.get("kind"):
-        case "map":
-            return Maze(str(source["map"]), name=name)
-        case "table":
-            outcomes = Outcomes(*(source[field] for field in Outcomes._fields))
-            return Tabulated(
-                outcomes, name, str(source["map"]), tuple(source["moves"]), source["goals"]
-            )
-        case "plant":
-            return Balance.absent(name, source["fields"])
-        case "environment":
-            spaces, made = Spaces(**source["spaces"]), bool(source["made"])
-            env = _bridge().remake(name, spaces) if made else None
-            return Stepped(spaces, int(source["limit"]), name, env, made)
-    if (built_in := source.get("built_in", name)) not in TASKS:
-        raise unknown("task", built_in, TASKS)
-    return TASKS[built_in][0]().named(name)
-
-
-def _bridge() -> Any:
-    from poise.domains.gym import bridge
-
-    return bridge
+    if source.get("kind") in STORED:
+        return STORED[source["kind"]](source)
+    if (name := source.get("built_in", source["name"])) not in TASKS:
+        raise unknown("task", name, TASKS)
+    return TASKS[name][0]().named(str(source["name"]))

@@ -1,122 +1,168 @@
-"""What every task declares."""
+"""A task: a problem's settings and facts, its env, and the records that only some problems have."""
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from typing import Any, ClassVar, Self
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from poise.agents.agent import Traits
 from poise.compile import Integers, Memory, Vector
-from poise.envs.env import Dynamics
+from poise.domains.maps.board import Board
+from poise.envs.env import Env
 from poise.errors import PoiseError, trying, yes_or_no
 from poise.files.reading import PathLike
-from poise.settings import FUNCTION, Settings, TaskSettings, refuse_unknown, shown
+from poise.planners.model import Finite
+from poise.plants.rig import Rig
+from poise.settings import FUNCTION, Given, Json, Settings, TaskSettings, refuse_unknown, shown
 
 PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-up, with no aids"}
+
+
+class Facts(NamedTuple):
+    """What a task declares. Nothing guesses these from rewards."""
+
+    limit: int  # of an episode, where no setting gives one
+    states: int = 0  # how many, if they are numbered
+    axes: tuple[str, ...] = ()  # or else those of a continuous state
+    deterministic: bool = False  # one greedy episode tells all
+    haste: int = 0  # 1 where the aim is to arrive, -1 where it is to last, and 0 if that is unknown
+    serial: bool = False  # it lives in Python, and can play one episode at a time
+    branching: int = 32  # room for the different outcomes of one action, in a learned model
 
 
 class Task(ABC):
     name: str
     path: PathLike | None = None  # the file that it was read from
-    # Two groups of settings: those that define the problem, and those that help a learner.
-    Own: ClassVar[type[TaskSettings]] = TaskSettings
-    AidSettings: ClassVar[type[Settings]] = Settings
-    axes: tuple[str, ...] = ()  # of a continuous state
-    states: int = 0  # how many, if they are numbered
-    deterministic = False  # one greedy episode tells all
-    haste = 0  # 1 where the aim is to arrive, -1 where it is to last, and 0 if that is unknown
-    serial = False  # it lives in Python, and can play one episode at a time
     own_part = ""  # what of it is the user's own code, which no file holds
     missing = False  # and it came from a run file, without that part
-    branching = 32  # room for the different outcomes of one action, in a learned model
+    # Two groups of settings: those that define the problem, and those that help a learner.
+    Own: ClassVar[type[TaskSettings]] = TaskSettings
+    Aids: ClassVar[type[Settings]] = Settings
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, **settings: object) -> None:
         refuse_unknown(settings, self.Own)
-        self.settings: Any = self.Own.pick(settings)
-
-    def changed(self, settings: Mapping[str, Any]) -> Self:
-        """A copy that takes those of the settings that are the task's own."""
-        task, values = copy.copy(self), {**self.given(), **settings}
-        if isinstance(values.get("success"), str) and callable(self.settings.success):
-            values["success"] = self.settings.success  # and not the words that stand for it
-        task.settings = self.Own.pick(values)
-        return task
-
-    def named(self, name: str) -> Self:
-        task = copy.copy(self)
-        task.name = name
-        return task
-
-    def limited(self, steps: int) -> Self:
-        return self.changed({"max_steps": steps})
-
-    def given(self) -> dict[str, Any]:
-        return dict(self.settings.model_dump(exclude_unset=True))
-
-    @property
-    def max_steps(self) -> int:
-        return int(self.settings.max_steps or self.own_limit())
-
-    @property
-    def origin(self) -> Vector:
-        """Some state, as an example of their type."""
-        return (0,) if self.states else (0.0,) * len(self.axes)
-
-    def pinned(self) -> dict[str, Any]:
-        """Settings that the task has worked out for itself, which a run keeps for good."""
-        return {"max_steps": self.max_steps}
+        self.settings, self.aids = self.Own.pick(settings), self.Aids()
 
     @abstractmethod
-    def own_limit(self) -> int:
-        """An episode's limit where no setting gives one."""
+    def declare(self) -> Facts: ...
+
+    @property
+    @abstractmethod
+    def actions(self) -> tuple[float, ...]:
+        """The table's actions, as the task takes them."""
+
+    @property
+    def levels(self) -> Vector:
+        """What each action puts into the plant, if there is one."""
+        return self.actions
 
     @abstractmethod
-    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    def env(self, memory: Memory) -> Env:
+        """The task as it is scored, with numbered actions and no time limit."""
+
+    def training_env(self, memory: Memory, discount: float) -> Env:
+        """The same, wrapped in its aids."""
+        return self.env(memory)
+
+    @abstractmethod
+    def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
         """Values for any settings. Those that the learner does not have are passed over.
 
         `given` are the user's settings, which may overrule the facts that a recipe is told.
         """
 
-    @abstractmethod
-    def actions(self, aid_settings: Any) -> tuple[Any, ...]:
-        """The table's actions, as the task takes them."""
+    @property
+    def model(self) -> Finite | None:
+        """For an exact answer."""
+        return None
 
-    @abstractmethod
-    def dynamics(self, memory: Memory, aid_settings: Any) -> Dynamics:
-        """The task as it is scored."""
+    @property
+    def rig(self) -> Rig | None:
+        """For linear models, trials and the picture of a plant."""
+        return None
 
-    def coached(self, memory: Memory, aid_settings: Any, discount: float) -> Dynamics:
-        """The task as a learner meets it, with its aids."""
-        return self.dynamics(memory, aid_settings)
+    @property
+    def board(self) -> Board | None:
+        """For drawing its states on a map."""
+        return None
 
-    def drives(self, aid_settings: Any) -> Vector:
-        """Each action's force or voltage, if the task has a plant."""
-        return ()
-
-    def action_names(self, aid_settings: Any) -> list[str]:
-        return [shown(action) for action in self.actions(aid_settings)]
-
-    def entry_name(self, entry: int) -> str:
-        return str(entry)
-
-    def unused_entries(self) -> Integers:
+    @property
+    def unused(self) -> Integers:
         """The rows of a table in which no action is ever taken, such as a goal's. They hold 0."""
-        return np.empty(0, int)
+        return self.model.unused if self.model else np.empty(0, int)
 
-    def symmetric(self, aid_settings: Any) -> bool:
+    def exact_model(self) -> Finite:
+        if (model := self.model) is None:
+            raise PoiseError(
+                f"{self.name} has no exact answer: it is not a map, an MDP or a true P table"
+            )
+        return model
+
+    def plant_rig(self) -> Rig:
+        if (rig := self.rig) is None:
+            raise PoiseError(f"{self.name} is not a plant: try cartpole")
+        return rig
+
+    @cached_property
+    def facts(self) -> Facts:
+        return self.declare()
+
+    @property
+    def max_steps(self) -> int:
+        return self.settings.max_steps or self.facts.limit
+
+    @property
+    def origin(self) -> Vector:
+        """Some state, as an example of their type."""
+        return (0,) if self.facts.states else (0.0,) * len(self.facts.axes)
+
+    @property
+    def symmetric(self) -> bool:
         """Whether negating the state and reversing the list of actions changes nothing."""
         return False
+
+    def given(self) -> Json:
+        return dict(self.settings.model_dump(exclude_unset=True))
+
+    def pinned(self) -> Json:
+        """Settings that the task has worked out for itself, which a run keeps for good."""
+        return {"max_steps": self.max_steps}
+
+    def changed(self, settings: Given) -> Self:
+        """A copy that takes those of the settings that are the task's own."""
+        values = {**self.given(), **settings}
+        if isinstance(values.get("success"), str) and callable(self.settings.success):
+            values["success"] = self.settings.success  # and not the words that stand for it
+        return self._with(settings=self.Own.pick(values))
+
+    def aided(self, settings: Given) -> Self:
+        return self._with(aids=self.Aids.pick(settings))
+
+    def named(self, name: str) -> Self:
+        return self._with(name=name)
+
+    def limited(self, steps: int) -> Self:
+        return self.changed({"max_steps": steps})
+
+    def _with(self, **attributes: object) -> Self:
+        task = copy.copy(self)
+        vars(task).update(attributes)
+        for derived in ("facts", "model"):
+            vars(task).pop(derived, None)
+        return task
 
     def check(self) -> None:
         """Refuse, before training, if there is nothing to learn or no way to judge it."""
         self.goal_states()
 
+    def need_ranges(self) -> None:  # noqa: B027 (most tasks have bounds)
+        """Say which axes have no bounds of their own, when no setting gives any."""
+
     def take_up(self, memory: Memory) -> None:  # noqa: B027 (most tasks keep nothing elsewhere)
         """Make ready to go on from the episodes that are under way in this memory."""
-
-    def need_ranges(self) -> None:  # noqa: B027
-        """Say which axes have no bounds of their own, when no setting gives any."""
 
     def require(self) -> None:
         if self.missing:
@@ -144,8 +190,8 @@ class Task(ABC):
         if success is None or callable(success) or success == FUNCTION:
             return None
         listed = success if isinstance(success, list) else [success]
-        if not self.states or any(isinstance(state, bool | str) for state in listed):
-            either = "a set of states, or " * bool(self.states)
+        if not self.facts.states or any(isinstance(state, bool | str) for state in listed):
+            either = "a set of states, or " * bool(self.facts.states)
             raise PoiseError(
                 f"success cannot be {shown(success)}: it is {either}a function of a state"
             )
@@ -154,28 +200,51 @@ class Task(ABC):
         except PoiseError as error:
             raise PoiseError(f"success cannot be {shown(success)}: {error}") from None
 
-    def observation(self, state: Vector) -> Any:
+    def observation(self, state: Vector) -> object:
         """A state as a user knows it."""
-        return state[0] if self.states else np.array(state)
+        return state[0] if self.facts.states else np.array(state)
 
-    def source(self) -> dict[str, Any]:
-        """What a run file needs, beside the settings, to make the task again."""
-        return {"name": self.name, "built_in": type(self).name}
-
-    def plain_source(self) -> dict[str, Any]:
-        """The same with lists for arrays, so that it can be compared or written as JSON."""
-        return {key: np.asarray(value).tolist() for key, value in self.source().items()}
-
-    def state(self, observation: Any) -> Vector:
+    def state(self, observation: object) -> Vector:
         """Check a state that a user gives."""
+        axes = self.facts.axes
         try:
             state = np.asarray(observation, float)
         except (TypeError, ValueError):
             state = np.empty(0)
-        if state.shape != (len(self.axes),) or not np.isfinite(state).all():
-            raise PoiseError(f"a state is {len(self.axes)} finite numbers: {', '.join(self.axes)}")
+        if state.shape != (len(axes),) or not np.isfinite(state).all():
+            raise PoiseError(f"a state is {len(axes)} finite numbers: {', '.join(axes)}")
         return tuple(state.tolist())
+
+    def action_names(self) -> list[str]:
+        return [shown(action) for action in self.actions]
+
+    def entry_name(self, entry: int) -> str:
+        return str(entry)
+
+    def interface(self) -> list[str]:
+        """What an exported policy takes and gives, in words."""
+        names = self.facts.axes or ("the state's number",)
+        return [
+            *(f"state[{n}]: {name}" for n, name in enumerate(names)),
+            "Returns the action's number.",
+        ]
+
+    def source(self) -> Json:
+        """What a run file needs, beside the settings, to make the task again."""
+        return {"name": self.name, "built_in": type(self).name}
+
+    def plain_source(self) -> Json:
+        """The same with lists for arrays, so that it can be compared or written as JSON."""
+        return {key: np.asarray(value).tolist() for key, value in self.source().items()}
 
     def __repr__(self) -> str:
         settings = "".join(f", {name}={value!r}" for name, value in self.given().items())
         return f"<task {self.name}{settings}>"
+
+
+class Domain(NamedTuple):
+    """A kind of task, as the registry holds it."""
+
+    built_in: Mapping[str, tuple[Callable[[], Task], str]] = {}  # each with a line about it
+    stored: Mapping[str, Callable[[Given], Task]] = {}  # by the `kind` in a task's source
+    opened: Callable[[object], Task | None] = lambda _: None  # from anything else a user gives

@@ -1,9 +1,10 @@
 """How long a run is."""
 
+from typing import NamedTuple
+
 from pydantic import model_validator
 
 from poise.compile.memory import MAX_COUNT
-from poise.engine.loop import Limits
 from poise.settings import MAX_EPISODE, Settings, setting
 
 MAX_BUDGET = 10**13
@@ -36,6 +37,13 @@ class PatientBudget(Budget):
 
 class Sweeps(Settings):
     episodes: int = setting(1000, "sweeps over the whole table", ge=1, le=MAX_BUDGET)
+
+
+class Limits(NamedTuple):
+    episode_steps: int
+    steps: int  # one of these two is out of reach
+    episodes: int
+    patience: int
 
 
 def limits(budget: Settings, max_steps: int) -> Limits:

@@ -1,12 +1,12 @@
 """Learning curves in constant memory: the first episodes singly, and the rest in bins."""
 
 from functools import cache
-from math import frexp
 from typing import NamedTuple
 
 import numpy as np
 
 from poise.compile import Floats, Memory, inline, part
+from poise.compile.numbers import bit_length, unsigned
 
 SINGLE = 1000
 BINS = 256
@@ -46,35 +46,35 @@ class Curve(NamedTuple):
 @inline
 def doublings(episodes: int) -> int:
     """Bins hold 2 ** this many episodes each, once so many episodes are recorded."""
-    return frexp(max(episodes - SINGLE - 1, 0) // BINS)[1]  # the number of its bits
+    return bit_length(max(episodes - SINGLE - 1, 0) // BINS)
 
 
 @part
 class Curves(NamedTuple):
-    sums: Floats  # seeds x points x (return, length, ended)
+    sums: Floats  # points x (return, length, ended)
 
-    def record(self, row: int, episode: int, gain: float, length: int, ended: int) -> None:
-        sums, point = self.sums[row], episode
+    def record(self, episode: int, episode_return: float, length: int, ended: float) -> None:
+        point = episode
         if episode >= SINGLE:
             times = doublings(episode + 1)
             if times and episode - SINGLE == BINS << (times - 1):
-                self.merge_pairs(row)
+                self.merge_pairs()
             point = SINGLE + ((episode - SINGLE) >> times)
-        sums[point, RETURN] += gain
-        sums[point, LENGTH] += length
-        sums[point, ENDED] += ended
+        self.sums[unsigned(point), RETURN] += episode_return
+        self.sums[unsigned(point), LENGTH] += length
+        self.sums[unsigned(point), ENDED] += ended
 
-    def merge_pairs(self, row: int) -> None:
-        bins = self.sums[row, SINGLE:]
+    def merge_pairs(self) -> None:
+        bins = self.sums[SINGLE:]
         for old in range(1, BINS):
             for quantity in range(3):
                 bins[old // 2, quantity] += bins[old, quantity]
                 bins[old, quantity] = 0.0
 
-    def curve(self, row: int, episodes: int) -> Curve:
+    def curve(self, episodes: int) -> Curve:
         finished = np.minimum(_ends(doublings(episodes)), episodes)
         sizes = np.diff(finished, prepend=0)
-        sums, sizes = self.sums[row, sizes > 0], sizes[sizes > 0]
+        sums, sizes = self.sums[sizes > 0], sizes[sizes > 0]
         return Curve(finished[: len(sizes)], sums[:, LENGTH].cumsum(), *(sums.T / sizes))
 
 

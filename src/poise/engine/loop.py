@@ -1,133 +1,165 @@
-"""The learning loop. A block of seeds moves through it in step, one seed to a lane."""
+"""The learning loop. It lays an agent and an env, each written for one seed, over a block's lanes.
 
-from typing import Any, NamedTuple, Protocol
+Each phase is a loop over the lanes. All but `learn` are arithmetic, which LLVM vectorises.
+A phase is given only the parts that it needs, so that runs share more of the compiler's work.
+"""
 
-from numba.cpython.unsafe.numbers import trailing_zeros
+from typing import NamedTuple
 
-from poise.compile import Block, Kernel, column, inline, part, set_column
-from poise.compile.block import padded_lanes
-from poise.compile.numbers import real
-from poise.compile.random import ACT, START, draw, stirred
+from poise.agents.agent import Agent, Transition
+from poise.compile import Context, Kernel, Switch, inline
+from poise.compile.backend import prefer_wide_vectors
+from poise.compile.memory import of_seed
+from poise.compile.numbers import word
+from poise.compile.tuples import column, set_column
+from poise.engine.block import (
+    OBSERVE,
+    RESET,
+    UPDATE,
+    Block,
+    context,
+    draw,
+    keep,
+    lanes,
+    lowest_lane,
+    padded_lanes,
+    reached,
+)
 from poise.engine.curves import Curves
-from poise.envs.env import Dynamics, Moment
-from poise.features.features import Table
+from poise.envs.env import Env
+from poise.features.features import Features
 
 
-class Agent(Protocol):
-    def act(self, block: Block) -> None:
-        """Set each lane's `action`, given its `entries`, `weights` and `luck`."""
+class Loop(NamedTuple):
+    """Its parts are spread over the seeds."""
 
-    def learn(self, block: Block) -> None:
-        """Learn from `signal` and `ended`. The entries and weights are now the next state's.
-
-        A change to any value sets `quiet` to 0.
-        """
-
-
-@part
-class Limits(NamedTuple):
-    """When an episode is cut off, and when a seed is done. The methods take numbers or arrays."""
-
-    episode_steps: int
-    steps: int
-    episodes: int
-    patience: int  # steps in a row that change no value
-
-    def spent(self, steps: Any, episodes: Any) -> Any:
-        """The share of the budget. One of the two limits is out of reach, and adds nothing."""
-        return real(steps) * (1 / self.steps) + real(episodes) * (1 / self.episodes)
-
-    def reached(self, steps: Any, episodes: Any, age: Any, quiet: Any) -> Any:
-        settled = (quiet >= self.patience) & (age == 0)
-        return (steps >= self.steps) | (episodes >= self.episodes) | settled
+    env: Env
+    features: Features
+    agent: Agent
+    curves: Curves
+    patient: Switch  # it counts the steps that change no value
+    looks_up: Switch  # the env reads its steps from a table, which no vector speeds up
 
 
 @Kernel
-def advance(
-    dynamics: Dynamics,
-    table: Table,
-    agent: Agent,
-    limits: Limits,
-    curves: Curves,
-    block: Block,
-    ticks: int,
-    pause: int,
-) -> None:
-    """Take so many steps in every lane, or fewer if a seed is done or has `pause` episodes."""
+def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
+    """Take so many steps in every lane, or fewer if a seed has settled or has so many episodes."""
+    prefer_wide_vectors()
+    env, features, agent, curves, patient, looks_up = loop
     waiting = (1 << block.width) - 1  # a bit for each lane that must look at its state afresh
+    for lane in padded_lanes(block):
+        draw(block, lane)
     for _ in range(ticks):
-        begin_episodes(dynamics, table, limits, block, waiting)
-        agent.act(block)
-        waiting = move(dynamics, table, limits, block)
-        agent.learn(block)
-        if end_episodes(limits, curves, block, waiting, pause):
+        while waiting:
+            lane, waiting = lowest_lane(block, waiting)
+            begin(env, block, lane)
+            observe(env, features, block, lane)
+            look(agent, block, lane)
+        for lane in padded_lanes(block):
+            act(agent, block, lane)
+        for lane in padded_lanes(block):
+            keep(block.entries, block.weights, lane, reached(block, lane))
+        if looks_up.on():
+            for lane in lanes(block):
+                move(env, block, lane)
+                observe(env, features, block, lane)
+                learn(agent, patient, block, lane)
+        else:
+            for lane in padded_lanes(block):
+                move(env, block, lane)
+            for lane in padded_lanes(block):
+                observe(env, features, block, lane)
+            for lane in lanes(block):
+                learn(agent, patient, block, lane)
+        waiting = count(block)
+        if end_episodes(curves, block, waiting, episodes):
             break
 
 
 @inline
-def begin_episodes(
-    dynamics: Dynamics, table: Table, limits: Limits, block: Block, waiting: int
-) -> None:
-    while waiting:
-        lane, waiting = lowest_lane(block, waiting)
-        if block.age[lane] == 0:
-            luck = draw(block.key[lane], block.steps[lane], START)
-            set_column(block.state, lane, dynamics.start(moment(block, lane, luck)))
-            block.gain[lane] = 0.0
-        observe(table, limits, block, lane)
+def begin(env: Env, block: Block, lane: int) -> None:
+    if block.age[lane] == 0:
+        state = of_seed(env, block.row[lane]).reset(context(block, lane).branch(RESET))
+        set_column(block.state, lane, state)
+        block.episode_return[lane] = 0.0
 
 
 @inline
-def move(dynamics: Dynamics, table: Table, limits: Limits, block: Block) -> int:
-    """Step every lane, and return a bit for each whose episode is over."""
+def observe(env: Env, features: Features, block: Block, lane: int) -> None:
+    now = context(block, lane).branch(OBSERVE)
+    seen = of_seed(env, block.row[lane]).observe(column(block.state, lane), now)
+    keep(block.next_entries, block.next_weights, lane, features.locate(seen))
+
+
+@inline
+def look(agent: Agent, block: Block, lane: int) -> None:
+    set_column(block.values, lane, of_seed(agent, block.row[lane]).policy(reached(block, lane)))
+
+
+@inline
+def act(agent: Agent, block: Block, lane: int) -> None:
+    values, here, now = column(block.values, lane), reached(block, lane), context(block, lane)
+    block.action[lane] = of_seed(agent, block.row[lane]).act(values, here, now)
+
+
+@inline
+def move(env: Env, block: Block, lane: int) -> None:
+    _, key, age, episode, progress = context(block, lane)
+    now = Context(word(block.step_bits[lane]), key, age, episode, progress)
+    state, action = column(block.state, lane), word(block.action[lane])
+    step = of_seed(env, block.row[lane]).step(state, action, now)
+    set_column(block.state, lane, step.state)
+    block.reward[lane], block.shaped_reward[lane] = step.reward, step.shaped_reward
+    block.continues[lane] = 0.0 if step.terminated else 1.0
+    block.done[lane] = step.terminated | step.truncated
+
+
+@inline
+def learn(agents: Agent, patient: Switch, block: Block, lane: int) -> None:
+    agent, there = of_seed(agents, block.row[lane]), reached(block, lane)
+    step = Transition(
+        (column(block.entries, lane), column(block.weights, lane)),
+        column(block.values, lane),
+        block.action[lane],
+        block.shaped_reward[lane],
+        there,
+        block.continues[lane],
+        block.done[lane] != 0,
+    )
+    change = agent.update(step, context(block, lane).branch(UPDATE))
+    set_column(block.values, lane, agent.policy(there))
+    if patient.on():
+        block.unchanged[lane] = (block.unchanged[lane] + 1) * (not change.moved)
+    if len(block.row) == 1:
+        _, value, next_value, gap, error, size = change
+        set_column(block.change, lane, (value, next_value, gap, error, size))
+
+
+@inline
+def count(block: Block) -> int:
+    """Count the step, and return a bit for each lane whose episode is over."""
+    done = word(0)
     for lane in padded_lanes(block):
-        now = moment(block, lane, stirred(block.luck[lane]))
-        outcome = dynamics.step(column(block.state, lane), block.action[lane], now)
-        set_column(block.state, lane, outcome.state)
-        block.reward[lane], block.signal[lane] = outcome.reward, outcome.signal
-        block.ended[lane], block.over[lane] = outcome.ended, outcome.ended | outcome.cut
-    over = 0
-    for lane in padded_lanes(block):  # apart, so that it vectorises even if the task does not
-        block.gain[lane] += block.reward[lane]
+        block.episode_return[lane] += block.reward[lane]
+    for lane in padded_lanes(block):
         block.age[lane] += 1
-        block.steps[lane] += 1
-        block.quiet[lane] += 1
-        block.over[lane] |= block.age[lane] >= limits.episode_steps
-        over |= block.over[lane] << lane
-    for lane in padded_lanes(block):
-        observe(table, limits, block, lane)
-    return over & ((1 << int(block.width)) - 1)
+        block.clock[lane] += 1
+        draw(block, lane)
+        done = word(done | word(word(block.done[lane]) << word(lane)))
+    return done & ((1 << int(block.width)) - 1)
 
 
 @inline
-def end_episodes(limits: Limits, curves: Curves, block: Block, over: int, pause: int) -> bool:
+def end_episodes(curves: Curves, block: Block, done: int, most: int) -> bool:
     """Record the episodes that are over, and say whether to stop."""
-    done = False
-    while over:
-        lane, over = lowest_lane(block, over)
+    stop = False
+    while done:
+        lane, done = lowest_lane(block, done)
         episode, length = block.episodes[lane], block.age[lane]
-        curves.record(block.row[lane], episode, block.gain[lane], length, block.ended[lane])
+        of_seed(curves, block.row[lane]).record(
+            episode, block.episode_return[lane], length, 1 - block.continues[lane]
+        )
         block.episodes[lane], block.age[lane], block.length[lane] = episode + 1, 0, length
-        done |= limits.reached(block.steps[lane], episode + 1, 0, block.quiet[lane])
-        done |= episode + 1 >= pause
-    return done
-
-
-@inline
-def lowest_lane(block: Block, bits: int) -> tuple[int, int]:
-    """The lane of the lowest bit, and the other bits."""
-    return (0, 0) if len(block.row) == 1 else (trailing_zeros(bits), bits & (bits - 1))
-
-
-@inline
-def observe(table: Table, limits: Limits, block: Block, lane: int) -> None:
-    entries, weights = table.locate(column(block.state, lane))
-    set_column(block.entries, lane, entries)
-    set_column(block.weights, lane, weights)
-    block.progress[lane] = limits.spent(block.steps[lane], block.episodes[lane])
-    block.luck[lane] = draw(block.key[lane], block.steps[lane], ACT)
-
-
-@inline
-def moment(block: Block, lane: int, luck: int) -> Moment:
-    return Moment(luck, block.row[lane], block.episodes[lane])
+        block.spent[lane] = block.spent_steps[lane] + (episode + 1) * block.episode_share
+        stop |= (episode + 1 >= most) | (block.unchanged[lane] >= block.patience)
+    return stop

@@ -4,15 +4,15 @@ import json
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from poise.compile.memory import MAX_BYTES
+from poise.compile.memory import MAX_BYTES, Array
 from poise.errors import PoiseError
 from poise.files.reading import MAX_TEXT_BYTES, PathLike
 from poise.files.writing import Kind
+from poise.settings import Given, Json
 
 FORMAT = 2
 HEADER = "poise"
@@ -26,12 +26,12 @@ def _is_run_file(path: Path) -> bool:
 RUN_FILE = Kind("a run file", ".npz", _is_run_file)
 
 
-def write(file: BinaryIO, header: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> None:
+def write(file: BinaryIO, header: Given, arrays: Mapping[str, Array]) -> None:
     text = np.bytes_(json.dumps({"format": FORMAT, **header}))
     np.savez(file, allow_pickle=False, **{HEADER: text}, **arrays)
 
 
-def read(path: PathLike) -> tuple[dict[str, Any], dict[str, NDArray[Any]]]:
+def read(path: PathLike) -> tuple[Json, dict[str, Array]]:
     try:
         with open(path, "rb") as file:
             with zipfile.ZipFile(file) as archive:

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compile import Floats, Integers, Kernel, part
-from poise.compile.numbers import unsigned
-from poise.compile.random import below
+from poise.compile.numbers import unsigned, word
 
 CERTAIN = 2**32
 
@@ -19,11 +18,13 @@ class Alias(NamedTuple):
     keep: Integers  # out of CERTAIN
     alias: Integers
 
-    def drawn(self, row: int, luck: int) -> int:
+    def drawn(self, row: int, bits: int) -> int:
+        """The whole part of bits / 2**32 * items picks one, and the fraction decides the rest."""
         first = self.first[unsigned(row)]
-        item = unsigned(first + below(luck, self.first[unsigned(row + 1)] - first))
+        place = int(bits) * (self.first[unsigned(row + 1)] - first)
+        item = unsigned(first + (place >> 32))
         other = unsigned(self.alias[item])
-        return item if luck >> 32 < unsigned(self.keep[item]) else other
+        return item if word(place) < self.keep[item] else other
 
 
 def alias_of(first: Integers, chances: Floats) -> Alias:

@@ -1,11 +1,10 @@
-"""The dynamics of keeping a plant inside its limits, and the shaped reward that teaches it."""
+"""Keeping a plant inside its limits, and the shaped reward that teaches it."""
 
 from math import sqrt
-from typing import NamedTuple
 
-from poise.compile import Vector, inline, part, pick, put
-from poise.compile.random import split, uniform
-from poise.envs.env import Moment, Outcome
+from poise.compile import Context, Vector, inline
+from poise.envs.env import Env, Step, Wrapper
+from poise.envs.wrappers import Box, point_in
 from poise.plants.integrators import Motion
 
 
@@ -26,78 +25,54 @@ def lean(state: Vector, lookahead: float) -> float:
     return total
 
 
-@part
-class Unshaped(NamedTuple):
-    def pay(self, state: Vector, drive: float, outcome: Outcome) -> float:
-        return outcome.reward
+class Balancing(Env):
+    """An action is the control input: a force or a voltage."""
+
+    motion: Motion
+    limits: Vector
+    starts: Box
+    upright: float = 0.0  # the angle within which a step pays
+    step_reward: float = 0.0
+    fall_reward: float = -1.0
+
+    def reset(self, now: Context) -> Vector:
+        return point_in(self.starts, now)
+
+    def step(self, state: Vector, control: float, now: Context) -> Step:
+        after = self.motion.advance(state, control)
+        fell = fallen(after, self.limits)
+        reward = self.step_reward if abs(after[2]) <= self.upright else 0.0
+        reward = self.fall_reward if fell else reward
+        return Step(after, reward, reward, fell, False)
 
 
-@part
-class Shaped(NamedTuple):
+class Shaping(Wrapper):
     """A fall pays -1, and any other step a small cost. A potential (Ng, Harada and Russell,
     1999) brings the news forward without changing which policy is best."""
 
     per_position: float  # one over each limit
     per_angle: float
-    per_drive: float
+    per_control: float
     position_cost: float
     angle_cost: float
-    drive_cost: float
-    potential: float
+    control_cost: float
+    depth: float
     position_lookahead: float
     angle_lookahead: float
     discount: float
 
-    def pay(self, state: Vector, drive: float, outcome: Outcome) -> float:
-        after = outcome.state
+    def step(self, state: Vector, control: float, now: Context) -> Step:
+        after, reward, _, fell, truncated = self.env.step(state, control, now)
         cost = (
             self.position_cost * sqrt(abs(after[0]) * self.per_position)
             + self.angle_cost * self.per_angle * lean(after, 0.0)
-            + self.drive_cost * self.per_drive * abs(drive)
+            + self.control_cost * self.per_control * abs(control)
         )
-        payment = self.discount * self.promise(after) - cost
-        return (-1.0 if outcome.ended else payment) - self.promise(state)
+        payment = self.discount * self.potential(after) - cost
+        shaped = (-1.0 if fell else payment) - self.potential(state)
+        return Step(after, reward, shaped, fell, truncated)
 
-    def promise(self, state: Vector) -> float:
+    def potential(self, state: Vector) -> float:
         position = state[0] + self.position_lookahead * state[1]
         angle = lean(state, self.angle_lookahead)
-        return -self.potential * (abs(position) * self.per_position + angle * self.per_angle)
-
-
-class Box(NamedTuple):
-    centre: Vector
-    reach: Vector
-
-
-@part
-class Balancing(NamedTuple):
-    motion: Motion
-    drives: Vector  # each action's force or voltage
-    limits: Vector
-    starts: Box  # the task's own
-    spread: Box  # the other starts of training
-    own_starts: float
-    upright: float  # the angle within which a step pays
-    step_reward: float
-    fall_reward: float
-    shaping: Shaped | Unshaped
-
-    @property
-    def pure(self) -> bool:
-        return True
-
-    def start(self, now: Moment) -> Vector:
-        state, reach = self.starts if uniform(now.luck) < self.own_starts else self.spread
-        for axis in range(len(state)):
-            offset = reach[axis] * (2 * uniform(split(now.luck, axis)) - 1)
-            state = put(state, axis, state[axis] + offset)
-        return state
-
-    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        drive = pick(self.drives, action)
-        after = self.motion.advance(state, drive)
-        fell = fallen(after, self.limits)
-        reward = self.step_reward if abs(after[2]) <= self.upright else 0.0
-        reward = self.fall_reward if fell else reward
-        signal = self.shaping.pay(state, drive, Outcome(after, reward, reward, fell, False))
-        return Outcome(after, reward, signal, fell, False)
+        return -self.depth * (abs(position) * self.per_position + angle * self.per_angle)

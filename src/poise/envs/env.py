@@ -1,25 +1,60 @@
-"""What the engine asks of a task: the part that starts and steps episodes."""
+"""What the engine asks of a problem, and how one is wrapped."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, cast
 
-from poise.compile import Vector
-
-
-class Moment(NamedTuple):
-    luck: int  # 64 random bits
-    row: int  # which seed's row of memory
-    episode: int
+from poise.compile import Context, Vector
+from poise.compile.parts import Inheriting
 
 
-class Outcome(NamedTuple):
+class Step(NamedTuple):
     state: Vector
     reward: float  # the task's own, which scores and curves use
-    signal: float  # what the learner is paid: the reward, unless an aid shapes it
-    ended: bool
-    cut: bool  # the task itself calls time, which is not an ending
+    shaped_reward: float  # what the learner is paid: the same, unless an aid shapes it
+    terminated: bool
+    truncated: bool  # time is called, which is not an ending
 
 
-class Dynamics(Protocol):
-    def start(self, now: Moment) -> Vector: ...
+class Env(metaclass=Inheriting):
+    """A part. A state is a few floats, or one whole number. An action is a number."""
 
-    def step(self, state: Vector, action: int, now: Moment) -> Outcome: ...
+    def reset(self, now: Context) -> Vector:
+        raise NotImplementedError
+
+    def step(self, state: Vector, action: Any, now: Context) -> Step:
+        raise NotImplementedError
+
+    def observe(self, state: Vector, now: Context) -> Vector:
+        """What a policy sees of the state."""
+        return state
+
+    def action_mask(self, state: Vector) -> tuple[bool, ...] | None:
+        """Which actions are legal, or None if all are."""
+        return None
+
+
+class Wrapper(Env):
+    """Whatever a subclass does not change is the wrapped env's."""
+
+    env: Env
+
+    def reset(self, now: Context) -> Vector:
+        return self.env.reset(now)
+
+    def step(self, state: Vector, action: Any, now: Context) -> Step:
+        return self.env.step(state, action, now)
+
+    def observe(self, state: Vector, now: Context) -> Vector:
+        return self.env.observe(state, now)
+
+    def action_mask(self, state: Vector) -> tuple[bool, ...] | None:
+        return self.env.action_mask(state)
+
+
+def innermost(env: Env) -> Env:
+    return innermost(env.env) if isinstance(env, Wrapper) else env
+
+
+def rebuilt(env: Env, **fields: object) -> Env:
+    """With these fields of the innermost env replaced."""
+    changes = {"env": rebuilt(env.env, **fields)} if isinstance(env, Wrapper) else fields
+    return cast(Env, cast(NamedTuple, env)._replace(**changes))

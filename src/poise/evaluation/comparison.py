@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -14,7 +14,9 @@ from poise.evaluation.robustness import RecoveryLimits, margins, recoveries
 from poise.evaluation.simulation import Bench, Response
 from poise.evaluation.trials import Conditions, Verdict, judge, lqr_verdict
 from poise.plants.rig import Rig
+from poise.settings import Given
 
+Result = TypeVar("Result")
 MOST_EXAMINED = 32  # seeds of one entrant
 
 
@@ -30,8 +32,8 @@ class Checkpoint(NamedTuple):
 class Entrant:
     name: str
     benches: list[Bench]  # one for each seed, or just one if nothing is random
-    settings: Mapping[str, Any]
-    aids: Mapping[str, Any] = field(default_factory=dict)
+    settings: Given
+    aids: Given = field(default_factory=dict)
     experience: float = 0.0  # a seed's steps on the real plant
     seconds: float = 0.0
     curves: list[Curve] = field(default_factory=list)
@@ -52,7 +54,7 @@ class Findings:
 
     @property
     def rig(self) -> Rig:
-        return self.entrant.benches[0].task.rig
+        return self.entrant.benches[0].rig
 
     @property
     def passed(self) -> int:
@@ -87,7 +89,7 @@ def examine(
     jobs: int | None = None,
     on_poll: Callable[[], None] = lambda: None,
 ) -> Findings:
-    def each(work: Callable[[Bench], Any], most: int | None = None) -> list[Any]:
+    def each(work: Callable[[Bench], Result], most: int | None = None) -> list[Result]:
         return share_out(lambda bench, _: work(bench), entrant.benches[:most], jobs, on_poll)
 
     first = entrant.benches[0]
@@ -102,7 +104,6 @@ def examine(
 
 
 def checkpoint(benches: list[Bench], steps: float) -> Checkpoint:
-    task = benches[0].task
-    trials = task.trials()
+    trials = benches[0].testbed.trials()
     passed = [np.mean([not bench.run(trial).fell for trial in trials]) for bench in benches]
-    return Checkpoint(steps, np.array(passed), benches[0].run(task.protocol.show()))
+    return Checkpoint(steps, np.array(passed), benches[0].run(benches[0].testbed.show()))

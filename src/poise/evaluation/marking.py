@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from poise.agents.values import values_in
 from poise.compile import Flags, Floats, Integers
 from poise.domains.finite.solution import Solution
-from poise.evaluation.policy import Greedy
 from poise.evaluation.scores import Score, score
 from poise.features.features import States
 from poise.planners.graph import UNREACHED, depths
 from poise.planners.policies import TIE, as_chances, endless
+from poise.settings import Json
 
 
 @dataclass(frozen=True)
@@ -26,8 +24,7 @@ class Marks:
 
     @cached_property
     def score(self) -> Score:
-        greedy = Greedy(States(len(self.q)), values_in(self.q[None]), 0)
-        return score(self.optimum.task, None, [greedy])[0]
+        return score(self.optimum.task, States(len(self.q)), self.q[None])[0]
 
     @cached_property
     def mistakes(self) -> Integers:
@@ -35,15 +32,17 @@ class Marks:
         optimum, taken = self.optimum, self._taken
         faulty: Flags = ~np.asarray((taken & self._right).any(axis=1))
         if optimum.discount == 1:  # each step of a loop may be as good as any, yet never arrive
-            _, stuck = endless(optimum.graph, optimum.task.problem.ends, taken, optimum.values != 0)
+            _, stuck = endless(
+                optimum.graph, optimum.finite.problem.ends, taken, optimum.values != 0
+            )
             spoiled = depths(optimum.graph, faulty, taken)[0] != UNREACHED
             faulty |= stuck & ~spoiled & ~(taken & optimum.direct).any(axis=1)
-        return np.compress(faulty[optimum.task.live], optimum.task.live)
+        return np.compress(faulty[optimum.finite.live], optimum.finite.live)
 
     @cached_property
     def wrong(self) -> Integers:
         """The states from which following the table is not optimal: it can lead to a mistake."""
-        live, faulty = self.optimum.task.live, np.isin(np.arange(len(self.q)), self.mistakes)
+        live, faulty = self.optimum.finite.live, np.isin(np.arange(len(self.q)), self.mistakes)
         if self.optimum.discount == 0:
             return self.mistakes
         return np.compress(depths(self.optimum.graph, faulty, self._taken)[0][live] >= 0, live)
@@ -51,7 +50,7 @@ class Marks:
     @cached_property
     def reordered(self) -> "tuple[list[int], Marks] | None":
         """Which action each column would be, and the marks then, if those are far better."""
-        live = self.optimum.task.live
+        live = self.optimum.finite.live
         if self.named or len(self.mistakes) <= len(live) / 4:
             return None
         from scipy.optimize import linear_sum_assignment
@@ -68,14 +67,14 @@ class Marks:
     def diagnosis(self) -> list[str]:
         if self.reordered is None:
             return []
-        (actions, other), names = self.reordered, self.optimum.task.column_names()
+        (actions, other), names = self.reordered, self.optimum.finite.action_names
         return [
             f"The columns may be in another order. Read as {', '.join(names[a] for a in actions)}, "
             f"the table has return {other.score.returns:.6g} and {len(other.mistakes):,} wrong "
             "actions. If that is meant, give it those headings."
         ]
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         facts = {"wrong": self.wrong.tolist(), "mistakes": self.mistakes.tolist()}
         facts |= self.score.as_dict() | {"diagnosis": self.diagnosis}
         return facts | {"runs": [self.score.as_dict()], "optimum": self.optimum.as_dict()}
@@ -89,7 +88,7 @@ class Marks:
         optimum = self.optimum
         doubt = 2 * optimum.residual / max(1 - optimum.discount, 1e-6)
         best = optimum.best_actions(TIE + min(doubt, optimum.accuracy))
-        if not optimum.task.deterministic:
+        if not optimum.task.facts.deterministic:
             return best
         # Of the paths through a maze that pay the same, only the shortest are best.
         return np.where(optimum.to_goal.any(axis=1, keepdims=True), optimum.to_goal, best)

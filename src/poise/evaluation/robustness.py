@@ -26,11 +26,11 @@ class RecoveryLimits(NamedTuple):
 
 
 def ladders(bench: Bench) -> dict[str, Floats]:
-    task, rungs = bench.task, np.arange(1, 61) / 60
-    hardest_push = 2.5 * max(map(abs, task.rig.sizes.pushes), default=12) * task.rig.strength
+    rig, rungs = bench.rig, np.arange(1, 61) / 60
+    hardest_push = 2.5 * max(map(abs, rig.sizes.pushes), default=12) * rig.strength
     return {
-        "angle": rungs[:-1] * task.rig.angle_limit,
-        "position": rungs[:-1] * task.rig.reach,
+        "angle": rungs[:-1] * rig.angle_limit,
+        "position": rungs[:-1] * rig.reach,
         "push": rungs * hardest_push,
         "longest_pole": 16**rungs,
         "shortest_pole": 16**-rungs,
@@ -38,7 +38,7 @@ def ladders(bench: Bench) -> dict[str, Floats]:
 
 
 def margins(bench: Bench) -> RecoveryLimits:
-    task, sizes = bench.task, ladders(bench)
+    testbed, sizes = bench.testbed, ladders(bench)
 
     def climb(name: str, trial: Callable[[float], Trial], signs: tuple[int, ...]) -> float:
         survived = np.nan
@@ -49,20 +49,17 @@ def margins(bench: Bench) -> RecoveryLimits:
         return survived
 
     return RecoveryLimits(
-        climb("angle", task.protocol.lean, (1, -1)),
-        climb("position", task.protocol.offset, (1, -1)),
-        climb("push", task.protocol.push, (1, -1)),
-        *(
-            climb(name, task.protocol.pole, (1,)) if task.rig.longer(2) else np.nan
-            for name in POLES
-        ),
+        climb("angle", testbed.lean, (1, -1)),
+        climb("position", testbed.offset, (1, -1)),
+        climb("push", testbed.push, (1, -1)),
+        *(climb(name, testbed.pole, (1,)) if bench.rig.longer(2) else np.nan for name in POLES),
     )
 
 
 def map_axes(bench: Bench) -> tuple[Floats, Floats]:
     """The positions, and the angles in degrees, of the map of starts."""
     shares = (2 * np.arange(MAP_POINTS) + 1) / MAP_POINTS - 1
-    rig = bench.task.rig
+    rig = bench.rig
     steepest = 180 if rig.hangs else rig.angle_limit
     return shares * rig.reach, shares * steepest
 
@@ -70,8 +67,6 @@ def map_axes(bench: Bench) -> tuple[Floats, Floats]:
 def recoveries(bench: Bench) -> Floats:
     """Angles x positions: 1 where the plant, let go from rest, does not fall."""
     trial, (positions, angles) = Trial("start", (), duration=MAP_DURATION), map_axes(bench)
-    starts = (
-        bench.task.protocol.at_rest(position, angle) for angle in angles for position in positions
-    )
+    starts = (bench.testbed.at_rest(position, angle) for angle in angles for position in positions)
     survived = [not bench.run(replace(trial, start=start)).fell for start in starts]
     return np.array(survived, float).reshape(len(angles), len(positions))

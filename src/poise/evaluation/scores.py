@@ -2,20 +2,23 @@
 
 import threading
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from poise.compile import Floats, Kernel, Memory, Vector
+from poise.agents.values import values_in
+from poise.compile import Floats, Integers, Memory
 from poise.compile.callback import reraise
-from poise.compile.random import MOVE, START, draw, split
-from poise.domains.finite.task import FiniteTask
+from poise.compile.memory import of_seed
+from poise.compile.random import split
 from poise.domains.task import Task
+from poise.engine.rollout import UNRECORDED, Greedy, rollout
 from poise.engine.workers import share_out
-from poise.envs.env import Dynamics, Moment
+from poise.envs.wrappers import TimeLimit
 from poise.evaluation.intervals import Interval, mean_interval, share_interval
-from poise.evaluation.policy import Greedy
+from poise.features.features import Features
 from poise.planners.horizon import expectations
+from poise.settings import Json
 
 EXAM = 1  # the key of the scored episodes' streams, which no training uses
 PRECISION = 0.01  # the standard error to aim for, as a share of the mean return
@@ -51,7 +54,7 @@ class Score(Means):
             )
         return score
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         means = {"return": self.returns, "length": self.length, "success": self.success}
         intervals = {"interval": self.interval, "success_interval": self.success_interval}
         return means | intervals | {"scored_episodes": self.episodes}
@@ -66,80 +69,56 @@ def pooled_interval(scores: Sequence[Score]) -> Interval | None:
     return mean - reach, mean + reach
 
 
-@Kernel
-def play(
-    dynamics: Dynamics, policy: Greedy, seed: int, episode: int, limit: int, trail: Floats
-) -> tuple[Vector, float, int, bool]:
-    """An episode's last state, return, length and ending. `trail` keeps what fits."""
-    key = split(split(EXAM, seed), episode)
-    state = dynamics.start(Moment(draw(key, 0, START), policy.row, episode))
-    gain, ended, cut = 0.0, False, False
-    for step in range(limit + 1):
-        if step < len(trail):
-            for axis in range(len(state)):
-                trail[step, axis] = state[axis]
-        if ended or cut or step == limit:
-            break
-        now = Moment(draw(key, step, MOVE), policy.row, episode)
-        state, reward, _, ended, cut = dynamics.step(state, policy.action(state), now)
-        gain += reward
-    return state, gain, step, ended
-
-
 def is_exact(task: Task) -> bool:
-    return task.deterministic or (isinstance(task, FiniteTask) and not task.caveat)
+    return task.facts.deterministic or bool(task.model and not task.model.caveat)
 
 
 def score(
-    task: Task,
-    aid_settings: Any,
-    policies: list[Greedy],
-    seeds: Sequence[int] = (0,),
-    jobs: int | None = None,
+    task: Task, features: Features, q: Floats, seeds: Sequence[int] = (0,), jobs: int | None = None
 ) -> list[Score]:
-    """Each seed meets episodes of its own, so that their luck evens out over seeds."""
-    if isinstance(task, FiniteTask) and is_exact(task) and not task.deterministic:
-        return _expected(task, policies, jobs)
+    """`q` has a table for each seed. Each meets episodes of its own, so their luck evens out."""
+    if is_exact(task) and not task.facts.deterministic:
+        return _expected(task, q.argmax(axis=2), jobs)
 
-    dynamics, nowhere = task.dynamics(Memory(len(policies)), aid_settings), np.empty((0, 0))
-    compiled, limit = play.compiled_for(dynamics, policies[0], 0, 0, 0, nowhere), task.max_steps
+    memory = Memory(len(q))
+    envs = memory.spread(TimeLimit(task.env(memory), task.max_steps))
+    play = rollout.compiled_for(
+        of_seed(envs, 0), Greedy(features, values_in(q[0])), 0, 0, UNRECORDED
+    )
 
-    def one(policy: Greedy, stop: threading.Event) -> Score:
-        played: list[tuple[float, int, bool | None]] = []
+    def one(row: int, stop: threading.Event) -> Score:
+        env, policy = of_seed(envs, row), Greedy(features, values_in(q[row]))
+        key, played = split(EXAM, seeds[row]) >> 1, list[tuple[float, int, bool | None]]()
         while len(played) < (wanted := _episodes_wanted(task, played)) and not stop.is_set():
-            for episode in range(len(played), wanted):
-                last, gain, length, ended = compiled(
-                    dynamics, policy, seeds[policy.row], episode, limit, nowhere
-                )
+            for number in range(len(played), wanted):
+                last, gain, length, ended = play(env, policy, key, number, UNRECORDED)
                 reraise()
                 played.append((gain, length, task.succeeded(last, ended)))
                 if stop.is_set():
                     break
         return Score.sampled(np.array(played or [(0.0, 0, None)], float))
 
-    return share_out(one, policies, 1 if task.serial else jobs)
+    return share_out(one, range(len(q)), 1 if task.facts.serial else jobs)
 
 
 def _episodes_wanted(task: Task, played: list[tuple[float, int, bool | None]]) -> int:
     """As many as make the mean return precise, within bounds on the time that takes."""
-    if task.deterministic or not played:
-        return 1 if task.deterministic else FEWEST_EPISODES
+    if task.facts.deterministic or not played:
+        return 1 if task.facts.deterministic else FEWEST_EPISODES
     returns, lengths, _ = np.array(played, float).T
     with np.errstate(all="ignore"):
         precise = np.nan_to_num((returns.std() / returns.mean() / PRECISION) ** 2)
     steps = np.clip(
         min(precise, MOST_EPISODES) * lengths.mean(),
         FEWEST_STEPS,
-        MOST_PYTHON_STEPS if task.serial else MOST_STEPS,
+        MOST_PYTHON_STEPS if task.facts.serial else MOST_STEPS,
     )
     return min(int(steps / lengths.mean()), 4 * len(played))
 
 
-def _expected(task: FiniteTask, policies: list[Greedy], jobs: int | None) -> list[Score]:
-    q = policies[0].q.slots
-    actions = q.reshape(len(q), task.states, -1).argmax(axis=2)[[policy.row for policy in policies]]
+def _expected(task: Task, actions: Integers, jobs: int | None) -> list[Score]:
     batches = np.array_split(actions, min(len(actions), 1 + actions.size // 10_000))
-    problem, goal, limit = task.problem, task.goal, task.max_steps
+    problem, goal, limit = task.exact_model().problem, task.exact_model().goal, task.max_steps
     found = share_out(lambda batch, _: expectations(problem, goal, batch, limit), batches, jobs)
     return [
         Score(gain, length, success if goal.defined else None)
@@ -147,10 +126,10 @@ def _expected(task: FiniteTask, policies: list[Greedy], jobs: int | None) -> lis
     ]
 
 
-def trail(task: Task, aid_settings: Any, policy: Greedy, most: int = 10**7) -> Floats:
+def trail(task: Task, policy: Greedy, most: int = 10**7) -> Floats:
     """The states of one greedy episode."""
-    dynamics, limit = task.dynamics(Memory(policy.row + 1), aid_settings), min(task.max_steps, most)
-    states = np.empty((limit + 1, len(task.origin)))
-    length = play(dynamics, policy, 0, 0, limit, states)[2]
+    limit = min(task.max_steps, most)
+    record = np.empty((limit + 1, len(task.origin) + 1))
+    episode = rollout(TimeLimit(task.env(Memory(1)), limit), policy, EXAM, 0, record)
     reraise()
-    return states[: length + 1]
+    return record[: episode.length + 1, :-1]

@@ -10,6 +10,7 @@ import numpy as np
 from poise.compile import Floats
 from poise.engine.curves import Curve
 from poise.evaluation.intervals import difference_interval, mean_interval, student
+from poise.settings import Json
 
 RESAMPLES = 2000
 POINTS = 60
@@ -59,7 +60,7 @@ class Estimate(NamedTuple):
         if seeds < FEW:
             low, high = mean_interval(samples[0])
             return cls(value, low, high)
-        options: Any = {
+        options: Json = {
             "n_resamples": RESAMPLES,
             "batch": 1 + 10**6 // max(map(len, samples)),
             "rng": 0,

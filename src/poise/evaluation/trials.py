@@ -1,18 +1,20 @@
 """The standard trials and the endurance test, or a user's own trial."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 from pydantic import Field, field_validator
 
 from poise.control.controllers import LqrSettings
-from poise.domains.balance.task import BalanceTask, Extent
-from poise.domains.balance.trial import Push, Trial
+from poise.domains.balance.task import Extent
+from poise.domains.balance.trial import Push, Testbed, Trial
+from poise.domains.task import Task
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, unknown
 from poise.evaluation.measures import Measures, measure
 from poise.evaluation.simulation import Bench, Response
-from poise.settings import Settings, setting
+from poise.plants.rig import Rig
+from poise.settings import Json, Settings, setting
 
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -25,13 +27,13 @@ class Conditions(Settings):
     angle: Number | None = setting(None, "start at this lean, at rest")
     pushes: tuple[tuple[Number, Extent, Extent], ...] = setting((), "size, time and length of each")
     duration: float | None = setting(None, "of each trial", gt=0, le=1e6)
-    change: dict[str, Any] = setting({}, "plant settings that the controller is not told of")
+    change: Json = setting({}, "plant settings that the controller is not told of")
     noise: tuple[Extent, ...] = setting((), "each sensor's standard deviation")
     delay: Extent = setting(0.0, "of the measurements")
 
     @field_validator("pushes", mode="before")
     @classmethod
-    def _complete(cls, pushes: Any) -> Any:
+    def _complete(cls, pushes: object) -> object:
         """A push may be just its size, or its size and time."""
         listed = (
             p if isinstance(p, list) else [p]
@@ -43,35 +45,33 @@ class Conditions(Settings):
     def standard(self) -> bool:
         return (self.start, self.position, self.angle, self.pushes) == (None, None, None, ())
 
-    def trials(self, task: BalanceTask) -> list[Trial]:
-        trials = task.trials() if self.standard else [self.own_trial(task)]
-        return [
-            self.applied(task, replace(t, duration=self.duration or t.duration)) for t in trials
-        ]
+    def trials(self, rig: Rig) -> list[Trial]:
+        trials = Testbed(rig).trials() if self.standard else [self.own_trial(rig)]
+        return [self.applied(rig, replace(t, duration=self.duration or t.duration)) for t in trials]
 
-    def own_trial(self, task: BalanceTask) -> Trial:
-        start = task.protocol.at_rest(
-            self.position or 0.0, 180 * task.rig.hangs if self.angle is None else self.angle
+    def own_trial(self, rig: Rig) -> Trial:
+        start = Testbed(rig).at_rest(
+            self.position or 0.0, 180 * rig.hangs if self.angle is None else self.angle
         )
         if self.start is not None:
             if (self.position, self.angle) != (None, None):
                 raise PoiseError("give either start, or position and angle")
-            start = _in_radians(task, "start", self.start)
+            start = _in_radians(rig, "start", self.start)
         return Trial("own", start, tuple(Push(*push) for push in self.pushes))
 
-    def applied(self, task: BalanceTask, trial: Trial) -> Trial:
-        for name in self.change.keys() - set(task.plant_settings):
-            raise unknown("plant setting", name, task.plant_settings)
+    def applied(self, rig: Rig, trial: Trial) -> Trial:
+        for name in self.change.keys() - set(rig.parameters()):
+            raise unknown("plant setting", name, rig.parameters())
         if any(push.time >= trial.duration for push in trial.pushes):
             raise PoiseError(f"a push comes too late: the trial lasts {trial.duration:g} s")
-        noise = _in_radians(task, "noise", self.noise) if self.noise else ()
+        noise = _in_radians(rig, "noise", self.noise) if self.noise else ()
         return replace(trial, changes=self.change, noise=noise, delay=self.delay)
 
 
-def _in_radians(task: BalanceTask, name: str, values: tuple[float, ...]) -> tuple[float, ...]:
-    if len(values) != len(task.axes):
-        raise PoiseError(f"{name} needs {len(task.axes)} numbers: {', '.join(task.axes)}")
-    return tuple(value / unit for value, unit in zip(values, task.rig.units, strict=True))
+def _in_radians(rig: Rig, name: str, values: tuple[float, ...]) -> tuple[float, ...]:
+    if len(values) != len(rig.axes):
+        raise PoiseError(f"{name} needs {len(rig.axes)} numbers: {', '.join(rig.axes)}")
+    return tuple(value / unit for value, unit in zip(values, rig.units, strict=True))
 
 
 class Verdict(NamedTuple):
@@ -114,27 +114,28 @@ class Verdict(NamedTuple):
         shared = (name for name in self.failures if lqr and name in lqr.failures)
         return self._replace(lqr_fails_too=tuple(shared))
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         facts = {"passed": self.passed, "falls": self.falls, "never_settles": self.restless}
         return facts | self._asdict() | {"measures": [each.as_dict() for each in self.measures]}
 
 
 def judge(bench: Bench, conditions: Conditions) -> Verdict:
-    task, trials = bench.task, conditions.trials(bench.task)
-    measures = [measure(task.rig, bench.run(trial)) for trial in trials]
+    rig, trials = bench.rig, conditions.trials(bench.rig)
+    measures = [measure(rig, bench.run(trial)) for trial in trials]
     usual = [m for m in measures if m.usual]
     position = angle = None
     if all(m.fell_at is None for m in usual):
         position = max(m.position.final_rms or 0.0 for m in usual)
         angle = max(m.angle.final_rms or 0.0 for m in usual)
-    long_run = bench.run(conditions.applied(task, task.protocol.endurance()))
+    long_run = bench.run(conditions.applied(rig, bench.testbed.endurance()))
     return Verdict(measures, position, angle, len(long_run.time) - 1, not long_run.fell)
 
 
-def lqr_verdict(task: BalanceTask, conditions: Conditions) -> Verdict | None:
+def lqr_verdict(task: Task, conditions: Conditions) -> Verdict | None:
     """Of the default LQR, on a rig that has one."""
     try:
-        controller = None if task.rig.hangs else LqrSettings().controller(task)
+        rig = task.plant_rig()
+        controller = None if rig.hangs else LqrSettings().controller(rig)
     except PoiseError:
         return None
     return judge(Bench(task, controller), conditions) if controller else None
@@ -155,12 +156,15 @@ class Trials:
         verdicts = share_out(lambda bench, _: judge(bench, conditions).beside(lqr), benches)
         return cls(benches, conditions, verdicts)
 
+    def __bool__(self) -> bool:
+        return bool(self.benches)
+
     def responses(self, index: int = 0) -> list[Response]:
         """One controller's time series, for each trial."""
         bench = self.benches[index]
-        return [bench.run(trial) for trial in self.conditions.trials(bench.task)]
+        return [bench.run(trial) for trial in self.conditions.trials(bench.rig)]
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         return {
             "settings": self.benches[0].task.settings.in_force(),
             "conditions": self.conditions.in_force(),

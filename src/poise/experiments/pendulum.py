@@ -1,45 +1,36 @@
 """The pendulum study: learners and classical controllers on one rig, as a thesis chapter."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container
 from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from poise.api.analysis import analyze
 from poise.api.keeping import Keeper
-from poise.api.registry import ALGORITHMS
+from poise.api.registry import DEFAULT, METHODS
 from poise.api.reporting import classical_entrant, entrant_of
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.control.controllers import CONTROLLERS, LqrSettings
-from poise.domains.balance.task import BalanceTask
-from poise.domains.balance.trial import Trial
-from poise.domains.registry import open_plant
+from poise.domains.balance.trial import Testbed, Trial
+from poise.domains.registry import open_task
+from poise.domains.task import Task
 from poise.errors import PoiseError, unknown
-from poise.evaluation.comparison import Entrant, checkpoint, examine
+from poise.evaluation.comparison import Checkpoint, Entrant, checkpoint, examine
 from poise.evaluation.trials import Number
 from poise.experiments.folder import Folder
-from poise.planners.learned_model import LearnedModel
-from poise.settings import Settings, setting
+from poise.plants.rig import Rig
+from poise.settings import Given, Json, Settings, setting
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
 
 Progress = Callable[[float | None, str], None]
-NAMES = {
-    "sarsa": "SARSA",
-    "q-learning": "Q-learning",
-    "q-iteration": "Q-iteration",
-    "learned-model": "Learned model",
-    "actor-critic": "Actor-critic",
-    "lqr": "LQR",
-    "pid": "PID",
-    "textbook": "Textbook",
-}
+USUAL = ("sarsa", "q-learning", "q-iteration", "learned-model", "actor-critic")
 # Shares of the budget at which the greedy policies are tried.
 CHECKPOINTS = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 EPISODE_CHECKPOINTS = (0.2, 0.4, 0.6, 0.8, 1.0)
-CURVES: dict[str, Any] = {"min_length": 1, "max_length": 6}
+CURVES: Json = {"min_length": 1, "max_length": 6}
 
 
 class Plan(Settings):
@@ -53,36 +44,35 @@ class Plan(Settings):
     vary: str | None = setting(None, "the plant setting to change, in place of the pole's length")
     values: tuple[Number, ...] | None = setting(None, "its values, or the pole's factors", **CURVES)
 
-    def experiments(self, task: BalanceTask) -> dict[str, list[Trial]]:
-        experiments = task.experiments()
+    def experiments(self, rig: Rig) -> dict[str, list[Trial]]:
+        testbed = Testbed(rig)
+        experiments = testbed.experiments()
         for name, sizes, trial in (
-            ("angle", self.angles, task.protocol.lean),
-            ("position", self.positions, task.protocol.offset),
-            ("push", self.pushes, task.protocol.push),
-            ("pole", self.values, task.protocol.pole),
+            ("angle", self.angles, testbed.lean),
+            ("position", self.positions, testbed.offset),
+            ("push", self.pushes, testbed.push),
+            ("pole", self.values, testbed.pole),
         ):
             if sizes:
                 experiments[name] = [trial(size) for size in sizes]
         if self.vary is not None:
-            if self.vary not in task.plant_settings:
-                raise unknown("plant setting", self.vary, task.plant_settings)
+            if self.vary not in rig.parameters():
+                raise unknown("plant setting", self.vary, rig.parameters())
             if not self.values:
                 raise PoiseError(f"vary needs values: which {self.vary} should be tried?")
             experiments.pop("pole", None)
             experiments[self.vary] = [
-                replace(
-                    task.protocol.pole(1), name=f"{self.vary} {value:g}", changes={self.vary: value}
-                )
+                replace(testbed.pole(1), name=f"{self.vary} {value:g}", changes={self.vary: value})
                 for value in self.values
             ]
         for trials in experiments.values():
             for planned in trials:
-                task.altered(planned)  # refuses an impossible plant before any work is done
+                testbed.altered(planned)  # refuses an impossible plant before any work is done
         return experiments
 
 
 def pendulum(
-    settings: Mapping[str, Any],
+    settings: Given,
     seeds: range,
     jobs: int | None,
     folder: Folder | None,
@@ -91,11 +81,11 @@ def pendulum(
     from poise.reports.pendulum.chapter import chapter
 
     plan = Plan.pick(settings)
-    task = open_plant(plan.plant).changed(settings)
-    if not task.trials():
+    task = open_task(plan.plant).changed(settings)
+    if not Testbed(task.plant_rig()).trials():
         raise PoiseError(f"{task.name} has no standard trials to study")
     task.check()
-    experiments = plan.experiments(task)
+    experiments = plan.experiments(task.plant_rig())
     others = {
         name: settings[name] for name in settings.keys() - {*Plan.model_fields, *task.given()}
     }
@@ -123,33 +113,31 @@ def pendulum(
     return chapter("Balancing an inverted pendulum", analysis, findings)
 
 
-def _contenders(
-    plan: Plan, task: BalanceTask, settings: Mapping[str, Any], seeds: range
-) -> dict[str, Run | Entrant]:
+def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[str, Run | Entrant]:
     """Each takes the settings that it has, but the textbook preset stays as it is."""
     contenders: dict[str, Run | Entrant] = {}
     used: set[str] = set()
     known = {*Plan.model_fields, *task.Own.model_fields}
-    for name in plan.learners or [name for name in NAMES if name not in task.rig.unfit]:
+    for name in plan.learners or _fit_for(task.plant_rig()):
         if name in CONTROLLERS:
             names = list(CONTROLLERS[name][0].model_fields)
             contenders[name] = classical_entrant(_title(name), name, task, _among(settings, names))
         elif name == "textbook":
             names = []
-            setup = Setup.from_preset(task, "q-learning", "textbook", {})
+            setup = Setup.from_preset(task, DEFAULT, "textbook", {})
             contenders[name] = Run(setup, len(seeds), seeds[0])
-        elif name in ALGORITHMS:
+        elif name in METHODS:
             groups = Setup.from_preset(task, name, "default", {}).groups.values()
             names = [
                 setting
                 for group in groups
                 for setting in type(group).model_fields
-                if setting not in ALGORITHMS[name].ignores
+                if setting not in METHODS[name].ignores
             ]
             setup = Setup.from_preset(task, name, "default", _among(settings, names))
             contenders[name] = Run(setup, len(seeds), seeds[0])
         else:
-            raise unknown("learner", name, NAMES | ALGORITHMS)
+            raise unknown("learner", name, [*METHODS, *CONTROLLERS, "textbook"])
         used |= settings.keys() & names
         known |= {*names}
     for name in settings.keys() - used:
@@ -158,18 +146,30 @@ def _contenders(
 
 
 def _train(name: str, run: Run, jobs: int | None, report: Callable[[str, float], None]) -> Entrant:
-    checkpoints: list[Any] = []
-    for share in EPISODE_CHECKPOINTS if isinstance(run.training, LearnedModel) else CHECKPOINTS:
+    checkpoints: list[Checkpoint] = []
+    for share in EPISODE_CHECKPOINTS if run.setup.method.traits.model == "learned" else CHECKPOINTS:
         run.learn(jobs, lambda: report("training", 0.8 * (run.progress or 0)), until=share)
-        steps = float(run.steps.mean()) * run.setup.aid_settings.hold
+        steps = float(run.steps.mean()) * run.settings["hold"]
         if not checkpoints or steps > checkpoints[-1].steps:
             checkpoints.append(checkpoint(entrant_of(name, run).benches, steps))
     return replace(entrant_of(name, run), checkpoints=checkpoints)
 
 
-def _among(settings: Mapping[str, Any], names: Any) -> dict[str, Any]:
+def _among(settings: Given, names: Container[str]) -> Json:
     return {name: value for name, value in settings.items() if name in names}
 
 
 def _title(name: str) -> str:
-    return NAMES.get(name, name)
+    return (
+        METHODS[name].title
+        if name in METHODS
+        else name.upper()
+        if name in CONTROLLERS
+        else name.title()
+    )
+
+
+def _fit_for(rig: Rig) -> list[str]:
+    """No linear model swings a pole up, and PID holds only one."""
+    unfit = ("learned-model", *CONTROLLERS) if rig.hangs else ("pid",) * (rig.poles > 1)
+    return [name for name in (*USUAL, *CONTROLLERS, "textbook") if name not in unfit]

@@ -1,6 +1,6 @@
 """`study`: the studies by name."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from poise.api.run import seed_range
 from poise.api.training import gather
@@ -28,7 +28,7 @@ def study(
     jobs: int | None = None,
     config: PathLike | None = None,
     progress: Progress = lambda share, remark: None,
-    **settings: Any,
+    **settings: object,
 ) -> "Report":
     """Run a study. With `out`, write report.html, its figures, its data and its runs there."""
     if name not in STUDIES:

@@ -8,12 +8,15 @@ import numpy as np
 from poise.api.run import Run
 from poise.api.solving import policy_values, solve
 from poise.api.training import prepare
-from poise.domains.balance.twin import GymCartPole
+from poise.compile import Floats
+from poise.domains.gym.cart_pole import GymCartPole
+from poise.domains.registry import TaskLike
 from poise.errors import PoiseError
 from poise.evaluation.statistics import Band, band
 from poise.experiments import textbook_tasks as worlds
 from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
+from poise.settings import Given
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
@@ -48,7 +51,7 @@ class Example(NamedTuple):
     quantity: str = ""
 
 
-def _row(what: str, published: list[float], found: Any, allowed: float) -> list[Check]:
+def _row(what: str, published: list[float], found: Floats, allowed: float) -> list[Check]:
     pairs = enumerate(zip(published, found.tolist(), strict=False), 1)
     return [Check(f"{what}, cell {cell}", value, ours, allowed) for cell, (value, ours) in pairs]
 
@@ -91,11 +94,11 @@ def planned() -> Iterator[Example]:
     )
 
 
-def _episodes(run: Run, quantity: str) -> Any:
+def _episodes(run: Run, quantity: str) -> Floats:
     return np.array([getattr(run.curve(index), quantity) for index in range(len(run.seeds))])
 
 
-def _band(samples: Any, first: int = 1) -> Band:
+def _band(samples: Floats, first: int = 1) -> Band:
     return band(np.arange(first, samples.shape[1] + 1.0), samples[:, first - 1 :])
 
 
@@ -126,14 +129,10 @@ def cliff(learn: Learn) -> Example:
 
 
 def maximisation_bias(learn: Learn) -> Example:
-    def two_doors(run: Run) -> None:
-        run.q[:, 0, 2:] = -np.inf
-
     world = worlds.MaximisationBias()
     expected = {"q-learning": (10, "published"), "double-q": (5, "computed")}  # the best rate
     left = {
-        algo: 100 * (_episodes(learn(world, algo, times=32, first=two_doors), "lengths") - 1)
-        for algo in expected
+        algo: 100 * (_episodes(learn(world, algo, times=32), "lengths") - 1) for algo in expected
     }
     return Example(
         "Maximisation bias",
@@ -181,7 +180,7 @@ def cart_pole(learn: Learn) -> Example:
 
 
 def textbook(
-    settings: Mapping[str, Any],
+    settings: Given,
     seeds: range,
     jobs: int | None,
     folder: Folder | None,
@@ -192,11 +191,9 @@ def textbook(
     for name in settings:
         raise PoiseError(f"{name} does not apply here: the textbook's examples are fixed")
 
-    def learn(task: Any, algo: str, times: float = 1, first: Any = None, **given: Any) -> Run:
+    def learn(task: TaskLike, algo: str, times: float = 1, **given: Any) -> Run:
         count = max(1, round(times * len(seeds)))
         run = prepare(task, algo=algo, preset="textbook", seeds=count, seed=seeds[0], **given)
-        if first:
-            first(run)
         return run.learn(jobs, lambda: tell(None, f"{algo} on {run.task.name}"))
 
     learned = (example(learn) for example in (cliff, maximisation_bias, dyna_maze, cart_pole))

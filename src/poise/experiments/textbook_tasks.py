@@ -1,18 +1,18 @@
 """The small worlds of Sutton and Barto (2018) and Russell and Norvig, as tasks."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from math import cos, log, pi, sqrt
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compile import Memory, Vector, part
-from poise.compile.random import split, uniform
+from poise.agents.agent import Traits
+from poise.compile import Context, Memory, Vector
 from poise.domains.finite.mdp import MDP
 from poise.domains.maps.layout import MOVES, Place
 from poise.domains.maze.task import Maze
-from poise.domains.task import Task
-from poise.envs.env import Moment, Outcome
+from poise.domains.task import Facts, Task
+from poise.envs.env import Env, Step
+from poise.settings import Given, Json
 
 Move = Callable[[Place, Place], tuple[Place, float]]  # from a cell, aiming at another
 
@@ -72,30 +72,29 @@ def four_by_three() -> MDP:
     return gridworld(3, 4, move, (2, 0), slip=0.2)
 
 
-@part
-class Gamble(NamedTuple):
-    def start(self, now: Moment) -> Vector:
+class Gambles(Env):
+    def reset(self, now: Context) -> Vector:
         return (0,)
 
-    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        radius = sqrt(-2 * log(1 - uniform(now.luck)))  # Box and Muller's normal draw
-        reward = (radius * cos(2 * pi * uniform(split(now.luck, 0))) - 0.1) * state[0]
-        return Outcome((1,), reward, reward, state[0] == 1 or action == 1, False)
+    def step(self, state: Vector, action: int, now: Context) -> Step:
+        radius = sqrt(-2 * log(1 - now.uniform(0)))  # Box and Muller's normal draw
+        reward = (radius * cos(2 * pi * now.uniform(1)) - 0.1) * state[0]
+        return Step((1,), reward, reward, state[0] == 1 or action == 1, False)
+
+    def action_mask(self, state: Vector) -> tuple[bool, ...]:
+        return (True, True) + (state[0] == 1,) * 8
 
 
 class MaximisationBias(Task):
     """Example 6.7. In state 0, action 0 goes left, to ten gambles; action 1 ends the episode."""
 
-    name, states = "maximisation bias", 2
+    name, actions = "maximisation bias", tuple(range(10))
 
-    def own_limit(self) -> int:
-        return 2
+    def declare(self) -> Facts:
+        return Facts(limit=2, states=2)
 
-    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    def env(self, memory: Memory) -> Env:
+        return Gambles()
+
+    def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
         return {"discount": 1, "episodes": 300}
-
-    def actions(self, aid_settings: Any) -> tuple[int, ...]:
-        return tuple(range(10))
-
-    def dynamics(self, memory: Memory, aid_settings: Any) -> Gamble:
-        return Gamble()

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compile import Floats, Vector, part
-from poise.compile.numbers import whole
-from poise.features.features import Location, clipped
+from poise.compile.numbers import clipped, fused, whole
+from poise.features.features import Location
 
 # A value on an edge belongs to the cell above, even where rounding puts it just below.
 ROUNDING = 1e-12
@@ -23,13 +23,12 @@ class EvenCells(NamedTuple):
     shape: tuple[int, ...]
 
     def locate(self, state: Vector) -> Location:
-        entry, stride = 0.0, 1.0
-        for axis in range(len(state) - 1, -1, -1):
+        entry = 0.0
+        for axis in range(len(state)):
             cells = self.shape[axis]
             density = cells / (self.high[axis] - self.low[axis])
-            place = state[axis] * density + (ROUNDING - self.low[axis] * density)
-            entry += stride * np.floor(clipped(place, 0.0, cells - 1.0))
-            stride *= cells
+            place = fused(state[axis], density, ROUNDING - self.low[axis] * density)
+            entry = fused(entry, float(cells), np.floor(clipped(place, 0.0, cells - 1.0)))
         return (whole(entry),), (1.0,)
 
     def entries(self) -> int:

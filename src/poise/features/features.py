@@ -1,4 +1,4 @@
-"""What every kind of table does, and the simplest kind."""
+"""From a state to the entries of a table, and the simplest way to do it."""
 
 from typing import NamedTuple, Protocol
 
@@ -7,7 +7,7 @@ from poise.compile import Vector, inline, part
 Location = tuple[tuple[int, ...], Vector]
 
 
-class Table(Protocol):
+class Features(Protocol):
     def locate(self, state: Vector) -> Location:
         """The entries whose weighted sum is the state's value, and weights that add up to 1."""
 
@@ -29,7 +29,6 @@ class States(NamedTuple):
 
 
 @inline
-def clipped(value: float, low: float, high: float) -> float:
-    """Even a NaN lands in the range, so no state can point outside a table."""
-    value = value if value > low else low
-    return value if value < high else high
+def weight(location: Location, corner: int) -> float:
+    """The compiler can see that a lone entry weighs 1, which spares a multiplication."""
+    return location[1][corner] if len(location[1]) > 1 else 1.0

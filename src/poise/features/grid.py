@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compile import Vector, inline, part, put
-from poise.compile.numbers import whole
-from poise.features.features import Location, clipped
+from poise.compile.numbers import clipped, whole
+from poise.features.features import Location
 
 
 @part

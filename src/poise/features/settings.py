@@ -1,17 +1,17 @@
 """The settings that choose a table for a continuous state."""
 
 from itertools import pairwise
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from poise.errors import PoiseError
 from poise.features.cells import EvenCells, cells_between
-from poise.features.features import Table
+from poise.features.features import Features
 from poise.features.grid import Grid
 from poise.features.tiles import tiles
-from poise.settings import Settings, setting
+from poise.settings import Json, Settings, setting
 
 Size = Annotated[int, Field(ge=1, le=10**6)]
 
@@ -37,10 +37,10 @@ class TableSettings(Settings):
 
     @model_validator(mode="before")
     @classmethod
-    def _only_cells_have_edges(cls, values: dict[str, Any]) -> dict[str, Any]:
+    def _only_cells_have_edges(cls, values: Json) -> Json:
         return values | {"edges": None} if values.get("table", "cells") != "cells" else values
 
-    def build(self, axes: tuple[str, ...]) -> Table:
+    def build(self, axes: tuple[str, ...]) -> Features:
         if self.edges:
             self._check_one_each("edges", axes)
             if any(low >= high for axis in self.edges for low, high in pairwise(axis)):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compile import Vector, part, put
-from poise.compile.numbers import whole
-from poise.features.features import Location, clipped
+from poise.compile.numbers import clipped, whole
+from poise.features.features import Location
 
 
 @part

@@ -1,11 +1,10 @@
 """The maze in one tab."""
 
 from time import perf_counter
-from typing import Any
+from typing import cast
 
 import numpy as np
 
-from poise.agents.temporal_difference import TemporalDifference
 from poise.api.changing import changed, moved_to
 from poise.api.listing import list_settings
 from poise.api.run import Run
@@ -19,7 +18,8 @@ from poise.errors import PoiseError
 from poise.evaluation.scores import Score
 from poise.files.reading import decoded
 from poise.lab.messages import MOST_EPISODES, Act, Choose, Draw, Message, Pace, Upload
-from poise.lab.shared import SLICE, command_line, curve_of
+from poise.lab.shared import SLICE, command_line, curve_of, learners
+from poise.settings import Json
 
 LARGEST = 64  # rows or columns
 SLOWLY = 30  # steps a second, up to which each update is spelled out
@@ -32,11 +32,11 @@ class MazeRoom:
         self.begin(run or prepare(Maze(drawable(Maze().layout)), preset="textbook"))
 
     def begin(self, run: Run) -> None:
-        self.run, self.stepper = run, run.training.stepper(0)
-        assert isinstance(run.task, Maze)
-        self.maze, self.text = run.task, drawable(run.task.layout, walled=False)
+        self.run, self.stepper = run, run.process.stepper(0)
+        self.maze, self.board = run.task, cast(Board, run.task.board)
+        self.text = drawable(self.board.layout, walled=False)
         self.optimum = Solution(self.maze, run.settings["discount"])
-        self.update: dict[str, Any] | None = None
+        self.update: Json | None = None
         self.owed, self.changed = 0.0, True
         self.batch = min(run.settings.get("episodes", 200), MOST_EPISODES)
 
@@ -51,9 +51,9 @@ class MazeRoom:
                 self._extend(True)
                 self._step()
             case Act(do="restart"):
-                self._restart(self.maze.text, self._choices(settings))
+                self._restart(self.board.text, self._choices(settings))
             case Choose():
-                self._restart(self.maze.text, message.model_dump(exclude={"do"}))
+                self._restart(self.board.text, message.model_dump(exclude={"do"}))
             case Upload(content=content):
                 self.handle(Draw(do="load", text=decoded(content, "that file")))
             case Draw(do="load", text=text):
@@ -74,17 +74,17 @@ class MazeRoom:
                 raise PoiseError("that does not apply to the maze")
         self.changed = True
 
-    def tick(self, elapsed: float) -> dict[str, Any] | None:
+    def tick(self, elapsed: float) -> Json | None:
         if self.speed != 0:
             self._learn(elapsed)
         due, self.changed = self.changed, False
         return self._frame() if due else None
 
-    def _choices(self, settings: dict[str, Any]) -> dict[str, Any]:
+    def _choices(self, settings: Json) -> Json:
         chosen = {name: settings.get(name, 0.1) for name in FIELDS} | {"episodes": self.batch}
         return chosen | {"anywhere": settings["random_starts"]}
 
-    def _restart(self, text: str, choices: dict[str, Any]) -> None:
+    def _restart(self, text: str, choices: Json) -> None:
         maze = Maze(text, name="the maze", format="treasure")
         algo = choices.pop("algo")
         anywhere = choices.pop("anywhere")
@@ -115,25 +115,24 @@ class MazeRoom:
                 self.owed -= 1
             else:
                 ticks, self.update = int(min(self.owed, 20_000)), None
-                with self.run.training.timed():
-                    self.stepper.advance(ticks, self.run.training.limits.episodes)
+                self.stepper.advance(ticks)
                 self.owed -= ticks
         self.owed %= 1
         self.speed = 0.0 if self.stepper.done else self.speed
         self.changed |= self.speed == 0 or self.run.steps[0] != before
 
     def _step(self) -> None:
-        if not isinstance(self.run.training.agent, TemporalDifference):
-            self.stepper.step()
-            self.update = {"formula": f"{self.run.setup.algo} has no single update to show."}
+        if not self.run.setup.method.target:
+            self.stepper.advance(1)
+            self.update = {"formula": f"{self.run.setup.method.name} has no single update to show."}
             return
         update = next_update(self.run, self.stepper)
         here, there = map(self.maze.entry_name, (update.entry, update.next_entry))
-        move = f"{here} {self.maze.action_names(None)[update.action]} \N{RIGHTWARDS ARROW} {there}"
+        move = f"{here} {self.maze.action_names()[update.action]} \N{RIGHTWARDS ARROW} {there}"
         self.update = update._asdict() | {"move": move, "formula": arithmetic(self.run, update)}
 
-    def _frame(self) -> dict[str, Any]:
-        run, q, arrays = self.run, self.run.table(), self.run.training.memory.arrays
+    def _frame(self) -> Json:
+        run, q, arrays = self.run, self.run.table(), self.run.process.memory.arrays
         traps = np.flatnonzero(np.array(list(self.text.replace("\n", ""))) == "x")
         # An episode's last state stays in view until the next one begins.
         episode = run.episodes[0] + bool(arrays["age"][0])
@@ -141,8 +140,8 @@ class MazeRoom:
             "view": "maze",
             "map": self.text.split("\n"),
             "values": np.nan_to_num(q.max(axis=1)).round(2).tolist(),
-            "arrows": Board(self.maze.layout).arrows(q).tolist(),
-            "agent": int(arrays["state"][0, 0]) if run.steps[0] else self.maze.layout.start_state,
+            "arrows": self.board.arrows(q).tolist(),
+            "agent": int(arrays["state"][0, 0]) if run.steps[0] else self.board.layout.start_state,
             "sprung": traps[(arrays["sprung"][0] == episode) & (episode > 0)].tolist(),
             "steps": int(run.steps[0]),
             "episodes": int(run.episodes[0]),
@@ -153,6 +152,8 @@ class MazeRoom:
             "optimum": self.optimum.score,
             "verdict": verdict(greedy, self.optimum),
             "choices": self._choices(run.settings),
+            "learners": learners(lambda traits: traits.action_values),
+            "target": run.setup.method.target,
             "command": command_line(run, "maze.txt"),
         }
 
@@ -165,7 +166,7 @@ def verdict(greedy: Score, optimum: Solution) -> str:
     if not success:
         within = f"within {optimum.task.max_steps:,} steps"
         best = f"At discount {optimum.discount:g}, the optimal policy gets no treasure {within}."
-    elif optimum.task.caveat:
+    elif optimum.finite.caveat:
         best = f"If traps never vanished, the optimum would be {said(*optimum.score)}."
     elif np.allclose(greedy[:2], (gain, length), rtol=1e-9, atol=0) and greedy.success:
         return f"The greedy policy is optimal: {said(*greedy)}."

@@ -1,6 +1,6 @@
 """All that a page can ask for, with its bounds. No message names a path."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
@@ -56,7 +56,7 @@ class Pace(Message):
 
 class Train(Message):
     do: Literal["train"]
-    algo: Literal["q-learning", "sarsa", "actor-critic"]
+    algo: str = Field(max_length=40)
     preset: Literal["default", "textbook"]
 
 
@@ -74,7 +74,7 @@ class Alter(Message):
     slow: bool
 
 
-_ANY: Any = TypeAdapter(
+_ANY: TypeAdapter[Message] = TypeAdapter(
     Annotated[
         Show | Act | Draw | Upload | Choose | Pace | Train | Force | Alter,
         Field(discriminator="do"),

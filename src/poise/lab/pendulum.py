@@ -3,19 +3,22 @@
 from dataclasses import dataclass
 from math import degrees
 from time import perf_counter
-from typing import Any
 
 from poise.api.evaluation import bench, classical
 from poise.api.run import Run
 from poise.api.training import prepare
 from poise.compile import Vector
-from poise.compile.memory import MAX_COUNT
-from poise.domains.balance.task import BalanceTask, CartPole
+from poise.compile.numbers import clipped
+from poise.control.controllers import StateFeedback
+from poise.domains.balance.domain import CartPole
+from poise.domains.balance.trial import Push, Testbed, Trial
+from poise.engine.rollout import Policy
 from poise.envs.balancing import fallen
 from poise.errors import PoiseError
-from poise.features.features import clipped
+from poise.evaluation.simulation import Bench
 from poise.lab.messages import Act, Alter, Force, Message, Train
-from poise.lab.shared import SLICE, command_line, curve_of
+from poise.lab.shared import SLICE, command_line, curve_of, learners
+from poise.settings import Json
 
 PUSH = 0.1  # seconds
 PAUSE = 1.5  # seconds that a fallen pole lies there
@@ -25,10 +28,9 @@ SLOW = 0.25
 
 @dataclass
 class Cart:
-    controller: Any  # None for the player's
+    controller: Policy | None  # None for the player's
     state: Vector
     drive: float = 0.0
-    sums: Vector = (0.0, 0.0)
     standing: float = 0.0  # seconds
     lying: float = 0.0
     waiting: bool = False
@@ -37,7 +39,7 @@ class Cart:
 class PendulumRoom:
     def __init__(self, run: Run | None) -> None:
         task = run.task if run else CartPole()
-        assert isinstance(task, BalanceTask)
+        self.rig, self.changed = task.plant_rig(), True
         self.task, self.altered, self.run = task, task, run
         self.training, self.owed, self.pace = False, 0.0, 1.0
         self.push, self.pushing, self.hand = 0.0, 0.0, 0.0
@@ -47,40 +49,36 @@ class PendulumRoom:
         controllers = {"lqr": classical("lqr", self.task, {}).controller, "you": None}
         self.command = ""
         if self.run and not self.training:
-            controllers["table"] = bench(self.run, 0, self.task).controller
+            controllers["table"] = bench(self.run, 0, self.run.task).controller
             self.command = command_line(self.run, self.task.name)
         self.carts = {name: self._cart(controller) for name, controller in controllers.items()}
 
     def handle(self, message: Message) -> None:
-        rig = self.task.rig
+        rig = self.rig
         match message:
             case Train(algo=algo, preset=preset):
                 self.run, self.training = prepare(self.task, algo=algo, preset=preset), True
-                self.stepper = self.run.training.stepper(0)
+                self.stepper = self.run.process.stepper(0)
                 self.reset()
             case Act(do="reset"):
                 self.reset()
             case Force(do="push", share=share):
-                self.push, self.pushing = share * rig.drive_limit, PUSH
+                self.push, self.pushing = share * rig.input_limit, PUSH
             case Force(share=share):
-                self.hand = share * rig.drive_limit
+                self.hand = share * rig.input_limit
                 self.carts["you"].waiting &= not share
             case Alter(length=length, mass=mass, slow=slow):
                 heavier = ("pole_mass", "upper_mass", "inertia")
-                changes = {
-                    name: getattr(rig.plant, name, 0) * mass
-                    for name in heavier
-                    if name in self.task.plant_settings
-                }
+                changes = {n: size * mass for n, size in rig.parameters().items() if n in heavier}
                 task = self.task.changed(changes)
-                self.altered = task.changed(task.rig.longer(length))
+                self.altered = task.changed(task.plant_rig().longer(length))
                 self.pace = SLOW if slow else 1.0
             case _:
                 raise PoiseError("that does not apply to the pendulum")
 
-    def tick(self, elapsed: float) -> dict[str, Any] | None:
+    def tick(self, elapsed: float) -> Json | None:
         news = self._train() if self.training else {}
-        rig, samples = self.altered.rig, []
+        rig, samples = self.altered.plant_rig(), []
         self.owed = min(self.owed + elapsed * self.pace, 0.2)
         while self.owed >= rig.sample_time:
             self.owed -= rig.sample_time
@@ -92,47 +90,47 @@ class PendulumRoom:
         scales = {
             str(rig.position): rig.reach,
             "angle (deg)": 180 if rig.hangs else rig.angle_limit,
-            str(rig.drive): rig.drive_limit,
+            str(rig.input): rig.input_limit,
         }
-        frame: dict[str, Any] = {"view": "pendulum", "carts": carts, "samples": samples}
+        frame: Json = {"view": "pendulum", "carts": carts, "samples": samples}
         frame |= {"scales": scales, "sampleTime": rig.sample_time}
         frame |= {"training": self.training, "command": self.command}
-        return frame | news
+        return frame | news | {"learners": learners(lambda traits: not traits.needs_cells)}
 
-    def _train(self) -> dict[str, Any]:
+    def _train(self) -> Json:
         assert self.run
         goal, deadline = self.run.steps[0] * (1 + GROWTH) + 200, perf_counter() + SLICE
         while self.run.steps[0] < goal and not self.stepper.done and perf_counter() < deadline:
-            with self.run.training.timed():
-                self.stepper.advance(int(min(goal - self.run.steps[0] + 1, 5000)), MAX_COUNT)
+            self.stepper.advance(int(min(goal - self.run.steps[0] + 1, 5000)))
         if self.stepper.done:
             self.training = False
             self.reset()
         return {"curve": curve_of(self.run, "steps"), "steps": int(self.run.steps[0])}
 
-    def _cart(self, controller: Any) -> Cart:
-        rig = self.task.rig
-        start = self.task.protocol.at_rest(0, 180 if rig.hangs else 2 * rig.scale[2])
+    def _cart(self, controller: Policy | None) -> Cart:
+        rig = self.rig
+        start = Testbed(rig).at_rest(0, 180 if rig.hangs else 2 * rig.scale[2])
         return Cart(controller, start, waiting=controller is None)
 
     def _move(self, cart: Cart) -> list[float]:
-        rig = self.altered.rig
-        if fallen(cart.state, self.altered.bounds):
+        rig = self.altered.plant_rig()
+        if fallen(cart.state, rig.bounds):
             cart.drive, cart.lying = 0.0, cart.lying + rig.sample_time
             if cart.lying > PAUSE * self.pace:
                 vars(cart).update(vars(self._cart(cart.controller)))
         elif not cart.waiting:
-            drive = self.hand
-            if cart.controller is not None:
-                drive, cart.sums = cart.controller.command(cart.state, cart.sums)
-            cart.drive = float(clipped(drive, -rig.drive_limit, rig.drive_limit))
-            push = self.push if self.pushing > 1e-9 else 0.0
-            cart.state = rig.motion.advance(cart.state, cart.drive + push)
+            # The player's hand is one more push, on a cart whose controller does nothing.
+            hand = 0.0 if cart.controller else clipped(self.hand, -rig.input_limit, rig.input_limit)
+            push = Push(hand + self.push * (self.pushing > 1e-9), 0.0, rig.sample_time)
+            controller = cart.controller or StateFeedback(self.task.origin)
+            sample = Trial("", cart.state, (push,), duration=rig.sample_time)
+            moved = Bench(self.altered, controller).run(sample)
+            cart.state, cart.drive = tuple(moved.states[-1].tolist()), moved.drives[0].item() + hand
             cart.standing += rig.sample_time
         return [cart.state[0] * rig.position.per_si, degrees(cart.state[2]), cart.drive]
 
-    def _picture(self, cart: Cart) -> dict[str, Any]:
-        scene = self.altered.rig.scene(cart.state, cart.drive)
+    def _picture(self, cart: Cart) -> Json:
+        scene = self.altered.plant_rig().scene(cart.state, cart.drive)
         shapes = [{"kind": type(shape).__name__, **shape._asdict()} for shape in scene.shapes]
         status = "waiting" if cart.waiting else "fallen" if cart.lying else "up"
         return {

@@ -8,18 +8,19 @@ import webbrowser
 from contextlib import suppress
 from pathlib import Path
 from time import perf_counter
-from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, WebSocket, WebSocketDisconnect
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from poise.api.run import Run
 from poise.errors import PoiseError, whole_number
 from poise.lab.messages import MOST_BYTES
 from poise.lab.session import Session, opening
+from poise.settings import Json
 
 HOST = "127.0.0.1"
 FRAME = 1 / 60  # seconds
@@ -27,7 +28,7 @@ MOST_TABS = 16
 BACKLOG = 64  # messages of one tab; past that, reading waits
 
 
-def application(port: int, run: Run | None = None) -> Any:
+def application(port: int, run: Run | None = None) -> ASGIApp:
     first = opening(run) if run else ("maze", None)
     app = FastAPI(openapi_url=None)
     tabs = asyncio.Semaphore(MOST_TABS)
@@ -45,11 +46,11 @@ def application(port: int, run: Run | None = None) -> Any:
     return _for_own_page(app, port)
 
 
-def _for_own_page(app: Any, port: int) -> Any:
+def _for_own_page(app: ASGIApp, port: int) -> ASGIApp:
     """Refuse other sites, whether they call directly or point a name of theirs at this address."""
     hosts = [f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")]
 
-    async def guarded(scope: Any, receive: Any, send: Any) -> None:
+    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         headers = Headers(scope=scope)
         own = f"http://{headers.get('host')}"
         if headers.get("host") in hosts and headers.get("origin", own) == own:
@@ -76,8 +77,11 @@ async def _attend(page: WebSocket, session: Session) -> None:
                 now, texts = perf_counter(), [inbox.get_nowait() for _ in range(inbox.qsize())]
                 for reply in await asyncio.to_thread(session.tick, texts, min(now - last, 0.2)):
                     if not listening.done():
-                        send: Any = page.send_bytes if isinstance(reply, bytes) else page.send_json
-                        await send(reply)
+                        await (
+                            page.send_bytes(reply)
+                            if isinstance(reply, bytes)
+                            else page.send_json(reply)
+                        )
                 last = now
                 await asyncio.sleep(max(0.0, now + FRAME - perf_counter()))
     finally:
@@ -94,7 +98,7 @@ class Lab:
         except OSError as error:
             raise PoiseError(f"cannot use port {port}: {error.strerror}") from None
         port = self._listener.getsockname()[1]
-        options: Any = {"log_level": "warning", "lifespan": "off", "ws_max_size": 16 * MOST_BYTES}
+        options: Json = {"log_level": "warning", "lifespan": "off", "ws_max_size": 16 * MOST_BYTES}
         config = uvicorn.Config(application(port, run), **options, timeout_graceful_shutdown=1)
         self.address, self._server = f"http://{HOST}:{port}/", uvicorn.Server(config)
 

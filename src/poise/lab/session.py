@@ -1,37 +1,35 @@
 """One tab. It works only when it is ticked, so when the tab goes, its work stops."""
 
-from typing import Any
-
 from poise.api.evaluation import chosen_seed
 from poise.api.run import Run
-from poise.domains.balance.task import BalanceTask
-from poise.domains.maze.task import Maze
 from poise.errors import PoiseError
 from poise.lab.maze import MazeRoom, drawable
 from poise.lab.messages import Act, Message, Show, parse
 from poise.lab.pendulum import PendulumRoom
+from poise.settings import Json
 
-ROOMS = {"maze": MazeRoom, "pendulum": PendulumRoom}
-Reply = dict[str, Any] | bytes
+Room = MazeRoom | PendulumRoom
+ROOMS: dict[str, type[Room]] = {"maze": MazeRoom, "pendulum": PendulumRoom}
+Reply = Json | bytes
 
 
 def opening(run: Run) -> tuple[str, Run]:
     """The view that a stored run opens in, and its best seed."""
     run.require()
-    if isinstance(run.task, Maze):
-        drawable(run.task.layout)
-    elif not isinstance(run.task, BalanceTask):
+    if (board := run.task.board) and board.text:
+        drawable(board.layout)
+    elif not run.task.rig:
         raise PoiseError(f"the lab shows mazes and pendulums, not {run.task.name}")
-    return "maze" if isinstance(run.task, Maze) else "pendulum", run.only(chosen_seed(run))
+    return "pendulum" if run.task.rig else "maze", run.only(chosen_seed(run))
 
 
 class Session:
     def __init__(self, view: str = "maze", run: Run | None = None) -> None:
         self.view, self._stored = view, {view: run}
-        self._rooms: dict[str, Any] = {}
+        self._rooms: dict[str, Room] = {}
 
     @property
-    def room(self) -> Any:
+    def room(self) -> Room:
         if self.view not in self._rooms:
             stored = self._stored.get(self.view)
             self._rooms[self.view] = ROOMS[self.view](stored.only(0) if stored else None)

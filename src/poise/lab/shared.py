@@ -1,15 +1,23 @@
 """What the maze and the pendulum both show of a run."""
 
+from collections.abc import Callable
 from copy import copy
 
 import numpy as np
 
+from poise.agents.agent import Traits
+from poise.api.registry import METHODS
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.settings import shown
 
 SLICE = 0.012  # seconds of work between two looks at what the page wants
 POINTS = 300
+
+
+def learners(suits: Callable[[Traits], bool]) -> dict[str, str]:
+    """The titles of those to choose from, by name."""
+    return {n: m.title for n, m in METHODS.items() if suits(m.traits) and not m.traits.model}
 
 
 def curve_of(run: Run, along: str) -> list[list[float]]:
@@ -28,8 +36,8 @@ def command_line(run: Run, name: str) -> str:
         return ""
     task, setup = copy(run.task), run.setup
     task.settings = task.Own.pick({"format": run.settings.get("format")})
-    usual = Setup.from_preset(task, setup.algo, setup.preset, {}).settings
+    usual = Setup.from_preset(task, setup.method.name, setup.preset, {}).settings
     own = {key: value for key, value in setup.settings.items() if usual.get(key) != value}
     options = f" --seed {run.seeds[0]}" * bool(run.seeds[0])
     options += "".join(f" --set {key}={shown(value, digits=15)}" for key, value in own.items())
-    return f"poise train {name} --algo {setup.algo} --preset {setup.preset}{options}"
+    return f"poise train {name} --algo {setup.method.name} --preset {setup.preset}{options}"

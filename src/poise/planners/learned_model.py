@@ -5,22 +5,26 @@ The learner knows the task's limits and rewards, and nothing of the plant.
 """
 
 import threading
-from functools import cached_property
 from itertools import islice
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
+from poise.agents.agent import Change, Traits, Transition, changed
 from poise.agents.exploration import any_from
-from poise.agents.settings import AgentSpec, mirror_setting
+from poise.agents.settings import mirror_setting
 from poise.agents.values import Values
-from poise.compile import Block, Floats, Integers, Vector, column, lanes, largest, part, put
-from poise.engine.loop import Limits
-from poise.engine.training import Stepper, Training, Worker
-from poise.envs.balancing import Balancing
-from poise.envs.env import Dynamics
+from poise.compile import Context, Flags, Floats, Integers, Vector, largest, part, put
+from poise.compile.memory import MAX_COUNT
+from poise.engine.budget import Budget, Limits
+from poise.engine.method import Method
+from poise.engine.process import Job, Rows, Worker
+from poise.engine.training import OneLane, Training
+from poise.envs.env import Env, innermost, rebuilt
 from poise.errors import PoiseError
-from poise.planners.q_iteration import Planner, PlanningSettings, blank_table
+from poise.features.features import Location
+from poise.planners.grid_model import GridPlanner, PlanningSettings
+from poise.plants.integrators import Motion
 from poise.settings import setting
 
 
@@ -34,10 +38,10 @@ class LearnedModelSettings(PlanningSettings):
 class LinearMotion(NamedTuple):
     gains: Floats  # (state, input, 1) x change of state
 
-    def advance(self, state: Vector, drive: float) -> Vector:
+    def advance(self, state: Vector, control: float) -> Vector:
         after, axes = state, len(state)
         for axis in range(axes):
-            change = self.gains[axes, axis] * drive + self.gains[axes + 1, axis]
+            change = self.gains[axes, axis] * control + self.gains[axes + 1, axis]
             for source in range(axes):
                 change += self.gains[source, axis] * state[source]
             after = put(after, axis, state[axis] + change)
@@ -45,33 +49,38 @@ class LinearMotion(NamedTuple):
 
 
 @part
-class Experimenter(NamedTuple):
-    """Acts greedily, which on an empty table is at random, and sums what the fit needs."""
+class Recording(NamedTuple):
+    """A plant's motion, which sums what the fit needs as it goes."""
+
+    motion: Motion
+    moments: Floats  # features x (features, change of state)
+
+    def advance(self, state: Vector, control: float) -> Vector:
+        after, features = self.motion.advance(state, control), state + (control, 1.0)  # noqa: RUF005
+        for row in range(len(features)):
+            for column in range(len(features)):
+                self.moments[row, column] += features[row] * features[column]
+            for axis in range(len(state)):
+                self.moments[row, len(features) + axis] += features[row] * (
+                    after[axis] - state[axis]
+                )
+        return after
+
+
+@part
+class Follower(NamedTuple):
+    """Acts greedily, which on an empty table is at random, and leaves learning to the plans."""
 
     q: Values
-    drives: Vector
-    moments: Floats  # seeds x features x (features, change of state)
 
-    def act(self, block: Block) -> None:
-        self.q.read(block, block.values)
-        axes = len(block.state)
-        for lane in lanes(block):
-            values, luck = column(block.values, lane), block.luck[lane]
-            block.action[lane] = any_from(values, largest(values), luck)
-            for axis in range(axes):
-                block.sample[axis, lane] = block.state[axis, lane]
-            block.sample[axes, lane] = self.drives[block.action[lane]]
-            block.sample[axes + 1, lane] = 1.0
+    def policy(self, state: Location) -> Vector:
+        return self.q.at(state)
 
-    def learn(self, block: Block) -> None:
-        axes = len(block.state)
-        for lane in lanes(block):
-            sample, moments = block.sample[:, lane], self.moments[block.row[lane]]
-            for axis in range(axes):
-                sample[axes + 2 + axis] = block.state[axis, lane] - sample[axis]
-            for feature in range(axes + 2):
-                for other in range(len(sample)):
-                    moments[feature, other] += sample[feature] * sample[other]
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return any_from(values, largest(values), now)
+
+    def update(self, step: Transition, now: Context) -> Change:
+        return changed(False)
 
 
 def fit(moments: Floats, symmetric: bool) -> LinearMotion:
@@ -86,40 +95,31 @@ def fit(moments: Floats, symmetric: bool) -> LinearMotion:
     return LinearMotion(gains)
 
 
-def experimenter(settings: LearnedModelSettings, plan: AgentSpec) -> Experimenter:
-    if not plan.drives:
-        raise PoiseError("learned-model fits a plant's motion: it needs a balancing task")
-    q, memory, axes = blank_table(settings, plan), plan.memory, plan.corners - 1
-    features = axes + 2
-    memory.scratch("values", float, plan.actions)
-    memory.scratch("sample", float, features + axes)
-    memory.integers("planned")  # the steps of experience behind the current table
-    moments = memory.floats("moments", features, features + axes)
-    return Experimenter(q, plan.drives, moments)
-
-
 class LearnedModel(Training):
-    agent: Experimenter
-    settings: LearnedModelSettings
+    def __init__(self, settings: LearnedModelSettings, job: Job) -> None:
+        if (motion := getattr(innermost(job.env), "motion", None)) is None:
+            raise PoiseError("learned-model fits a plant's motion: it needs a balancing task")
+        self.settings, self.planner = settings, GridPlanner(job.spec, settings.discount)
+        memory, axes = job.spec.memory, len(job.origin)
+        memory.integers("planned")  # the steps of experience behind the current table
+        recording = Recording(motion, memory.floats("moments", axes + 2, 2 * axes + 2))
+        env = rebuilt(job.env, motion=recording)
+        super().__init__(job._replace(env=env), Follower(job.spec.table("q")))
 
-    def done(self, rows: Any = slice(None), goal: Limits | None = None) -> Any:
+    def done(self, rows: Rows = slice(None), goal: Limits | None = None) -> Flags:
         return super().done(rows, goal) & ~self.owes_a_plan(rows)
 
-    def owes_a_plan(self, rows: Any) -> Any:
+    def owes_a_plan(self, rows: Rows) -> Flags:
         steps, episodes, age, planned = (
             self.memory.arrays[name][rows] for name in ("steps", "episodes", "age", "planned")
         )
         due = (age == 0) & (episodes >= self.settings.random_episodes) | super().done(rows)
-        return due & (planned < steps)
+        return np.asarray(due & (planned < steps))
 
-    def imagined(self, row: int) -> Dynamics:
+    def imagined(self, row: int) -> Env:
         """The task with the plant taken out, and the fit put in."""
-        motion = fit(self.agent.moments[row], self.settings.mirror)
-        return cast(Balancing, self.dynamics)._replace(motion=motion)
-
-    @cached_property
-    def planner(self) -> Planner:
-        return Planner(self.imagined(0), self.table, self.settings.discount)
+        motion = fit(self.memory.arrays["moments"][row], self.settings.mirror)
+        return rebuilt(self.job.env, motion=motion)
 
     def plan(self, row: int, stop: threading.Event) -> None:
         """Plan on a copy, so that a run that is stopped midway plans the same when resumed."""
@@ -130,35 +130,45 @@ class LearnedModel(Training):
                 return
         arrays["q"][row], arrays["planned"][row] = q, arrays["steps"][row]
 
-    def stepper(self, row: int) -> Stepper:
-        return _PlanningStepper(self, row)
+    def stepper(self, row: int) -> "_PlanningLane":
+        return _PlanningLane(self, row, threading.Event())
 
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         return list(rows[:, None])
 
     def worker(self, goal: Limits, workers: int) -> Worker:
-        _ = self.kernel(1), self.planner  # compile before the clock starts
+        self.kernel(1)
+        self.planner.compile(self.imagined(0))
 
         def work(rows: Integers, stop: threading.Event) -> None:
-            stepper = _PlanningStepper(self, rows[0], stop)
+            lane = _PlanningLane(self, rows[0], stop)
             while not (self.done(rows[0], goal) or stop.is_set()):
-                stepper.advance(1000, self.memory.arrays["episodes"][rows[0]] + 1)
+                lane.move(1000, MAX_COUNT)
 
         return work
 
 
-class _PlanningStepper(Stepper):
+class _PlanningLane(OneLane):
     training: LearnedModel
 
-    def __init__(
-        self, training: LearnedModel, row: int, stop: threading.Event | None = None
-    ) -> None:
+    def __init__(self, training: LearnedModel, row: int, stop: threading.Event) -> None:
         super().__init__(training, row)
-        self.stop = stop or threading.Event()
+        self.stop = stop
 
-    def advance(self, ticks: int, pause: int) -> None:
+    def move(self, ticks: int, pause: int) -> None:
         row = int(self.rows[0])
         if not self.training.owes_a_plan(row):
-            super().advance(ticks, min(pause, self.training.memory.arrays["episodes"][row] + 1))
+            super().move(ticks, min(pause, self.training.memory.arrays["episodes"][row] + 1))
         if self.training.owes_a_plan(row):
             self.training.plan(row, self.stop)
+
+
+PLANNER = Method(
+    "learned-model",
+    "Learned model",
+    "fits a model to its own falls, and plans on that",
+    LearnedModelSettings,
+    LearnedModel,
+    Traits(model="learned"),
+    Budget,
+)

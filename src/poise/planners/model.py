@@ -1,21 +1,18 @@
-"""A finite task's model: as outcomes to draw from, and as sparse rows to plan on.
-
-Both have a row for each slot, which is `state * actions + action`.
-"""
+"""A finite task's model, as sparse rows to plan on: one for each `state * actions + action`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from poise.compile import Flags, Floats, Integers, Kernel, Vector, part
+from poise.compile import Flags, Floats, Integers, Kernel, part
 from poise.compile.numbers import unsigned
-from poise.envs.alias import Alias, alias_of
-from poise.envs.env import Moment, Outcome
-from poise.errors import PoiseError
+from poise.envs.tabular import Outcomes
 
-SLACK = 1e-6  # by which chances may miss a sum of 1
+DIRECTIONS = ("up", "down", "left", "right")
 
 
 @part
@@ -103,73 +100,40 @@ def _spread(model: Model, reached: Flags, stack: Integers, waiting: int) -> None
                     waiting += 1
 
 
-class Outcomes(NamedTuple):
-    """Everything that can happen, each with its own reward and ending."""
-
-    first: Integers
-    targets: Integers
-    chances: Floats
-    rewards: Floats
-    endings: Integers  # 1 where the episode ends, and else 0
-    starts: Floats
-
-    def checked(self) -> "Outcomes":
-        """Compiled code trusts these arrays, wherever they came from."""
-        kinds = (int, int, float, float, int, float)
-        own = Outcomes(
-            *(np.ascontiguousarray(a, kind) for a, kind in zip(self, kinds, strict=True))
-        )
-        sizes, states = np.diff(own.first.ravel()), own.starts.size
-        fits = (
-            all(array.ndim == 1 and array.size for array in own)
-            and {len(array) for array in own[1:-1]} == {own.first[-1]}
-            and own.first[0] == 0
-            and len(sizes) % states == 0
-            and (sizes > 0).all()
-            and ((own.targets >= 0) & (own.targets < states)).all()
-        )
-        if not fits:
-            raise PoiseError("the table of outcomes does not hold together")
-        if not np.isfinite(own.rewards).all():
-            raise PoiseError("a reward is not a finite number")
-        sums = np.append(np.add.reduceat(own.chances, own.first[:-1]), own.starts.sum())
-        if not ((abs(sums - 1) < SLACK).all() and min(own.chances.min(), own.starts.min()) >= 0):
-            raise PoiseError(
-                "the chances of the starts, and of each action's outcomes, must sum to 1"
-            )
-        return own
-
-    def problem(self) -> Problem:
-        rows, sizes = self.first[:-1], np.diff(self.first)
-        chances = self.chances / np.add.reduceat(self.chances, rows).repeat(sizes)
-        rewards = np.add.reduceat(chances * self.rewards, rows).reshape(len(self.starts), -1)
-        kept = (self.endings == 0) & (chances > 0)
-        first = np.r_[0, kept.cumsum()][self.first]
-        model = Model(first, self.targets[kept].astype(np.uint32), chances[kept], rewards)
-        last = np.flatnonzero(self.endings)
-        slots = np.searchsorted(self.first, last, "right") - 1
-        return Problem.of(model, self.starts, Endings(slots, self.targets[last], chances[last]))
-
-    def lottery(self) -> "Lottery":
-        starts = np.flatnonzero(self.starts)
-        openings = alias_of(np.array([0, len(starts)]), self.starts[starts])
-        actions = (len(self.first) - 1) // len(self.starts)
-        return Lottery(self, alias_of(self.first, self.chances), actions, starts, openings)
+def problem_of(outcomes: Outcomes) -> Problem:
+    rows, sizes = outcomes.first[:-1], np.diff(outcomes.first)
+    chances = outcomes.chances / np.add.reduceat(outcomes.chances, rows).repeat(sizes)
+    rewards = np.add.reduceat(chances * outcomes.rewards, rows).reshape(len(outcomes.starts), -1)
+    kept = (outcomes.endings == 0) & (chances > 0)
+    first = np.r_[0, kept.cumsum()][outcomes.first]
+    model = Model(first, outcomes.targets[kept].astype(np.uint32), chances[kept], rewards)
+    last = np.flatnonzero(outcomes.endings)
+    slots = np.searchsorted(outcomes.first, last, "right") - 1
+    return Problem.of(model, outcomes.starts, Endings(slots, outcomes.targets[last], chances[last]))
 
 
-@part
-class Lottery(NamedTuple):
-    outcomes: Outcomes
-    odds: Alias
-    actions: int
-    starts: Integers
-    openings: Alias
+@dataclass(frozen=True, eq=False)
+class Finite:
+    """All that is known of a task with an exact answer."""
 
-    def start(self, now: Moment) -> Vector:
-        return (self.starts[self.openings.drawn(0, now.luck)],)
+    problem: Problem
+    live: Integers  # the states in which an action is ever taken
+    goals: Sequence[int] | None
+    moves: tuple[int, ...]  # the actions that go up, down, left and right, if they do
+    usual_discount: float = 0.99
+    caveat: str = ""  # what the problem is of, where that is not quite the task
 
-    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        table = self.outcomes
-        drawn = self.odds.drawn(int(state[0]) * self.actions + action, now.luck)
-        reward, ended = table.rewards[drawn], table.endings[drawn] != 0
-        return Outcome((table.targets[drawn],), reward, reward, ended, False)
+    @cached_property
+    def goal(self) -> Goal:
+        return self.problem.goal(self.goals)
+
+    @property
+    def unused(self) -> Integers:
+        """The other states, such as goals and walls."""
+        return np.setdiff1d(np.arange(len(self.problem.starts)), self.live, assume_unique=True)
+
+    @property
+    def action_names(self) -> list[str]:
+        """In words, where they have any."""
+        actions = range(self.problem.ends.shape[1])
+        return [DIRECTIONS[self.moves.index(a)] if self.moves else str(a) for a in actions]

@@ -7,12 +7,12 @@ upright, so a push to the right makes it grow:
     (I + m l^2) p'' - m g l sin p = m l x'' cos p
 """
 
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
 
 from poise.compile import Vector, part
-from poise.compile.trig import sin_cos
+from poise.compile.trig import Trigonometry
 from poise.plants.derivation import derive
 from poise.plants.rig import Derivation, not_negative, positive
 from poise.plants.track import Track
@@ -27,10 +27,11 @@ class CartPolePlant(NamedTuple):
     half_length: float
     inertia: float
     gravity: float
+    trig: Trigonometry
 
     def rates(self, state: Vector, force: float) -> Vector:
         _, velocity, angle, spin = state
-        sin, cos = sin_cos(angle)
+        sin, cos = self.trig.sin_cos(angle)
         mass = self.cart_mass + self.pole_mass
         moment = self.pole_mass * self.half_length
         pivot_inertia = self.inertia + moment * self.half_length
@@ -61,18 +62,17 @@ class CartPoleRig(Track):
 
     Plant = CartPolePlant
 
-    @property
-    def plant(self) -> Any:
+    def parameters(self) -> dict[str, float]:
         rod = self.pole_mass * self.half_length**2 / 3
-        numbers = (getattr(self, name) for name in CartPolePlant._fields)
-        return CartPolePlant(*(rod if number == "rod" else number for number in numbers))
+        return super().parameters() | ({"inertia": rod} if self.inertia == "rod" else {})
 
     @property
     def mass(self) -> float:
         return self.cart_mass + self.pole_mass
 
     def longer(self, times: float) -> dict[str, float]:
-        return {"half_length": self.half_length * times, "inertia": self.plant.inertia * times**2}
+        inertia = self.parameters()["inertia"] * times**2
+        return {"half_length": self.half_length * times, "inertia": inertia}
 
     def derivation(self) -> Derivation:
-        return derive(self.plant)
+        return derive(self.parameters())

@@ -2,14 +2,13 @@
 
 import re
 from math import cos, sin
-from typing import Any
 
 from poise.drawing import shapes
 from poise.plants.rig import Derivation
 
 
-def derive(plant: Any) -> Derivation:
-    cart, pole, friction, length, inertia, gravity = plant
+def derive(plant: dict[str, float]) -> Derivation:
+    cart, pole, friction, length, inertia, gravity = plant.values()
     symbols = ("(M + m)", "b", "m l", "(I + m l^2)", "m g l")
     numbers = (
         cart + pole,
@@ -40,7 +39,7 @@ def derive(plant: Any) -> Derivation:
         "The forces on the cart and pole: the input F, friction, and the pole's weight. "
         "The angle is counter-clockwise from upright, so a push to the right makes it grow."
     )
-    return Derivation(_diagram(), caption, dict(zip(plant._fields, "MmblIg", strict=True)), steps)
+    return Derivation(_diagram(), caption, dict(zip(plant, "MmblIg", strict=True)), steps)
 
 
 def with_powers(text: str) -> str:

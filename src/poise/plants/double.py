@@ -4,8 +4,8 @@ from math import radians
 from typing import NamedTuple
 
 from poise.compile import Vector, part
-from poise.compile.trig import sin_cos
-from poise.plants.rig import Sizes, positive, sampled_every, upright_within
+from poise.compile.trig import Trigonometry
+from poise.plants.rig import Sizes, Tuning, positive, sampled_every, upright_within
 from poise.plants.track import Track, force_up_to
 
 
@@ -17,10 +17,11 @@ class DoublePlant(NamedTuple):
     lower_length: float
     upper_length: float
     gravity: float
+    trig: Trigonometry
 
     def rates(self, state: Vector, force: float) -> Vector:
         _, velocity, angle1, spin1, angle2, spin2 = state
-        (sin1, cos1), (sin2, cos2) = sin_cos(angle1), sin_cos(angle2)
+        (sin1, cos1), (sin2, cos2) = self.trig.sin_cos(angle1), self.trig.sin_cos(angle2)
         mass = self.cart_mass + self.lower_mass + self.upper_mass
         moment1 = (self.lower_mass / 2 + self.upper_mass) * self.lower_length
         moment2 = self.upper_mass * self.upper_length / 2
@@ -57,23 +58,22 @@ class DoubleRig(Track):
     sizes = Sizes((-5, 5, (5, -5), (-5, 5), (5, 0), (0, 5)), (-1.0, 1.0), (10, -20), (0.9, 1.1))
     ranges = (2.4, 3.0, radians(20), 4.0, radians(20), 2.0)
     links = (0.25, 0.375)
-    tuning = {  # noqa: RUF012
-        "all": {
+    tuning = Tuning(
+        {
             "bins": (5, 5, 7, 7, 7, 7),
             "force_levels": (-1, -0.3, -0.08, 0, 0.08, 0.3, 1),
             "training_starts": (1.5, 0.5, 0.15, 0.5, 0.15, 0.5),
         },
-        "q-iteration": {"bins": (7, 7, 11, 11, 11, 11)},
-        "learned-model": {"bins": (7, 7, 9, 9, 9, 9)},
-    }
-    unfit = ("pid",)
+        given_model={"bins": (7, 7, 11, 11, 11, 11)},
+        learned_model={"bins": (7, 7, 9, 9, 9, 9)},
+    )
     warning = (
         "Six axes are too many for a table: expect the double pendulum to fall sooner or later. "
         "LQR holds it: poise evaluate lqr --task double"
     )
     legend = (
         "The force F drives the cart. Both links lean counter-clockwise from upright.",
-        dict(zip(DoublePlant._fields, ["m0", "m1", "m2", "L1", "L2", "g"], strict=True)),
+        dict(zip(DoublePlant._fields[:-1], ["m0", "m1", "m2", "L1", "L2", "g"], strict=True)),
         [
             r"(m_0 + m_1 + m_2)\,\ddot x - \sum_i a_i\,(\ddot\varphi_i\cos\varphi_i"
             r" - \dot\varphi_i^2\sin\varphi_i) = F",

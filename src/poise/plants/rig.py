@@ -4,11 +4,13 @@ Its state is a position and its rate, and then each pole's angle and its rate. A
 upright, and a positive input makes the first one grow.
 """
 
+from collections.abc import Mapping
 from functools import cache
 from math import degrees, inf, radians, sqrt
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
-from poise.compile import Vector
+from poise.compile import Vector, put
+from poise.compile.trig import SMALL, AnyAngle, SmallAngle, Trigonometry
 from poise.drawing.shapes import Scene
 from poise.plants.integrators import INTEGRATORS, Motion, Plant
 from poise.settings import TaskSettings, setting
@@ -32,6 +34,14 @@ class Sizes(NamedTuple):
     poles: Vector = ()  # factors on the length
 
 
+class Tuning(NamedTuple):
+    """A plant's changes to the cart-pole's recipes."""
+
+    shared: Mapping[str, object] = {}
+    given_model: Mapping[str, object] = {}  # for a planner that is given the equations
+    learned_model: Mapping[str, object] = {}  # and for one that fits its own
+
+
 class Derivation(NamedTuple):
     diagram: Scene
     caption: str
@@ -42,19 +52,19 @@ class Derivation(NamedTuple):
 DEGREE = degrees(1)
 
 
-def positive(default: float, about: str, unit: str) -> Any:
+def positive(default: float, about: str, unit: str) -> float:
     return setting(default, about, unit, ge=1e-6, le=1e6)
 
 
-def not_negative(default: float, about: str, unit: str) -> Any:
+def not_negative(default: float, about: str, unit: str) -> float:
     return setting(default, about, unit, ge=0, le=1e6)
 
 
-def sampled_every(seconds: float) -> Any:
+def sampled_every(seconds: float) -> float:
     return setting(seconds, "how long an input is held", "s", ge=1e-4, le=1)
 
 
-def upright_within(limit: float) -> Any:
+def upright_within(limit: float) -> float:
     return setting(limit, "a pole has fallen past this", "degrees", ge=1, le=90)
 
 
@@ -69,13 +79,13 @@ class Rig(TaskSettings):
     Plant: ClassVar[Any]  # the equations, whose fields are among the settings
     axes: ClassVar[tuple[str, ...]]
     position: ClassVar[Quantity]
-    drive: ClassVar[Quantity]
+    input: ClassVar[Quantity]
     sizes: ClassVar[Sizes]
     ranges: ClassVar[Vector]  # that a table covers
-    tuning: ClassVar[dict[str, dict[str, Any]]] = {}  # changes to a learner's recipe, or to "all"
+    tuning: ClassVar[Tuning] = Tuning()
     hangs: ClassVar[bool] = False  # the pole starts below, and may swing all the way round
+    has_trials: ClassVar[bool] = True
     warning: ClassVar[str] = ""  # for anyone who sets a table on it
-    unfit: ClassVar[tuple[str, ...]] = ()  # learners and controllers that cannot work on it
     legend: ClassVar[tuple[str, dict[str, str], list[str]]] = "", {}, []  # words, symbols, LaTeX
 
     @property
@@ -83,10 +93,10 @@ class Rig(TaskSettings):
         raise NotImplementedError
 
     @property
-    def drive_limit(self) -> float:
+    def input_limit(self) -> float:
         raise NotImplementedError
 
-    def scene(self, state: Vector, drive: float) -> Scene:
+    def scene(self, state: Vector, control: float) -> Scene:
         raise NotImplementedError
 
     def longer(self, times: float) -> dict[str, float]:
@@ -96,18 +106,44 @@ class Rig(TaskSettings):
     def derivation(self) -> Derivation | None:
         caption, symbols, equations = self.legend
         leaning = (0.0, 0.0, *(0.3 / pole * (1 - rate) for pole in (1, 2) for rate in (0, 1)))
-        diagram = self.scene(leaning[: len(self.axes)], self.drive_limit)
+        diagram = self.scene(leaning[: len(self.axes)], self.input_limit)
         steps = [("Lagrange's equations give", equations)]
         return Derivation(diagram, caption, symbols, steps) if equations else None
 
+    def parameters(self) -> dict[str, float]:
+        """The numbers in the equations."""
+        return {name: getattr(self, name) for name in self.Plant._fields if name != "trig"}
+
+    def equations(self, trig: Trigonometry) -> Plant:
+        own = {"trig": trig} if "trig" in self.Plant._fields else {}
+        plant: Plant = self.Plant(**self.parameters(), **own)
+        return plant
+
     @property
     def plant(self) -> Plant:
-        plant: Plant = self.Plant(*(getattr(self, name) for name in self.Plant._fields))
-        return plant
+        return self.equations(AnyAngle())
 
     @property
     def motion(self) -> Motion:
         return INTEGRATORS[self.integrator](self.plant, self.sample_time)
+
+    @property
+    def bounded_motion(self) -> Motion:
+        """Faster, and right only within the rig's `bounds`."""
+        small = not self.hangs and radians(self.angle_limit) <= SMALL
+        short = INTEGRATORS[self.integrator](self.equations(SmallAngle()), self.sample_time)
+        return short if small else self.motion
+
+    @property
+    def bounds(self) -> Vector:
+        """Where an episode ends."""
+        return put(self.limits, 2, inf) if self.hangs else self.limits
+
+    def steps_in(self, seconds: float) -> int:
+        return max(1, round(seconds / self.sample_time))
+
+    def changed(self, settings: Mapping[str, object]) -> Self:
+        return self.pick({**self.model_dump(exclude_unset=True), **settings}) if settings else self
 
     @property
     def limits(self) -> Vector:
@@ -152,4 +188,4 @@ class Rig(TaskSettings):
         there is less room to catch it, or a weaker motor."""
         standard = self.standard()
         kick = self.mass / standard.mass * min(1, *self.scale[1:3])
-        return min(kick, self.drive_limit / standard.drive_limit)
+        return min(kick, self.input_limit / standard.input_limit)

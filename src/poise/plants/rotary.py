@@ -4,13 +4,14 @@ from math import cos, radians, sin
 from typing import NamedTuple
 
 from poise.compile import Vector, part
-from poise.compile.trig import sin_cos
+from poise.compile.trig import Trigonometry
 from poise.drawing import shapes
 from poise.plants.rig import (
     DEGREE,
     Quantity,
     Rig,
     Sizes,
+    Tuning,
     not_negative,
     positive,
     sampled_every,
@@ -30,10 +31,11 @@ class RotaryPlant(NamedTuple):
     arm_damping: float
     pole_damping: float
     gravity: float
+    trig: Trigonometry
 
     def rates(self, state: Vector, voltage: float) -> Vector:
         _, turn, angle, spin = state
-        sin, cos = sin_cos(angle)
+        sin, cos = self.trig.sin_cos(angle)
         moment = self.pole_mass * self.pole_length / 2
         pole = self.pole_mass * self.pole_length**2 / 3  # inertias about the two axes
         arm = (self.arm_mass / 12 + self.pole_mass) * self.arm_length**2 + pole * sin * sin
@@ -71,11 +73,11 @@ class RotaryRig(Rig):
 
     Plant = RotaryPlant
     axes = ("arm", "arm velocity", "angle", "angular velocity")
-    position, drive = Quantity("arm", "deg", DEGREE), Quantity("voltage", "V")
+    position, input = Quantity("arm", "deg", DEGREE), Quantity("voltage", "V")
     sizes = Sizes((-10, -5, 5, 10), (-45, -15, 15, 45), (1, -2, 3), (0.75, 1.25, 1.5))
     ranges = (radians(90), 12.0, radians(20), 10.0)
-    tuning = {  # noqa: RUF012
-        "all": {
+    tuning = Tuning(
+        {
             "bins": (9, 7, 13, 11),
             "training_starts": (1.3, 4.0, 0.33, 4.0),
             "angle_cost": 0.002,
@@ -83,10 +85,14 @@ class RotaryRig(Rig):
             "angle_lookahead": 0.04,
             "steps": 6_000_000,
         }
-    }
+    )
     legend = (
         "The arm turns by theta about the motor's axis. The pole leans by phi about the arm.",
-        dict(zip(RotaryPlant._fields, ["R", "k", "M", "r", "m", "L", "b", "c", "g"], strict=True)),
+        dict(
+            zip(
+                RotaryPlant._fields[:-1], ["R", "k", "M", "r", "m", "L", "b", "c", "g"], strict=True
+            )
+        ),
         [
             r"(J_a + J_p\sin^2\varphi)\,\ddot\theta - h\,\ddot\varphi\cos\varphi"
             r" + J_p\,\dot\theta\,\dot\varphi\sin 2\varphi + h\,\dot\varphi^2\sin\varphi"
@@ -103,13 +109,13 @@ class RotaryRig(Rig):
         return radians(self.arm_limit)
 
     @property
-    def drive_limit(self) -> float:
+    def input_limit(self) -> float:
         return self.voltage_limit
 
     def longer(self, times: float) -> dict[str, float]:
         return {"pole_length": self.pole_length * times}
 
-    def scene(self, state: Vector, drive: float) -> shapes.Scene:
+    def scene(self, state: Vector, control: float) -> shapes.Scene:
         """From the front and a little above."""
 
         def seen(turn: float, along: float = 0.0, up: float = 0.0) -> shapes.Point:
@@ -129,6 +135,6 @@ class RotaryRig(Rig):
             ),
             *(shapes.Disc(joint, 0.02, shapes.INK) for joint in ((0, 0), seen(turn))),
         ]
-        if abs(share := drive / self.drive_limit) > 0.02:
+        if abs(share := control / self.input_limit) > 0.02:
             parts += shapes.arrow((0, -0.29), (0.25 * share, -0.29), 0.03, 0.008, shapes.RED)
         return shapes.Scene((-1.0, -0.34), (1.0, 0.64), parts)

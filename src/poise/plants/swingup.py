@@ -8,7 +8,7 @@ import numpy as np
 from poise.compile import Vector, inline, part, put
 from poise.plants.cartpole import CartPoleRig
 from poise.plants.integrators import Motion
-from poise.plants.rig import Sizes
+from poise.plants.rig import Sizes, Tuning
 
 
 @inline
@@ -22,19 +22,18 @@ class Wrapping(NamedTuple):
 
     motion: Motion
 
-    def advance(self, state: Vector, drive: float) -> Vector:
-        after = self.motion.advance(state, drive)
+    def advance(self, state: Vector, control: float) -> Vector:
+        after = self.motion.advance(state, control)
         return put(after, 2, wrapped(after[2]))
 
 
 class SwingUpRig(CartPoleRig):
     hangs = True
-    unfit = ("learned-model", "lqr", "pid")  # they are linear
     sizes = Sizes((), (-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5), ())
     ranges = (2.4, 4.0, pi, 14.0)
     links = (0.35,)
-    tuning = {  # noqa: RUF012
-        "all": {
+    tuning = Tuning(
+        {
             "bins": (7, 9, 25, 21),
             "force_levels": (-1, -0.3, 0.3, 1),  # with no force at all, hanging is too easy
             "training_starts": (2.0, 2.0, pi, 8.0),
@@ -50,8 +49,8 @@ class SwingUpRig(CartPoleRig):
             "epsilon": 0.1,
             "steps": 20_000_000,
         },
-        "q-iteration": {"bins": (13, 17, 49, 41), "episodes": 400},
-    }
+        given_model={"bins": (13, 17, 49, 41), "episodes": 400},
+    )
 
     @property
     def motion(self) -> Motion:

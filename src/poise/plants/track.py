@@ -1,7 +1,7 @@
 """What all rigs with a cart on a track share."""
 
 from math import cos, radians, sin
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from poise.compile import Vector
 from poise.drawing import shapes
@@ -9,7 +9,7 @@ from poise.plants.rig import Quantity, Rig, Sizes, positive
 from poise.settings import setting
 
 
-def force_up_to(newtons: float) -> Any:
+def force_up_to(newtons: float) -> float:
     return positive(newtons, "the largest force", "N")
 
 
@@ -18,7 +18,7 @@ class Track(Rig):
     track_limit: float = setting(2.4, "the cart has crashed past this", "m", ge=1e-3, le=1e3)
 
     axes: ClassVar[tuple[str, ...]] = ("x", "velocity", "angle", "angular velocity")
-    position, drive = Quantity("position", "m"), Quantity("force", "N")
+    position, input = Quantity("position", "m"), Quantity("force", "N")
     sizes = Sizes((-10, -5, 5, 10), (-1.5, -0.5, 0.5, 1.5), (5, -10, 12), (0.5, 1.5, 2))
     ranges: ClassVar[Vector] = (2.4, 3.0, radians(12), 2.5)
     links: ClassVar[Vector] = (0.5,)  # as they are drawn, in track limits
@@ -28,10 +28,10 @@ class Track(Rig):
         return self.track_limit
 
     @property
-    def drive_limit(self) -> float:
+    def input_limit(self) -> float:
         return self.force_limit
 
-    def scene(self, state: Vector, drive: float) -> shapes.Scene:
+    def scene(self, state: Vector, control: float) -> shapes.Scene:
         """The track is to scale. The cart and the pole are enlarged, so that a lean shows."""
         x = state[0] / self.track_limit
         joints = [(x, 0.05)]
@@ -47,7 +47,7 @@ class Track(Rig):
             shapes.Line(tuple(joints), 0.022, shapes.ORANGE),
             *(shapes.Disc(joint, 0.018, shapes.INK) for joint in joints[:-1]),
         ]
-        if abs(share := drive / self.drive_limit) > 0.02:
+        if abs(share := control / self.input_limit) > 0.02:
             parts += shapes.arrow((x, -0.15), (x + 0.25 * share, -0.15), 0.03, 0.008, shapes.RED)
         reach = sum(self.links)
         return shapes.Scene((-1.25, -reach if self.hangs else -0.2), (1.25, reach + 0.1), parts)

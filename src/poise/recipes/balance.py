@@ -1,21 +1,19 @@
 """The default recipes for balancing. They know the rig's limits and sample time, and no physics."""
 
 from math import ceil
-from typing import Any
 
 import numpy as np
 
-from poise.domains.balance.trial import ENDURANCE
+from poise.agents.agent import Traits
 from poise.plants.rig import Rig
 from poise.plants.track import Track
-from poise.recipes.finite import MODEL_BASED
+from poise.settings import Json
 
 # Barto, Sutton and Anderson's (1983) 162 cells, as shares of the cart-pole's ranges.
-EDGES: Any = (-0.8, 0.8), (-0.5, 0.5), np.radians([-6, -1, 0, 1, 6]), np.radians([-50, 50])
+EDGES = [-0.8, 0.8], [-0.5, 0.5], [*np.radians([-6, -1, 0, 1, 6])], [*np.radians([-50, 50])]
 BOXES = [np.divide(axis, span).tolist() for axis, span in zip(EDGES, Track.ranges, strict=True)]
-PLANNERS = ("q-iteration", "learned-model")
 
-SHARED = {
+SHARED: Json = {
     "table": "grid",
     "crowded": True,
     "force_levels": (-1, -0.3, 0, 0.3, 1),
@@ -43,8 +41,8 @@ MODEL_FREE = SHARED | {
     "epsilon_schedule": "linear",
     "steps": 5_000_000,
 }
-# SARSA's values include the falls that its exploring causes, so it must explore less.
-SARSA = MODEL_FREE | {
+# An on-policy learner's values include the falls that its exploring causes, so it explores less.
+ON_POLICY = MODEL_FREE | {
     "training_starts": (2.1, 0.8, 0.2, 1.6),
     "episode_steps": 600,
     "position_cost": 0.006,
@@ -61,36 +59,40 @@ SARSA = MODEL_FREE | {
 }
 # A planner needs no potential, because its sweeps bring the news forward themselves.
 PLANNING = SHARED | {"bins": (17, 17, 17, 17)}
-RECIPES: dict[str, dict[str, Any]] = {
-    "sarsa": SARSA,
-    "actor-critic": MODEL_FREE | {"actor_rate": 3.0, "fading_rates": True, "steps": 4_000_000},
-    "expected-sarsa": SARSA,
-    "monte-carlo": SARSA | {"step_size": 0.02, "episode_steps": 50},
-    **dict.fromkeys(
-        MODEL_BASED, MODEL_FREE | {"table": "cells", "bins": (6, 6, 12, 12), "steps": 10**6}
-    ),
-    "q-iteration": PLANNING | {"episodes": 500},
-    "learned-model": PLANNING | {"episodes": 5, "sweeps": 150, "episode_steps": 400},
-}
 
 
-def default(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
+def _cart_pole(traits: Traits) -> Json:
+    if traits.model == "given":
+        return PLANNING | {"episodes": 500}
+    if traits.model == "learned":
+        return PLANNING | {"episodes": 5, "sweeps": 150, "episode_steps": 400}
+    if traits.needs_cells:
+        return MODEL_FREE | {"table": "cells", "bins": (6, 6, 12, 12), "steps": 10**6}
+    if not traits.action_values:
+        return MODEL_FREE | {"actor_rate": 3.0, "fading_rates": True, "steps": 4_000_000}
+    if not traits.bootstraps:
+        return ON_POLICY | {"step_size": 0.02, "episode_steps": 50}
+    return ON_POLICY if traits.on_policy else MODEL_FREE
+
+
+def default(rig: Rig, traits: Traits, max_steps: int) -> Json:
     """The cart-pole's recipe with the plant's own changes, fitted to this rig's size and pace."""
-    base = RECIPES.get(algo, MODEL_FREE)
-    shared = {
-        name: value
-        for name, value in rig.tuning.get("all", {}).items()
-        if algo not in PLANNERS or name in SHARED
+    tuning, model = rig.tuning, traits.model
+    shared = {name: value for name, value in tuning.shared.items() if not model or name in SHARED}
+    own = {"given": tuning.given_model, "learned": tuning.learned_model, None: {}}[model]
+    settings: Json = {
+        "bins": (7, 7, 9, 9),
+        "ranges": rig.ranges,
+        **_cart_pole(traits),
+        **shared,
+        **own,
     }
-    settings: dict[str, Any] = (
-        {"bins": (7, 7, 9, 9), "ranges": rig.ranges} | base | shared | rig.tuning.get(algo, {})
-    )
     for name in {"ranges", "training_starts"} & settings.keys():
         settings[name] = tuple(
             size * scale for size, scale in zip(settings[name], rig.scale, strict=True)
         )
     pace = rig.sample_time / rig.standard().sample_time
-    if algo not in PLANNERS:  # very short actions cancel out, and teach too little
+    if not model:  # very short actions cancel out, and teach too little
         settings["hold"] = max(1, round(1 / pace))
         pace, max_steps = pace * settings["hold"], ceil(max_steps / settings["hold"])
     settings["discount"] **= pace
@@ -98,22 +100,22 @@ def default(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
         settings["position_lookahead"] *= rig.scale[0] / rig.scale[1]
     for name in ("position_cost", "angle_cost", "force_cost"):
         settings[name] *= pace
-    slowed = {"q-iteration": "episodes", "learned-model": "sweeps"}.get(algo, "episode_steps")
+    slowed = {"given": "episodes", "learned": "sweeps", None: "episode_steps"}[model]
     settings[slowed] = max(1, round(settings[slowed] / pace))
     if "episode_steps" in settings:
         settings["episode_steps"] = min(settings["episode_steps"], max_steps)
     return settings
 
 
-def textbook(rig: Rig, algo: str, max_steps: int) -> dict[str, Any]:
-    aided = default(rig, algo, max_steps)
-    if algo in PLANNERS:  # with no aid but the grid, which they cannot do without
+def textbook(rig: Rig, traits: Traits, max_steps: int) -> Json:
+    aided = default(rig, traits, max_steps)
+    if traits.model:  # with no aid but the grid, which a planner cannot do without
         needed = ("table", "bins", "ranges", "episodes", "episode_steps", "sweeps")
         return {name: aided[name] for name in needed if name in aided}
     spans = aided["ranges"]
     shares = BOXES[:2] + BOXES[2:] * rig.poles
     edges = [[share * span for share in axis] for axis, span in zip(shares, spans, strict=True)]
     boxes = {"bins": aided["bins"], "ranges": spans, "edges": edges, "steps": 1_000_000}
-    if algo == "actor-critic":
-        return boxes | {"start_spread": 0, "max_steps": ENDURANCE}
+    if not traits.action_values:  # as in Sutton's program
+        return boxes | {"start_spread": 0, "max_steps": 100_000}
     return boxes | {"step_size": 0.5, "step_size_schedule": "linear"}

@@ -1,20 +1,20 @@
 """The presets for a continuous state that is no pendulum's."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from poise.recipes.finite import MODEL_BASED
+from poise.agents.agent import Traits
+from poise.settings import Json
 
 ENTRIES = 2000  # in one tiling, roughly
 Span = tuple[float | None, float | None]
 
 
-def continuous_recipe(preset: str, algo: str, spans: Sequence[Span]) -> dict[str, Any]:
+def continuous_recipe(preset: str, traits: Traits, spans: Sequence[Span]) -> Json:
     bins = max(3, min(10, round(ENTRIES ** (1 / len(spans)))))
-    table: dict[str, Any] = {"bins": (bins,) * len(spans)}
+    table: Json = {"bins": (bins,) * len(spans)}
     if not any(None in span for span in spans):
         table["ranges"] = spans
-    if preset == "textbook" or algo in MODEL_BASED:
+    if preset == "textbook" or traits.needs_cells:
         return table
     return table | {
         "table": "tiles",

@@ -1,11 +1,8 @@
 """The default recipe for a finite task. It knows the table's size, and two facts that are aids."""
 
-from typing import Any
+from poise.agents.agent import Traits
+from poise.settings import Json, Settings, setting
 
-from poise.settings import Settings, setting
-
-ON_POLICY = ("sarsa", "expected-sarsa", "monte-carlo")
-MODEL_BASED = ("dyna-q", "prioritized-sweeping")
 MOST_STEPS = 2 * 10**9
 FACTS = ("certain_outcomes", "largest_reward")  # only a recipe reads these
 
@@ -22,12 +19,12 @@ class TableFacts(Certainty):
     )
 
 
-def recipe(algo: str, slots: int, facts: TableFacts) -> dict[str, Any]:
+def recipe(traits: Traits, slots: int, facts: TableFacts) -> Json:
     """An optimistic table, and a step size that falls to nothing unless outcomes are certain."""
     steps = min(max(5_000_000, 1000 * slots), MOST_STEPS)
-    if algo == "actor-critic":
+    if not traits.action_values:
         return {"discount": 0.996, "actor_rate": 1.0, "steps": steps}
-    settings: dict[str, Any] = {
+    settings: Json = {
         "discount": 0.996,
         "largest_reward": facts.largest_reward,
         "initial_value": facts.largest_reward,
@@ -36,13 +33,13 @@ def recipe(algo: str, slots: int, facts: TableFacts) -> dict[str, Any]:
         "epsilon_end": 0.1,
         "step_size": 0.1,
         "step_size_schedule": "quadratic",
-        "steps": steps // 8 if algo in MODEL_BASED else steps,
+        "steps": steps // 8 if traits.needs_cells else steps,
     }
-    if algo == "monte-carlo":  # whole returns are noisy
+    if not traits.bootstraps:  # whole returns are noisy
         return settings | {"discount": 0.98, "step_size": 0.01, "epsilon_end": 0.0}
-    if algo in ON_POLICY:  # these value their own exploring, so it must fade
+    if traits.on_policy:  # these value their own exploring, so it must fade
         return settings | {"epsilon": 0.15, "epsilon_end": 0.0, "random_first_action": True}
-    if algo == "prioritized-sweeping":  # it has no step size
+    if not traits.step_size:
         return settings
     exact = {"step_size": 1.0, "step_size_schedule": "constant"} if facts.certain_outcomes else {}
     return settings | exact | {"certain_outcomes": facts.certain_outcomes}

@@ -10,13 +10,13 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from poise.domains.balance.task import BalanceTask
 from poise.domains.maps.picture import Picture
 from poise.drawing import shapes
 from poise.drawing.text import text
 from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
 from poise.files.writing import Kind
+from poise.plants.rig import Rig
 
 Item = TypeVar("Item")
 MOST_FRAMES = 600
@@ -40,21 +40,21 @@ class Frame(NamedTuple):
         return f"{self.caption}\n{text(self.content, min(columns, 100), plain)}"
 
 
-def plant_frames(task: BalanceTask, response: Response, stride: int) -> list[Frame]:
-    rig, frames = task.rig, []
+def plant_frames(rig: Rig, response: Response, stride: int) -> list[Frame]:
+    frames = []
     positions, angles = readings(rig, response)
     for sample in sorted({*range(0, len(response.time), stride), len(response.time) - 1}):
-        state, drive = response.states[sample], response.drives[sample]
+        state, control = response.states[sample], response.drives[sample]
         fell = response.fell and sample == len(response.time) - 1
         pushed = response.pushes[max(0, sample - 4 * stride) : sample + 1].any()
         caption = (
             f"t {response.time[sample]:5.2f} s   "
             f"{rig.axes[0]} {positions[sample]:+5.2f} {rig.position.unit}   "
-            f"angle {angles[sample]:+5.1f} deg   {rig.drive.name} {drive:+5.1f} {rig.drive.unit}"
+            f"angle {angles[sample]:+5.1f} deg   {rig.input.name} {control:+5.1f} {rig.input.unit}"
             + ("   pushed" if pushed else "")
             + ("   fallen" if fell else "")
         )
-        frames.append(Frame(caption, task.rig.scene(tuple(state), drive)))
+        frames.append(Frame(caption, rig.scene(tuple(state), control)))
     return frames
 
 

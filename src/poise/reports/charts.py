@@ -14,9 +14,10 @@ from matplotlib.figure import Figure
 from poise.drawing import shapes
 from poise.evaluation.statistics import Band
 from poise.reports.page import Plot, Table
+from poise.settings import Json
 
 WIDTH = 9.0  # inches
-LINES: list[dict[str, Any]] = [
+LINES: list[Json] = [
     {"color": "#102a43", "linestyle": "-"},
     {"color": shapes.ORANGE, "linestyle": (0, (5, 1.5))},
     {"color": shapes.BLUE, "linestyle": (0, (1, 1))},
@@ -26,7 +27,7 @@ LINES: list[dict[str, Any]] = [
 ]
 
 
-def styles() -> "cycle[dict[str, Any]]":
+def styles() -> "cycle[Json]":
     return cycle(LINES)
 
 
@@ -83,7 +84,7 @@ def overlaid(
     return Plot(name, figure, caption, _band_table(curves, x_label))
 
 
-def draw_band(panel: Axes, band: Band, style: dict[str, Any]) -> None:
+def draw_band(panel: Axes, band: Band, style: Json) -> None:
     panel.fill_between(band.x, band.low, band.high, color=style["color"], alpha=0.2, linewidth=0)
     panel.plot(band.x, band.mean, marker="." if len(band.x) < 25 else "", linewidth=1.3, **style)
 

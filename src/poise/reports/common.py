@@ -1,12 +1,11 @@
 """Pieces that every kind of report has."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from poise.reports.page import Table
-from poise.settings import pairs
+from poise.settings import Given, pairs
 
-Values = Mapping[str, Any]
+Values = Given
 
 
 def settings_table(runs: Mapping[str, tuple[Values, Values]]) -> Table:

@@ -1,14 +1,12 @@
 """The report on runs of any task that has no standard trials, such as a maze."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from poise.compile import Floats
 from poise.domains.finite.solution import Solution
-from poise.domains.finite.task import FiniteTask
-from poise.domains.maps.board import board_of
 from poise.domains.task import Task
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score, pooled_interval
@@ -17,12 +15,13 @@ from poise.reports import charts
 from poise.reports.common import settings_table
 from poise.reports.page import Item, Precise, Report, Table, Text
 from poise.reports.values import value_map
+from poise.settings import Given
 
 
 class Learned(NamedTuple):
     task: Task
-    settings: Mapping[str, Any]
-    aids: Mapping[str, Any]
+    settings: Given
+    aids: Given
     steps: float  # a seed's, on average
     scores: list[Score]
     curves: list[Curve]
@@ -36,11 +35,11 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
     maps = [
         value_map(f"values-{number}", f"{name}, best seed", board, run.q, run.path)
         for number, (name, run) in enumerate(runs.items(), 1)
-        if (board := board_of(run.task))
+        if (board := run.task.board)
     ]
     optima = {run.optimum.discount: run.optimum for run in runs.values() if run.optimum}
     for number, optimum in enumerate(optima.values(), 1):
-        if optimum.bounded and (board := board_of(optimum.task)):
+        if optimum.bounded and (board := optimum.task.board):
             name = "values-optimal" + f"-{number}" * (number > 1)
             about = f"the optimum at discount {optimum.discount:g}"
             maps.append(value_map(name, about, board, optimum.q, [], optimum.policy))
@@ -72,8 +71,7 @@ def _summary(runs: Mapping[str, Learned]) -> Table:
             "success (%)": 100 * successes.mean(),
         }
         rows.append([name, len(run.scores), round(run.steps), *map(Precise, figures.values())])
-    task = run.task
-    caveat = f", for {task.caveat}" if isinstance(task, FiniteTask) and task.caveat else ""
+    caveat = f", for {finite.caveat}" if (finite := run.task.model) and finite.caveat else ""
     table = Table("summary", ["run", "seeds", "steps a seed", *figures], rows).without_blanks()
     caption = "Means over seeds."
     if "optimum" in table.headings:

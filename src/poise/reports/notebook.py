@@ -1,15 +1,16 @@
 """A summary with a picture, as a notebook shows it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from html import escape
-from typing import Any
+
+from matplotlib.axes import Axes
 
 from poise.reports import charts
 from poise.reports.page import data_address, rendered
-from poise.settings import shown
+from poise.settings import Given, shown
 
 
-def card(facts: Mapping[str, Any], draw: Callable[[Any], None]) -> str:
+def card(facts: Given, draw: Callable[[Axes], None]) -> str:
     figure, axes = charts.grid(1, 1, 3.4)
     figure.set_figwidth(6.5)
     draw(axes[0, 0])

@@ -33,7 +33,7 @@ class Text(NamedTuple):
 class Table(NamedTuple):
     name: str
     headings: Sequence[str]
-    rows: Sequence[Sequence[Any]]
+    rows: Sequence[Sequence[object]]
     caption: str = ""
 
     def without_blanks(self) -> "Table":
@@ -153,7 +153,7 @@ def data_address(content: bytes, kind: str) -> str:
     return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
 
-def _cell(value: Any) -> str:
+def _cell(value: object) -> str:
     if isinstance(value, float):
         form = ",.0f" if abs(value) >= 1000 else ".3g"
         return "\N{EN DASH}" if value != value else format(value, form)

@@ -1,6 +1,5 @@
 """The report on a sweep."""
 
-from collections.abc import Mapping
 from itertools import combinations, islice
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from poise.evaluation.statistics import Estimate, band, interquartile_mean
 from poise.reports import charts
 from poise.reports.comparison import cells, verdict
 from poise.reports.page import Item, Plot, Precise, Report, Table, Text
-from poise.settings import pairs, shown
+from poise.settings import Given, pairs, shown
 
 RANKED = 20
 MOST_LEVELS = 40  # of one setting, for it to have lines and heat maps
@@ -21,7 +20,7 @@ SCORE = "return (interquartile mean)"
 class Swept(NamedTuple):
     """One configuration, with a number or a row for each seed."""
 
-    point: Mapping[str, Any]
+    point: Given
     curves: Floats  # the training return in equal shares of the steps
     returns: Floats
     lengths: Floats
@@ -34,7 +33,7 @@ class Swept(NamedTuple):
 
 
 def sweep_report(
-    task: str, swept: list[Swept], ranking: list[int], fresh: list[Floats], fixed: Mapping[str, Any]
+    task: str, swept: list[Swept], ranking: list[int], fresh: list[Floats], fixed: Given
 ) -> Report:
     ranked = [swept[number] for number in ranking]
     scores = interquartile_mean(np.array([s.returns for s in swept]))

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 
 from poise.compile import Floats, Integers
@@ -12,6 +13,7 @@ from poise.domains.maps.picture import MOST_ARROWS, UNDECIDED
 from poise.drawing import shapes
 from poise.reports import charts
 from poise.reports.page import Plot, Table
+from poise.settings import Json
 
 MARKS = {
     "goal": (GOAL, "*", shapes.GOLD),
@@ -33,7 +35,7 @@ def value_map(
 
 
 def draw_values(
-    panel: Any, board: Board, q: Floats, path: list[int], policy: Integers | None
+    panel: Axes, board: Board, q: Floats, path: list[int], policy: Integers | None
 ) -> None:
     layout, arrows = board.layout, board.arrows(q, policy)
     rows, columns = layout.cells.shape
@@ -42,7 +44,7 @@ def draw_values(
     values[layout.walkable] = q[layout.walkable].max(axis=1)
     shading = panel.imshow(values.reshape(rows, columns), "YlGnBu_r", alpha=0.7)
     panel.imshow(np.where(layout.cells == WALL, 1, np.nan), ListedColormap([shapes.INK]))
-    panel.figure.colorbar(shading, cax=panel.inset_axes([1.03, 0, 0.03, 1]), label="value")
+    panel.figure.colorbar(shading, cax=panel.inset_axes((1.03, 0, 0.03, 1)), label="value")
 
     def places(states: Any) -> Any:
         return np.divmod(states, columns)[::-1]
@@ -50,13 +52,13 @@ def draw_values(
     if layout.cells.size <= MOST_ARROWS:
         decided = layout.walkable[arrows[layout.walkable] != UNDECIDED]
         down, right = np.array(list(MOVES.values()))[arrows[decided]].T
-        lengths = {"scale": 2.2, "scale_units": "xy", "units": "xy", "width": 0.045}
+        lengths: Json = {"scale": 2.2, "scale_units": "xy", "units": "xy", "width": 0.045}
         panel.quiver(
             *places(decided), right, down, angles="xy", pivot="middle", zorder=3, **lengths
         )
     if path:
         panel.plot(*places(path), color=shapes.ORANGE, lw=max(1.2, size / 3), label="greedy path")
-    edge = {"mec": shapes.INK, "mew": 0.6}
+    edge: Json = {"mec": shapes.INK, "mew": 0.6}
     panel.plot(
         *places(layout.start_state), "o", ms=max(size, 9), mfc="white", label="start", **edge
     )
@@ -67,5 +69,5 @@ def draw_values(
     panel.set(xlabel="column", ylabel="row")
     panel.locator_params(integer=True)
     panel.grid(False)
-    above = {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
+    above: Json = {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
     panel.legend(ncols=5, frameon=False, markerscale=min(1, 9 / size), **above)

@@ -1,17 +1,18 @@
 """A user's own plant, with the cart-pole's limits, recipes, trials and picture."""
 
 from collections import namedtuple
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from pydantic import create_model
 
+from poise.agents.agent import Traits
 from poise.compile import part
-from poise.domains.balance.task import BalanceAids, BalanceTask
+from poise.domains.balance.task import BalanceTask
 from poise.errors import PoiseError, trying
 from poise.plants.track import Track
-from poise.settings import setting
+from poise.settings import Given, Json, setting
 
 
 class Balance(BalanceTask):
@@ -23,7 +24,7 @@ class Balance(BalanceTask):
 
     own_part = "plant"
 
-    def __init__(self, plant: Any, **settings: Any) -> None:
+    def __init__(self, plant: Any, **settings: object) -> None:
         if not (hasattr(plant, "_asdict") and hasattr(plant, "rates")) or isinstance(plant, type):
             raise PoiseError("a plant is a NamedTuple with a method rates(state, force)")
         self.name, self._plant = type(plant).__name__, plant
@@ -54,22 +55,23 @@ class Balance(BalanceTask):
 
     def __reduce__(self) -> tuple[Callable[..., "Balance"], tuple[object, ...]]:
         """The class of its settings is made on the spot, so a pickle cannot name it."""
-        plant = (self.name, list(self.plant_settings)) if self.missing else self._plant
-        return _rebuilt, (plant, self.missing, self.given())
+        plant = (self.name, list(self.rig.parameters())) if self.missing else self._plant
+        return _rebuilt, (plant, self.missing, self.given() | self.aids.model_dump())
 
-    def source(self) -> dict[str, Any]:
-        return {"kind": "plant", "name": self.name, "fields": list(self.plant_settings)}
+    def source(self) -> Json:
+        return {"kind": "plant", "name": self.name, "fields": list(self.rig.parameters())}
 
-    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        return super().preset(name, algo, given) | ({} if self._is_odd() else {"mirror": False})
+    def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
+        return super().recipe(preset, traits, given) | ({} if self._is_odd() else {"mirror": False})
 
-    def symmetric(self, aid_settings: BalanceAids) -> bool:
-        return super().symmetric(aid_settings) and self._is_odd()
+    @property
+    def symmetric(self) -> bool:
+        return super().symmetric and self._is_odd()
 
     def _is_odd(self) -> bool:
         """Whether the opposite state and input give the opposite rates, in a hundred samples."""
         rig = self.rig
-        sizes = *np.multiply(rig.ranges, rig.scale), rig.drive_limit
+        sizes = *np.multiply(rig.ranges, rig.scale), rig.input_limit
         points = np.random.default_rng(0).uniform(-1, 1, (100, 5)) * sizes
         with trying(f"the plant {self.name}"):
             there, opposite = (
@@ -81,9 +83,10 @@ class Balance(BalanceTask):
     def interface(self) -> list[str]:
         return [
             f"state[0] to state[3]: the state of {self.name}.rates, in its own units and signs",
-            f"Returns the input of {self.name}.rates, within {self.rig.drive_limit:g} either way.",
+            f"Returns the input of {self.name}.rates, within {self.rig.input_limit:g} either way.",
+            self.pace(),
         ]
 
 
-def _rebuilt(plant: Any, missing: bool, settings: dict[str, Any]) -> Balance:
-    return (Balance.absent(*plant) if missing else Balance(plant)).changed(settings)
+def _rebuilt(plant: Any, missing: bool, settings: Json) -> Balance:
+    return (Balance.absent(*plant) if missing else Balance(plant)).changed(settings).aided(settings)

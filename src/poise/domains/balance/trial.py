@@ -1,12 +1,12 @@
 """Experiments on a plant. A trial is in SI units and radians."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import radians
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from poise.compile import Vector
 from poise.plants.rig import Rig
+from poise.settings import Given
 
 ENDURANCE = 100_000  # steps
 
@@ -24,14 +24,14 @@ class Trial:
     name: str
     start: tuple[float, ...]
     pushes: tuple[Push, ...] = ()
-    changes: Mapping[str, Any] = field(default_factory=dict)  # to the plant's settings
+    changes: Given = field(default_factory=dict)  # to the plant's settings
     stretch: float = 1.0  # and then the pole is made so many times as long
     duration: float = 20.0
     noise: tuple[float, ...] = ()  # each sensor's standard deviation
     delay: float = 0.0  # between a measurement and the input that answers it
 
 
-class Protocol(NamedTuple):
+class Testbed(NamedTuple):
     """Makes a rig's trials. Sizes are given in the units that people read."""
 
     rig: Rig
@@ -52,7 +52,7 @@ class Protocol(NamedTuple):
 
     def push(self, size: float) -> Trial:
         start = self.at_rest(0, 0.5 * self.rig.scale[2])
-        return Trial(f"push {size:+.3g} {self.rig.drive.unit}", start, (Push(size),))
+        return Trial(f"push {size:+.3g} {self.rig.input.unit}", start, (Push(size),))
 
     def pole(self, times: float) -> Trial:
         return Trial(f"pole x {times:g}", self.at_rest(0, 5 * self.rig.scale[2]), stretch=times)
@@ -70,7 +70,15 @@ class Protocol(NamedTuple):
             "push": [self.push(size * rig.strength) for size in rig.sizes.pushes],
             "pole": [self.pole(times) for times in rig.sizes.poles if rig.longer(times)],
         }
-        return {name: trials for name, trials in experiments.items() if trials}
+        return {name: trials for name, trials in experiments.items() if trials and rig.has_trials}
+
+    def trials(self) -> list[Trial]:
+        return [trial for trials in self.experiments().values() for trial in trials]
+
+    def altered(self, trial: Trial) -> Rig:
+        """The rig as a trial has it."""
+        rig = self.rig.changed(trial.changes)
+        return rig if trial.stretch == 1 else rig.changed(rig.longer(trial.stretch))
 
     def endurance(self) -> Trial:
         start = self.at_rest(0, self.rig.scale[2])

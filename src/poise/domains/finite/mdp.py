@@ -4,12 +4,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from poise.compile import Floats, Integers
+from poise.compile import Floats
 from poise.domains.finite.task import Tabulated
 from poise.domains.task import Task
+from poise.envs.tabular import SLACK, Outcomes
 from poise.errors import PoiseError
-from poise.planners.model import SLACK, Endings, Model, Outcomes, Problem
+from poise.planners.model import Endings, Model, Problem
 
 
 class MDP(Tabulated):
@@ -22,7 +24,9 @@ class MDP(Tabulated):
 
     name = "mdp"
 
-    def __init__(self, transitions: Any, rewards: Any, start: Any = 0, **settings: Any) -> None:
+    def __init__(
+        self, transitions: Any, rewards: ArrayLike, start: ArrayLike = 0, **settings: object
+    ) -> None:
         Task.__init__(self, **settings)
         try:
             rewards = np.array(rewards, float, order="C")
@@ -35,12 +39,12 @@ class MDP(Tabulated):
             ) from None
         if not np.isfinite(rewards).all():
             raise PoiseError("a reward is not a finite number")
-        self.states, actions = rewards.shape
+        states, actions = rewards.shape
 
-        own = np.arange(self.states).repeat(actions)
+        own = np.arange(states).repeat(actions)
         stays = (np.diff(matrix.indptr) == 1) & (matrix.indices[matrix.indptr[:-1]] == own)
-        self._terminal = (stays.reshape(rewards.shape) & (rewards == 0)).all(axis=1)
-        last = np.flatnonzero(self._terminal[matrix.indices])
+        terminal = (stays.reshape(rewards.shape) & (rewards == 0)).all(axis=1)
+        last = np.flatnonzero(terminal[matrix.indices])
         slots = np.searchsorted(matrix.indptr, last, "right") - 1
         endings = Endings(slots, matrix.indices[last].astype(int), matrix.data[last])
         matrix.data[last] = 0
@@ -48,18 +52,12 @@ class MDP(Tabulated):
         model = Model(
             matrix.indptr.astype(int), matrix.indices.astype(np.uint32), matrix.data, rewards
         )
-        self._problem = Problem.of(model, _start_chances(start, self.states), endings)
+        self.problem = Problem.of(model, _start_chances(start, states), endings)
+        self.live = np.flatnonzero(self.problem.reachable() & ~terminal)
         self.goal_states()  # refuses a bad `success` now
 
     @cached_property
-    def live(self) -> Integers:
-        return np.flatnonzero(self.problem.reachable() & ~self._terminal)
-
-    def best_reward(self) -> float:
-        return float(self.problem.model.rewards.max())
-
-    @cached_property
-    def outcomes(self) -> Outcomes:  # type: ignore[override]
+    def outcomes(self) -> Outcomes:
         """Each row of the model, and then its endings. Solving never needs these."""
         (first, targets, chances, rewards), starts, _, endings = self.problem
         places = first[endings.slots + 1]
@@ -106,7 +104,7 @@ def _interleaved(transitions: Any, shape: tuple[int, ...]) -> Any:
     return matrix
 
 
-def _start_chances(start: Any, states: int) -> Floats:
+def _start_chances(start: ArrayLike, states: int) -> Floats:
     chances = np.asarray(start)
     if chances.ndim == 0 and chances.dtype.kind in "iu":
         chances = np.arange(states) == start

@@ -2,17 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from poise.compile import Flags, Floats, Integers
-from poise.domains.finite.task import FiniteTask
+from poise.domains.task import Task
 from poise.errors import unknown
 from poise.planners import horizon, policies
 from poise.planners.graph import Graph, graph_of, heading
+from poise.planners.model import Finite
 from poise.planners.policies import TIE, UnboundedError, finite
 from poise.planners.value_iteration import FINEST, tolerance_of, value_iteration
+from poise.settings import Json
 
 METHODS = ("value-iteration", "policy-iteration")
 LARGE = 2000  # states, past which a linear solve may take long
@@ -23,24 +24,28 @@ NUDGE = 1e-12  # of a value: it shows in a spreadsheet's 15 digits
 class Limited:
     """The most that any policy can expect within the task's step limit."""
 
-    task: FiniteTask
+    task: Task
+
+    @cached_property
+    def finite(self) -> Finite:
+        return self.task.exact_model()
 
     @cached_property
     def graph(self) -> Graph:
-        return graph_of(self.task.problem.model)
+        return graph_of(self.finite.problem.model)
 
     @cached_property
     def best_return(self) -> float:
-        return self._best(self.task.problem.model.rewards, np.zeros(self.task.states))
+        return self._best(self.finite.problem.model.rewards, np.zeros(self.task.facts.states))
 
     @cached_property
     def best_success(self) -> float | None:
-        goal = self.task.goal
+        goal = self.finite.goal
         return min(1.0, self._best(goal.wins, goal.states)) if goal.defined else None
 
     def _best(self, rewards: Floats, last: Floats) -> float:
         values = horizon.best_within(self.graph, rewards, self.task.max_steps, last)
-        starts = self.task.problem.starts
+        starts = self.finite.problem.starts
         return float(starts[starts > 0] @ finite(values[starts > 0]))
 
 
@@ -59,15 +64,17 @@ class Solution(Limited):
     @property
     def accuracy(self) -> float:
         """Of each value, relative to the size of its terms."""
-        return 1e-6 if self.task.states > LARGE and not self.task.deterministic else 1e-9
+        return (
+            1e-6 if self.task.facts.states > LARGE and not self.task.facts.deterministic else 1e-9
+        )
 
     @cached_property
     def values(self) -> Floats:
-        problem = self.graph, self.task.problem.ends, self.discount
+        problem = self.graph, self.finite.problem.ends, self.discount
         if self.method == "policy-iteration":
             return policies.policy_iteration(*problem, self.first_policy)
-        states, tolerance = self.task.states, tolerance_of(self.accuracy, self.discount)
-        quick = states <= LARGE and not self.task.deterministic  # to finish by a linear solve
+        states, tolerance = self.task.facts.states, tolerance_of(self.accuracy, self.discount)
+        quick = states <= LARGE and not self.task.facts.deterministic  # to finish by a linear solve
         updates = 10**4 * states + (0 if quick else 10**10)
         start = policies.lower_bound(*problem)
         values, settled = value_iteration(*problem, start, tolerance, updates)
@@ -93,7 +100,7 @@ class Solution(Limited):
     @cached_property
     def residual(self) -> float:
         """Bellman's: the most that one more sweep would change a value, relative to its terms."""
-        best = np.arange(self.task.states), self._backups.argmax(axis=1)
+        best = np.arange(self.task.facts.states), self._backups.argmax(axis=1)
         terms = np.maximum(self._margins(0.5)[best], horizon.TINY)  # halves cannot overflow
         return float(np.max(abs(self._backups[best] - self.values) / 2 / terms))
 
@@ -103,7 +110,7 @@ class Solution(Limited):
 
     @property
     def exact(self) -> bool:
-        return not self.task.caveat and (not self.bounded or self.solves_bellman)
+        return not self.finite.caveat and (not self.bounded or self.solves_bellman)
 
     def best_actions(self, slack: float = TIE) -> Flags:
         """States x actions: those whose value is the best, to this share of their terms."""
@@ -114,12 +121,14 @@ class Solution(Limited):
     @cached_property
     def to_goal(self) -> Flags:
         """Those of the best actions that make most directly for a goal, where any does."""
-        return heading(self.graph, self.best_actions(), self.task.goal.wins, self.task.problem.ends)
+        return heading(
+            self.graph, self.best_actions(), self.finite.goal.wins, self.finite.problem.ends
+        )
 
     @cached_property
     def direct(self) -> Flags:
         """Those; else those that make for an ending, or a loop as good as it looks; else all."""
-        ends, direct = self.task.problem.ends, self.to_goal
+        ends, direct = self.finite.problem.ends, self.to_goal
         if direct.any(axis=1).all():
             return direct
         best, rests = self.best_actions(), policies.restful(self.graph, ends)
@@ -147,17 +156,17 @@ class Solution(Limited):
     @property
     def value(self) -> float:
         """The start's discounted value."""
-        return float(self.task.problem.starts @ self.values)
+        return float(self.finite.problem.starts @ self.values)
 
     @cached_property
     def score(self) -> tuple[float, float, float | None]:
         """The policy's expected return, length and success within the step limit."""
-        task = self.task
-        found = horizon.expectations(task.problem, task.goal, self.policy[None], task.max_steps)
+        problem, goal = self.finite.problem, self.finite.goal
+        found = horizon.expectations(problem, goal, self.policy[None], self.task.max_steps)
         gain, length, success = finite(found[0]).tolist()
-        return gain, length, success if task.goal.defined else None
+        return gain, length, success if goal.defined else None
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         gain, length, success = self.score if self.bounded else (None, None, None)
         return {
             "settings": self.task.settings.in_force()
@@ -169,7 +178,7 @@ class Solution(Limited):
             "success": success,
             "exact": self.exact,
             "residual": self.residual if self.bounded else None,
-        } | ({"solved": self.task.caveat} if self.task.caveat else {})
+        } | ({"solved": self.finite.caveat} if self.finite.caveat else {})
 
     @cached_property
     def _backups(self) -> Floats:

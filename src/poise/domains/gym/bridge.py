@@ -9,8 +9,8 @@ import numpy as np
 from gymnasium import wrappers
 from gymnasium.envs import classic_control, toy_text
 
-from poise.domains.balance.twin import GymCartPole
 from poise.domains.finite.task import Tabulated
+from poise.domains.gym.cart_pole import GymCartPole
 from poise.domains.gym.envs import MazeEnv, TaskEnv
 from poise.domains.gym.mountain_car import MountainCar
 from poise.domains.gym.spaces import Spaces
@@ -70,7 +70,9 @@ def _task(env: Any, name: str, limit: int | None, made: bool) -> Task:
     bare = all(type(layer) in HARMLESS and _untouched(layer, type(layer)) for layer in layers)
     if bare and (compiled := _compiled(env.unwrapped, name, limit or NO_LIMIT)):
         return (
-            compiled if limit is None and compiled.states else compiled.limited(limit or NO_LIMIT)
+            compiled
+            if limit is None and compiled.facts.states
+            else compiled.limited(limit or NO_LIMIT)
         )
     return Stepped(Spaces.of(env), limit or NO_LIMIT, name, env, made)
 

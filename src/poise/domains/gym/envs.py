@@ -9,17 +9,18 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.envs.registration import EnvSpec
 
-from poise.compile import Memory
-from poise.domains.balance.task import BalanceAids, BalanceTask
+from poise.compile import Context, Memory
+from poise.compile.random import context_of
+from poise.domains.balance.domain import TASKS
+from poise.domains.balance.task import BalanceTask
 from poise.domains.maps.picture import Picture
-from poise.domains.maze.task import Maze
-from poise.domains.registry import open_plant
+from poise.domains.maze.task import CLASSIC, Maze
 from poise.domains.task import Task
 from poise.drawing import shapes
 from poise.drawing.text import text
-from poise.envs.env import Moment
+from poise.envs.env import Env
 from poise.errors import PoiseError, unknown
-from poise.settings import refuse_unknown
+from poise.settings import Json
 
 PIXELS = 640
 
@@ -28,11 +29,10 @@ class TaskEnv(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": ["rgb_array", "ansi"], "render_fps": 50}  # noqa: RUF012
     _spec: EnvSpec | None = None
 
-    def __init__(self, task: Task, aid_settings: Any, render_mode: str | None) -> None:
+    def __init__(self, task: Task, env: Env, render_mode: str | None) -> None:
         if render_mode not in (None, *TaskEnv.metadata["render_modes"]):
             raise unknown("render_mode", render_mode, TaskEnv.metadata["render_modes"])
-        self.task, self.render_mode = task, render_mode
-        self.dynamics: Any = task.dynamics(Memory(1), aid_settings)
+        self.task, self.dynamics, self.render_mode = task, env, render_mode
         self.episode = 0
 
     @property
@@ -44,18 +44,18 @@ class TaskEnv(gymnasium.Env[Any, Any]):
     def spec(self, spec: EnvSpec | None) -> None:
         self._spec = spec
 
-    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Any, Json]:
         super().reset(seed=seed)
         self.episode += 1
-        self.trail = [self.dynamics.start(self._now())]
+        self.trail = [self.dynamics.reset(self._now())]
         return self.observation(), {}
 
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, Json]:
         chosen = self.act(action)
         outcome = self.dynamics.step(self.trail[-1], chosen, self._now())
         self.trail.append(outcome.state)
         cut = len(self.trail) > self.task.max_steps
-        ended, info = bool(outcome.ended), {}
+        ended, info = bool(outcome.terminated), {}
         if ended or cut:
             info["is_success"] = self.task.succeeded(outcome.state, ended)
         return self.observation(), float(outcome.reward), ended, cut, info
@@ -67,7 +67,7 @@ class TaskEnv(gymnasium.Env[Any, Any]):
             return np.array(image(self.scene(), PIXELS))
         return self.text() if self.render_mode else None
 
-    def act(self, action: Any) -> int:
+    def act(self, action: Any) -> float:
         if not self.action_space.contains(action):
             raise PoiseError(f"the action {action!r} is not in {self.action_space}")
         return int(action)
@@ -81,8 +81,8 @@ class TaskEnv(gymnasium.Env[Any, Any]):
     def text(self) -> str:
         return text(self.scene(), 78, plain=True)
 
-    def _now(self) -> Moment:
-        return Moment(int(self.np_random.bit_generator.random_raw()), 0, self.episode)
+    def _now(self) -> Context:
+        return context_of(int(self.np_random.bit_generator.random_raw()), 0, self.episode)
 
 
 class MazeEnv(TaskEnv):
@@ -92,10 +92,11 @@ class MazeEnv(TaskEnv):
     task: Maze
 
     def __init__(
-        self, map: str | Path | None = None, render_mode: str | None = None, **settings: Any
+        self, map: str | Path | None = None, render_mode: str | None = None, **settings: object
     ) -> None:
-        super().__init__(Maze.read(map, **settings) if map else Maze(**settings), None, render_mode)
-        self.observation_space = spaces.Discrete(self.task.states)
+        maze = Maze(Path(map) if map else CLASSIC, name=None, **settings)
+        super().__init__(maze, maze.env(Memory(1)), render_mode)
+        self.observation_space = spaces.Discrete(self.task.facts.states)
         self.action_space = spaces.Discrete(4)
 
     def observation(self) -> int:
@@ -121,40 +122,35 @@ class PlantEnv(TaskEnv):
 
     def __init__(
         self,
-        plant: str = "cartpole",
+        plant: str = "CartPole",
         continuous: bool = False,
         force_levels: tuple[float, ...] | None = None,
         render_mode: str | None = None,
-        **settings: Any,
+        **settings: object,
     ) -> None:
         if continuous and force_levels:
             raise PoiseError("force_levels does not apply to a continuous force")
-        aid_settings = BalanceAids.pick({"force_levels": force_levels or (-1, 1)})
-        task = open_plant(plant)
-        refuse_unknown(settings, task.Own)
-        super().__init__(task.changed(settings), aid_settings, render_mode)
-        self.levels = None if continuous else self.dynamics.drives
-        self.metadata = self.metadata | {"render_fps": self.task.steps_in(1)}
-        self.observation_space = spaces.Box(-np.inf, np.inf, (len(task.axes),), np.float64)
+        task = TASKS[plant](**settings).aided({"force_levels": force_levels or (-1, 1)})
+        super().__init__(task, task.plant_env(), render_mode)
+        self.levels = None if continuous else task.levels
+        self.metadata = self.metadata | {"render_fps": task.rig.steps_in(1)}
+        self.observation_space = spaces.Box(-np.inf, np.inf, (len(task.rig.axes),), np.float64)
         self.action_space = (
-            spaces.Box(-1, 1, (1,))
-            if continuous
-            else spaces.Discrete(len(aid_settings.force_levels))
+            spaces.Box(-1, 1, (1,)) if continuous else spaces.Discrete(len(task.levels))
         )
-        self.drive = 0.0
+        self.control = 0.0
 
-    def act(self, action: Any) -> int:
+    def act(self, action: Any) -> float:
         if self.levels:
-            self.drive = self.levels[super().act(action)]
+            self.control = self.levels[int(super().act(action))]
         elif np.size(action) == 1 and np.isfinite(action).all():
-            self.drive = np.clip(action, -1, 1).item() * self.task.rig.drive_limit
+            self.control = np.clip(action, -1, 1).item() * self.task.rig.input_limit
         else:
             raise PoiseError(f"the action {action!r} is not one finite number")
-        self.dynamics = self.dynamics._replace(drives=(self.drive,))
-        return 0
+        return self.control
 
     def observation(self) -> np.ndarray:
         return np.array(self.trail[-1])
 
     def scene(self) -> shapes.Scene:
-        return self.task.rig.scene(self.trail[-1], self.drive if len(self.trail) > 1 else 0.0)
+        return self.task.rig.scene(self.trail[-1], self.control if len(self.trail) > 1 else 0.0)

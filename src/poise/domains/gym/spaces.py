@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 from math import prod
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from poise.errors import PoiseError
 
+if TYPE_CHECKING:
+    import gymnasium
+
+GymEnv: TypeAlias = "gymnasium.Env[Any, Any]"  # its observations and actions are the user's own
 MOST_AXES = 8
 MOST_ACTIONS = 256
 UNBOUNDED = 1e30  # some environments write the largest float for infinity

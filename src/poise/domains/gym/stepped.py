@@ -1,49 +1,50 @@
 """Any Gymnasium environment. The usual compiled loop calls back into Python for each step."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import asdict
 from math import isfinite
-from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.compile import Floats, Integers, Memory, Vector, part, put
+from poise.agents.agent import Traits
+from poise.compile import Context, Floats, Integers, Memory, Vector, put
 from poise.compile.callback import callback
 from poise.domains.gym.sharing import Shared, reset, step
-from poise.domains.gym.spaces import Spaces
-from poise.domains.task import Task
-from poise.envs.env import Moment, Outcome
+from poise.domains.gym.spaces import GymEnv, Spaces
+from poise.domains.task import Facts, Task
+from poise.envs.env import Env, Step
 from poise.errors import PoiseError
 from poise.recipes.continuous import continuous_recipe
 from poise.recipes.finite import FACTS, TableFacts, recipe
+from poise.settings import Given, Json
 
 RESET = -1
 STEPS = 300_000
 
 
-@part
-class Remote(NamedTuple):
+class Remote(Env):
     """An episode's seed and actions are kept, so that it can be replayed to where it stopped."""
 
-    call: Any  # (row, action or RESET), which fills the two arrays
+    call: Callable[[int, int], None]  # (row, action or RESET), which fills the two arrays
     observation: Floats
     news: Floats  # reward, terminated, truncated
     blank: Vector
-    seeds: Integers
+    row: Integers
+    seed: Integers
     taken: Integers
     history: Integers
 
-    def start(self, now: Moment) -> Vector:
-        self.seeds[now.row], self.taken[now.row] = now.luck >> 8, 0
-        self.call(now.row, RESET)
+    def reset(self, now: Context) -> Vector:
+        self.seed[0], self.taken[0] = int(now.bits) << 24 ^ now.draw(1), 0
+        self.call(self.row[0], RESET)
         return self.observed()
 
-    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        self.call(now.row, action)
-        taken = min(self.taken[now.row], self.history.shape[1] - 1)
-        self.history[now.row, taken], self.taken[now.row] = action, taken + 1
-        cut = self.news[2] > 0 or taken + 1 == self.history.shape[1]
-        return Outcome(self.observed(), self.news[0], self.news[0], self.news[1] > 0, cut)
+    def step(self, state: Vector, action: int, now: Context) -> Step:
+        self.call(self.row[0], action)
+        taken = min(self.taken[0], len(self.history) - 1)
+        self.history[taken], self.taken[0] = action, taken + 1
+        truncated = self.news[2] > 0 or taken + 1 == len(self.history)
+        return Step(self.observed(), self.news[0], self.news[0], self.news[1] > 0, truncated)
 
     def observed(self) -> Vector:
         state = self.blank
@@ -53,34 +54,33 @@ class Remote(NamedTuple):
 
 
 class Stepped(Task):
-    serial = True
-
-    def __init__(self, spaces: Spaces, limit: int, name: str, env: Any, made: bool = False) -> None:
+    def __init__(
+        self, spaces: Spaces, limit: int, name: str, env: "GymEnv | None", made: bool = False
+    ) -> None:
         """`made` says that the environment is just what Gymnasium makes from the name."""
         super().__init__()
-        self.spaces, self.limit, self.name, self.env, self.made = spaces, limit, name, env, made
-        self.states = spaces.states if spaces.discrete else 0
-        if not spaces.discrete:
-            self.axes = tuple(f"observation[{axis}]" for axis in range(len(spaces.low)))
+        self.spaces, self.limit, self.name, self.made = spaces, limit, name, made
         self.missing = env is None
         self.own_part = "" if made and env is not None else "environment"
         self.shared = Shared(env, spaces.actions)
 
-    def source(self) -> dict[str, Any]:
+    def source(self) -> Json:
         facts = {"spaces": asdict(self.spaces), "limit": self.limit, "made": self.made}
         return {"kind": "environment", "name": self.name, **facts}
 
-    def own_limit(self) -> int:
-        return self.limit
+    def declare(self) -> Facts:
+        if self.spaces.discrete:
+            return Facts(self.limit, self.spaces.states, serial=True)
+        axes = tuple(f"observation[{axis}]" for axis in range(len(self.spaces.low)))
+        return Facts(self.limit, axes=axes, serial=True)
 
-    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        if self.states:
-            aids = recipe(algo, 0, TableFacts()) if name == "default" else {}
-            return {name: aids[name] for name in aids if name not in FACTS} | {
-                "steps": min(max(STEPS, 100 * self.states * len(self.spaces.actions)), 10**8)
-            }
+    def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
+        if states := self.facts.states:
+            aids = recipe(traits, 0, TableFacts()) if preset == "default" else {}
+            steps = min(max(STEPS, 100 * states * len(self.actions)), 10**8)
+            return {name: aids[name] for name in aids if name not in FACTS} | {"steps": steps}
         spans = list(zip(self.spaces.low, self.spaces.high, strict=True))
-        return continuous_recipe(name, algo, spans) | {"steps": STEPS}
+        return continuous_recipe(preset, traits, spans) | {"steps": STEPS}
 
     def own_success(self, state: Vector, ended: bool) -> bool | None:
         from poise.domains.gym.success import succeeded
@@ -88,7 +88,7 @@ class Stepped(Task):
         env, _, info = self.shared.latest
         return succeeded(env, info)
 
-    def observation(self, state: Vector) -> Any:
+    def observation(self, state: Vector) -> object:
         return self.shared.latest[1]
 
     def take_up(self, memory: Memory) -> None:
@@ -98,26 +98,33 @@ class Stepped(Task):
                 memory.arrays["age"][row] = 0
 
     def need_ranges(self) -> None:
-        spans = zip(self.axes, self.spaces.low, self.spaces.high, strict=False)
+        spans = zip(self.facts.axes, self.spaces.low, self.spaces.high, strict=False)
         if open_axes := [name for name, *span in spans if None in span]:
             lack = f"{' and '.join(open_axes)} {'has' if len(open_axes) == 1 else 'have'} no bounds"
-            each = f"a half-width or [low, high] for each of the {len(self.axes)} axes"
+            each = f"a half-width or [low, high] for each of the {len(self.facts.axes)} axes"
             raise PoiseError(f"{lack}: set ranges, with {each}")
 
-    def actions(self, aid_settings: Any) -> tuple[int, ...]:
+    @property
+    def actions(self) -> tuple[int, ...]:
         return tuple(self.spaces.actions)
 
-    def state(self, observation: Any) -> Vector:
-        if self.states:
+    def state(self, observation: object) -> Vector:
+        if self.facts.states:
             return (self.spaces.number(observation),)
-        return super().state(np.ravel(observation))
+        return super().state(np.asarray(observation).ravel())
 
-    def dynamics(self, memory: Memory, aid_settings: Any) -> Remote:
+    def env(self, memory: Memory) -> Env:
         spaces, shared, actions = self.spaces, self.shared, self.spaces.actions
         observation, news = np.zeros(len(self.origin), type(self.origin[0])), np.zeros(3)
-        seeds = memory.integers("episode_seed")
-        taken = memory.integers("episode_taken", below=self.max_steps + 1)
-        history = memory.integers("episode_actions", self.max_steps, below=len(actions))
+        kept = (
+            memory.rows(),
+            memory.integers("episode_seed"),
+            memory.integers("episode_taken", below=self.max_steps + 1),
+            memory.integers("episode_actions", self.max_steps, below=len(actions)),
+        )
+        seeds, taken, history = (
+            memory.arrays[f"episode_{n}"] for n in ("seed", "taken", "actions")
+        )
         owner, env = object(), None
 
         def call(row: int, action: int) -> None:
@@ -146,4 +153,4 @@ class Stepped(Task):
                     )
                 observation[:] = values
 
-        return Remote(callback(call), observation, news, self.origin, seeds, taken, history)
+        return Remote(callback(call), observation, news, self.origin, *kept)

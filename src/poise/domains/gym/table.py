@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from poise.domains.gym import sharing
+from poise.envs.tabular import Outcomes
 from poise.errors import PoiseError
-from poise.planners.model import Outcomes
 
 PROBE_STEPS = 200_000
 PROBE_TRIES = 200  # of each action in each state that can be reached
@@ -30,8 +30,10 @@ def read_table(env: Any) -> Outcomes | None:
 def describes(table: Outcomes, env: Any, limit: int) -> bool:
     """Act in the environment until everything is well tried, and test what is seen against P."""
     actions = int(env.action_space.n)
-    expected: dict[Any, Counter[Any]] = {"start": Counter(dict(enumerate(table.starts.tolist())))}
-    seen: dict[Any, Counter[Any]] = {"start": Counter()}
+    expected: dict[object, Counter[object]] = {
+        "start": Counter(dict(enumerate(table.starts.tolist())))
+    }
+    seen: dict[object, Counter[object]] = {"start": Counter()}
     tries, state, age = Counter[int](), None, 0
     for step in range(PROBE_STEPS):
         if state is None:
@@ -58,7 +60,7 @@ def describes(table: Outcomes, env: Any, limit: int) -> bool:
     return tried and all(_fits(seen[key], expected[key]) for key in seen)
 
 
-def _fits(counts: Counter[Any], chances: Counter[Any]) -> bool:
+def _fits(counts: Counter[object], chances: Counter[object]) -> bool:
     """A G-test that a true table fails about once in a billion times."""
     from scipy.special import chdtri
 

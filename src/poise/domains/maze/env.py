@@ -1,48 +1,43 @@
 """One move in a maze."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-from poise.compile import Floats, Integers, Vector, part
+from poise.compile import Context, Floats, Integers, Vector
 from poise.compile.numbers import unsigned
-from poise.compile.random import below, uniform
 from poise.domains.maps.layout import FLOOR, GOAL, HOLE, TRAP, WALL, Layout
-from poise.envs.env import Moment, Outcome
-from poise.planners.model import Outcomes
+from poise.envs.env import Env, Step
+from poise.envs.tabular import Outcomes
 
 SIDEWAYS = ((2, 3), (2, 3), (0, 1), (0, 1))
 
 
-@part
-class Moves(NamedTuple):
+class Moves(Env):
     ahead: NDArray[np.uint8]  # states x moves: the kind of cell that each move meets
     strides: Integers  # what each move adds to the state
-    starts: Integers
+    start: int
     rewards: Floats  # for a step that meets each kind of cell
     slip: float
     trap_numbers: NDArray[np.int32]
-    sprung: Integers  # seeds x traps: one more than the episode in which each last went off
-    step_cost: float = 0.0
-    lasting_traps: bool = False
+    sprung: Integers  # for each trap, one more than the episode in which it last went off
+    lasting_traps: bool  # the learner pays for them all the same
 
-    def start(self, now: Moment) -> Vector:
-        return (self.starts[unsigned(below(now.luck, len(self.starts)))],)
+    def reset(self, now: Context) -> Vector:
+        return (self.start,)
 
-    def step(self, state: Vector, action: int, now: Moment) -> Outcome:
-        if self.slip and uniform(now.luck) < self.slip:
-            action = SIDEWAYS[action][int(now.luck & 1)]
+    def step(self, state: Vector, action: int, now: Context) -> Step:
+        if self.slip and now.uniform(0) < self.slip:
+            action = SIDEWAYS[action][now.bits & 1]
         cell = self.ahead[unsigned(state[0]), unsigned(action)]
         destination = state[0] + self.strides[unsigned(action)] * int(cell != WALL)
-        reward = signal = self.rewards[unsigned(cell)]
+        reward = shaped = self.rewards[unsigned(cell)]
         if cell == TRAP:
             trap = self.trap_numbers[destination]
-            if self.sprung[now.row, trap] == now.episode + 1:
+            if self.sprung[trap] == now.episode + 1:
                 reward = self.rewards[FLOOR]
-                signal = signal if self.lasting_traps else reward
-            self.sprung[now.row, trap] = now.episode + 1
-        return Outcome((destination,), reward, signal - self.step_cost, cell in (GOAL, HOLE), False)
+                shaped = shaped if self.lasting_traps else reward
+            self.sprung[trap] = now.episode + 1
+        return Step((destination,), reward, shaped, (cell == GOAL) | (cell == HOLE), False)
 
 
 def outcomes(layout: Layout, rewards: Floats, slip: float) -> Outcomes:

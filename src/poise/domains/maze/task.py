@@ -1,25 +1,29 @@
 """The maze task."""
 
 import os
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from pydantic import field_validator
 
-from poise.compile import Floats, Integers, Memory, Vector
+from poise.agents.agent import Traits
+from poise.compile import Floats, Memory, Vector
 from poise.domains.finite.task import FiniteTask
 from poise.domains.maps import formats
+from poise.domains.maps.board import Board
 from poise.domains.maps.layout import GOAL, MOVES, TRAP, Layout, Place
 from poise.domains.maze.env import Moves, outcomes
+from poise.domains.task import Domain, Facts
+from poise.envs.env import Env
+from poise.envs.wrappers import StartsAmong, StepCost
 from poise.errors import PoiseError, unknown
 from poise.files.reading import PathLike, read_text
-from poise.planners.model import Problem
-from poise.recipes import maze as recipe
+from poise.planners.model import Finite, Problem, problem_of
 from poise.recipes.finite import Certainty
-from poise.settings import TaskSettings, setting
+from poise.recipes.maze import TEXTBOOK, MazeFacts, recipe
+from poise.settings import Given, Json, TaskSettings, setting
 
 CLASSIC = """\
 .........
@@ -49,6 +53,9 @@ class MazeSettings(TaskSettings):
 
 class MazeAids(Certainty):
     random_starts: bool = setting(False, "start training episodes anywhere", aid=True)
+    starts_in_turn: int = setting(
+        0, "but in order, so many at each cell", aid=True, needs="random_starts", ge=0, le=1000
+    )
     step_cost: float = setting(
         0.0, "what the learner alone pays for a step", aid=True, ge=0, le=1e9
     )
@@ -63,12 +70,13 @@ class Maze(FiniteTask):
     The map is its text, a list of rows, an array, or a `Path`.
     """
 
-    Own = MazeSettings
-    AidSettings = MazeAids
-    moves = (0, 1, 2, 3)
+    Own, Aids = MazeSettings, MazeAids
+    settings: MazeSettings
+    aids: MazeAids
+    actions = (0, 1, 2, 3)
 
     def __init__(
-        self, text: formats.Map | PathLike = CLASSIC, *, name: str | None = None, **settings: Any
+        self, text: formats.Map | PathLike = CLASSIC, *, name: str | None = None, **settings: object
     ) -> None:
         super().__init__(**settings)
         if isinstance(text, os.PathLike):
@@ -76,8 +84,11 @@ class Maze(FiniteTask):
         self.name, self.text = name or "maze", formats.as_text(text)
 
     @classmethod
-    def read(cls, path: PathLike, **settings: Any) -> "Maze":
-        return cls(Path(path), **settings)
+    def read(cls, path: PathLike, **settings: object) -> "Maze":
+        return cls(Path(path), name=None, **settings)
+
+    def source(self) -> Json:
+        return {"kind": "map", "name": self.name, "map": self.text}
 
     @property
     def layout(self) -> Layout:
@@ -88,98 +99,82 @@ class Maze(FiniteTask):
             raise PoiseError(f"{self.name}: {error}") from None
 
     @property
-    def states(self) -> int:  # type: ignore[override]
-        return self.layout.cells.size
-
-    @property
-    def deterministic(self) -> bool:  # type: ignore[override]
-        return not self.settings.slip
-
-    @property
-    def branching(self) -> int:  # type: ignore[override]
-        return 1 if self.deterministic else 3
-
-    @property
-    def live(self) -> Integers:
-        return self.layout.walkable
-
-    @property
-    def own_goals(self) -> list[int]:  # type: ignore[override]
-        return self.layout.goals
-
-    @property
-    def caveat(self) -> str:  # type: ignore[override]
-        # Without slips, no best path meets a trap twice, so it does not matter that they vanish.
-        matters = self.settings.slip and self.settings.trap_reward and TRAP in self.layout.cells
-        return "the same map with traps that never vanish" if matters else ""
-
-    @property
-    def usual_discount(self) -> float:  # type: ignore[override]
-        return float(self.preset("default", "q-learning", {})["discount"])
-
-    @property
     def rewards(self) -> Floats:
         rules = self.settings
         extras = 0, 0, rules.goal_reward, rules.trap_reward, rules.hole_reward
         return np.array([extra + rules.step_reward for extra in extras])
 
+    def declare(self) -> Facts:
+        layout, slips = self.layout, bool(self.settings.slip)
+        longest = max(30, len(layout.walkable))  # of the paths that repeat no cell
+        limit = max(200, 4 * longest) if slips else longest
+        return Facts(limit, layout.cells.size, (), not slips, haste=1, branching=1 + 2 * slips)
+
+    def env(self, memory: Memory) -> Env:
+        layout, traps = self.layout, self.layout.cells.ravel() == TRAP
+        return Moves(
+            layout.ahead,
+            layout.strides,
+            layout.start_state,
+            self.rewards,
+            self.settings.slip,
+            trap_numbers=traps.cumsum(dtype=np.int32) - 1,
+            sprung=memory.integers("sprung", int(traps.sum())),
+            lasting_traps=self.aids.lasting_traps,
+        )
+
+    def training_env(self, memory: Memory, discount: float) -> Env:
+        """Wrapped whatever the aids, so that all presets share their compiled code."""
+        layout, aids = self.layout, self.aids
+        starts = layout.walkable if aids.random_starts else np.array([layout.start_state])
+        return StartsAmong(StepCost(self.env(memory), aids.step_cost), starts, aids.starts_in_turn)
+
+    def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
+        if preset == "textbook":
+            return dict(TEXTBOOK)
+        layout, rules = self.layout, self.settings
+        traps = int(np.sum(layout.cells.flat[layout.walkable] == TRAP))
+        prices = {name: getattr(rules, name) for name in MazeFacts._fields[3:]}
+        facts = MazeFacts(len(layout.walkable), traps, self.max_steps, **prices)
+        told = Certainty.pick({"certain_outcomes": not rules.slip, **given})
+        return recipe(facts, traits, told.certain_outcomes)
+
+    @cached_property
+    def model(self) -> Finite:
+        layout, rules = self.layout, self.settings
+        # Without slips, no best path meets a trap twice, so it does not matter that they vanish.
+        vanishing = rules.slip and rules.trap_reward and TRAP in layout.cells
+        return Finite(
+            _problem(layout, tuple(self.rewards), rules.slip),
+            layout.walkable,
+            self.goals(),
+            self.actions,
+            self.recipe("default", Traits(), {})["discount"],
+            "the same map with traps that never vanish" if vanishing else "",
+        )
+
     @property
-    def problem(self) -> Problem:
-        return _problem(self.layout, tuple(self.rewards), self.settings.slip)
+    def board(self) -> Board:
+        return Board(self.layout, self.actions, self.text)
 
-    def source(self) -> dict[str, Any]:
-        return {"kind": "map", "name": self.name, "map": self.text}
+    def own_goals(self) -> Sequence[int]:
+        return self.layout.goals
 
-    def pinned(self) -> dict[str, Any]:
+    def pinned(self) -> Json:
         return super().pinned() | {"format": self.layout.family}
 
-    def own_limit(self) -> int:
-        longest = max(30, len(self.layout.walkable))  # of the paths that repeat no cell
-        return longest if self.deterministic else max(200, 4 * longest)
-
-    def preset(self, name: str, algo: str, given: Mapping[str, Any]) -> dict[str, Any]:
-        if name == "textbook":
-            return dict(recipe.TEXTBOOK)
-        traps = int(np.sum(self.layout.cells.ravel()[self.live] == TRAP))
-        told = Certainty.pick({"certain_outcomes": self.deterministic, **given})
-        facts = recipe.MazeFacts(len(self.live), traps, self.max_steps, self.settings)
-        return recipe.recipe(facts, algo, told.certain_outcomes)
-
-    def actions(self, aid_settings: Any) -> tuple[int, ...]:
-        return tuple(range(len(MOVES)))
-
-    def action_names(self, aid_settings: Any) -> list[str]:
+    def action_names(self) -> list[str]:
         return list(MOVES)
 
     def entry_name(self, entry: int) -> str:
         return "({},{})".format(*self.layout.place(entry))
-
-    def dynamics(self, memory: Memory, aid_settings: Any) -> Moves:
-        traps = self.layout.cells.ravel() == TRAP
-        return Moves(
-            self.layout.ahead,
-            self.layout.strides,
-            starts=np.array([self.layout.start_state]),
-            rewards=self.rewards,
-            slip=self.settings.slip,
-            trap_numbers=traps.cumsum(dtype=np.int32) - 1,
-            sprung=memory.integers("sprung", int(traps.sum())),
-        )
-
-    def coached(self, memory: Memory, aid_settings: MazeAids, discount: float) -> Moves:
-        moves = self.dynamics(memory, aid_settings)
-        return moves._replace(
-            starts=self.layout.walkable if aid_settings.random_starts else moves.starts,
-            step_cost=aid_settings.step_cost,
-            lasting_traps=aid_settings.lasting_traps,
-        )
 
     def check(self) -> None:
         super().check()
         if not self.layout.reachable[self.layout.cells.ravel() == GOAL].any():
             raise PoiseError(f"the treasure in {self.name} is unreachable from the start")
 
-    def state(self, observation: Any) -> Vector:
+    def state(self, observation: object) -> Vector:
         rows, columns = self.layout.cells.shape
         match np.asarray(observation, object).tolist():
             case (row, column):
@@ -193,4 +188,17 @@ class Maze(FiniteTask):
 
 @lru_cache(maxsize=2)
 def _problem(layout: Layout, rewards: Vector, slip: float) -> Problem:
-    return outcomes(layout, np.array(rewards), slip).problem()
+    return problem_of(outcomes(layout, np.array(rewards), slip))
+
+
+def _opened(path: object) -> Maze | None:
+    return (
+        Maze(Path(path)) if isinstance(path, str | os.PathLike) and os.path.exists(path) else None
+    )
+
+
+DOMAIN = Domain(
+    {"maze": (Maze, "the classic treasure maze; or give a map file's path")},
+    {"map": lambda source: Maze(str(source["map"]), name=str(source["name"]))},
+    _opened,
+)

@@ -1,7 +1,6 @@
 """The evidence about one seed, and the form of advice."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from poise.compile import Floats
 from poise.domains.finite.solution import Solution
@@ -9,14 +8,15 @@ from poise.domains.task import Task
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score
 from poise.evaluation.trials import Verdict
+from poise.settings import Given
 
 
 class Advice(str):
     """The words. `settings` are the change that they ask for, where None unsets one."""
 
-    settings: Mapping[str, Any]
+    settings: Given
 
-    def __new__(cls, words: str, settings: Mapping[str, Any] | None = None) -> Self:
+    def __new__(cls, words: str, settings: Given | None = None) -> Self:
         advice = super().__new__(cls, words)
         advice.settings = settings or {}
         return advice
@@ -24,8 +24,8 @@ class Advice(str):
 
 class Case(NamedTuple):
     task: Task
-    settings: Mapping[str, Any]
-    recipe: Mapping[str, Any]  # the settings that the default preset would have
+    settings: Given
+    recipe: Given  # the settings that the default preset would have
     seed: int
     finished: bool
     q: Floats

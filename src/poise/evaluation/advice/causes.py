@@ -1,12 +1,10 @@
 """From the evidence to its causes."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
-from poise.compile import Floats
-from poise.domains.finite.task import FiniteTask
+from poise.compile import Flags, Floats
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.reach import held_back, out_of_reach
 from poise.evaluation.advice.shortfall import shortfall
@@ -44,7 +42,7 @@ def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
     return [*limits, Advice(f"{short} {first}", first.settings), *others]
 
 
-def _try(measured: str, **settings: Any) -> Advice:
+def _try(measured: str, **settings: object) -> Advice:
     return Advice(f"{measured} Try {pairs(settings, ' ')}.", settings)
 
 
@@ -52,16 +50,16 @@ def _tenfold(case: Case) -> dict[str, int]:
     return {unit: 10 * case.settings[unit] for unit in BUDGETS if unit in case.settings}
 
 
-def _unchanged(case: Case) -> Any:
+def _unchanged(case: Case) -> Flags:
     """For each value in use, whether it is still what the table started at."""
-    q = case.q[case.task.live] if isinstance(case.task, FiniteTask) else case.q
-    return q == case.settings.get("initial_value", 0)
+    q = np.delete(case.q, case.task.unused, axis=0)
+    return np.asarray(q == case.settings.get("initial_value", 0))
 
 
 def _diverged(case: Case) -> Iterator[Advice]:
     settings, largest = case.settings, abs(case.q[case.q != -np.inf]).max(initial=0)
-    if isinstance(case.task, FiniteTask):
-        reward = abs(case.task.problem.model.rewards).max() + settings.get("step_cost", 0)
+    if finite := case.task.model:
+        reward = abs(finite.problem.model.rewards).max() + settings.get("step_cost", 0)
     else:
         reward = max(1, abs(case.curve.returns).max(initial=np.inf * (not len(case.curve.steps))))
     steps = case.curve.steps.max(initial=0) + case.task.max_steps
@@ -77,11 +75,11 @@ def _diverged(case: Case) -> Iterator[Advice]:
 
 def _never_found(case: Case) -> Iterator[Advice]:
     task, curve = case.task, case.curve
-    if task.haste <= 0 or task.settings.success or case.score.success or not len(curve.steps):
+    if task.facts.haste <= 0 or task.settings.success or case.score.success or not len(curve.steps):
         return
     # Holes end episodes too. Where only the goal pays, the returns show whether it was met.
-    only_goals_pay = isinstance(task, FiniteTask) and np.array_equal(
-        np.sign(task.problem.model.rewards[task.live]), task.goal.wins[task.live] > 0
+    only_goals_pay = (finite := task.model) and np.array_equal(
+        np.sign(finite.problem.model.rewards[finite.live]), finite.goal.wins[finite.live] > 0
     )
     if not curve.ended.any() or (only_goals_pay and not curve.returns.any()):
         said = f"The goal was never found in {curve.episodes[-1]:,.0f} training episodes."
@@ -93,7 +91,7 @@ def _saturated(case: Case, trail: Callable[[], Floats]) -> Iterator[Advice]:
     if "ranges" not in settings:
         return
     ranges, fewest, outside = list(settings["ranges"]), 2 + (settings["table"] == "cells"), []
-    for axis, (name, values) in enumerate(zip(case.task.axes, trail().T, strict=True)):
+    for axis, (name, values) in enumerate(zip(case.task.facts.axes, trail().T, strict=True)):
         low, high = (
             ranges[axis] if isinstance(ranges[axis], list) else (-ranges[axis], ranges[axis])
         )

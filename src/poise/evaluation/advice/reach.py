@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from poise.domains.finite.solution import Limited, Solution
-from poise.domains.finite.task import FiniteTask
 from poise.domains.task import Task
 from poise.evaluation.advice.case import Advice, Case
 from poise.settings import MAX_EPISODE
@@ -14,7 +13,7 @@ DISCOUNTS = (0.99, 0.999, 0.9999)
 
 def out_of_reach(task: Task) -> Advice | None:
     """What there is to say, before any training, if even the best policy mostly fails."""
-    if not isinstance(task, FiniteTask) or not task.goal.wins.any():
+    if not task.model or not task.model.goal.wins.any():
         return None
     if (best := Limited(task).best_success or 0.0) >= 0.5:
         return None
@@ -24,7 +23,9 @@ def out_of_reach(task: Task) -> Advice | None:
     )
     said = f"The goal is {how}: {who} can get there within max_steps={task.max_steps}."
     limit, longer = task.max_steps, best
-    while longer < 0.95 and limit < min(100 * max(task.max_steps, task.states), MAX_EPISODE / 2):
+    while longer < 0.95 and limit < min(
+        100 * max(task.max_steps, task.facts.states), MAX_EPISODE / 2
+    ):
         before, longer = longer, Limited(task.limited(2 * limit)).best_success or 0.0
         if 0 < longer < 1.01 * before:
             longer = before
@@ -32,8 +33,10 @@ def out_of_reach(task: Task) -> Advice | None:
         limit *= 2
     if longer <= 1.1 * best:
         return Advice(said)
-    if task.deterministic:  # the shortest path may not be the best, and any fits the task's own
-        limit = max(limit, task.own_limit())
+    if (
+        task.facts.deterministic
+    ):  # the shortest path may not be the best, and any fits the task's own
+        limit = max(limit, task.facts.limit)
     return Advice(f"{said} With max_steps={limit}, {100 * longer:.3g}% can.", {"max_steps": limit})
 
 
@@ -41,10 +44,10 @@ def held_back(case: Case) -> Iterator[Advice]:
     if (optimum := case.optimum) is None or not optimum.bounded:
         return
     best, own = optimum.best_return, max(optimum.score[0], case.score.returns)
-    if best - own <= abs(best) * (1e-9 if case.task.deterministic else SHORT):
+    if best - own <= abs(best) * (1e-9 if case.task.facts.deterministic else SHORT):
         return
     for limit in (case.task.max_steps * times for times in (2, 4, 16, 64)):
-        if limit > MAX_EPISODE or not case.task.haste:
+        if limit > MAX_EPISODE or not case.task.facts.haste:
             break
         gain, length, success = Solution(optimum.task.limited(limit), optimum.discount).score
         if gain >= best and (success or 0) > (optimum.score[2] or 0) + SHORT:

@@ -19,7 +19,7 @@ def shortfall(case: Case) -> str | None:
         return None
     # Poise's own plants and twins can always succeed. Of another environment, that is unknown.
     most = (case.score.success_interval or (success, success))[1]
-    if most >= (0.5 if case.task.serial else 1 - SHORT):
+    if most >= (0.5 if case.task.facts.serial else 1 - SHORT):
         return "" if success >= 1 - SHORT else None
     episodes = f"{case.score.episodes or 1:,} episode{'s' * bool(case.score.episodes)}"
     return f"Seed {case.seed} succeeds in {success:.0%} of {episodes}, and no optimum is known."
@@ -27,13 +27,13 @@ def shortfall(case: Case) -> str | None:
 
 def _beside_optimum(case: Case, optimum: Solution) -> str:
     (gain, length, success), own = optimum.score, case.score
-    if optimum.task.deterministic:
+    if optimum.task.facts.deterministic:
         worthless = own.success and not success  # the path costs more than its treasure pays
         behind = own.returns < gain - 1e-9 * abs(gain) or (success and own.length > length)
         short = not worthless and (behind or (success and not own.success))
     else:
         short = (own.interval or (0, own.returns))[1] < gain - SHORT * abs(gain)
-    starts = np.flatnonzero(optimum.task.problem.starts)
+    starts = np.flatnonzero(optimum.finite.problem.starts)
     if not short or not np.isin(starts, Marks(case.q, optimum).wrong).any():
         return ""
     return (

@@ -2,7 +2,7 @@
 
 import re
 
-from poise.domains.finite.task import FiniteTask
+from poise.planners.model import Finite
 
 DIRECTIONS = (  # each is up, down, left and right
     ("up", "down", "left", "right"),
@@ -27,12 +27,12 @@ def word(heading: str) -> str:
     return "".join([part for part in words if part not in FILLER] or words)
 
 
-def action_columns(words: list[str], task: FiniteTask) -> tuple[list[int], bool] | None:
+def action_columns(words: list[str], finite: Finite) -> tuple[list[int], bool] | None:
     """Each action's column, and whether that was told by name rather than by number."""
-    actions = len(task.actions(None))
-    spellings = [[word(name) for name in task.column_names()]]
-    if len(task.moves) == actions:
-        spellings += [[way[task.moves.index(a)] for a in range(actions)] for way in DIRECTIONS]
+    actions = len(finite.action_names)
+    spellings = [[word(name) for name in finite.action_names]]
+    if finite.moves:
+        spellings += [[way[finite.moves.index(a)] for a in range(actions)] for way in DIRECTIONS]
     spellings += [[str(first + action) for action in range(actions)] for first in (0, 1)]
     spellings += [[f"q{name}" for name in spelling] for spelling in spellings]
     for spelling in spellings:

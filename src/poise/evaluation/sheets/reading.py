@@ -5,13 +5,13 @@ import os
 import re
 from itertools import takewhile
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from poise.compile import Floats, Integers
-from poise.domains.finite.task import FiniteTask
-from poise.domains.maps.board import board_of
+from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.evaluation.sheets.headings import PLACE, STATE, action_columns, word
 from poise.files.reading import PathLike, read_text
@@ -23,9 +23,9 @@ class Sheet(NamedTuple):
     rows: dict[int, list[float | None]]  # by their line, with None for a cell that is no number
 
 
-def table_from(source: Any, task: FiniteTask) -> tuple[Floats, bool]:
+def table_from(source: ArrayLike | PathLike, task: Task) -> tuple[Floats, bool]:
     """An array or a file as states x actions, and whether headings named the actions."""
-    name, named, actions = "the table", False, task.column_names()
+    name, named, actions = "the table", False, task.exact_model().action_names
     if isinstance(source, str | os.PathLike):
         name, is_array = str(source), Path(source).suffix.lower() == ".npy"
         source, named = (_npy(source), False) if is_array else _text(source, task)
@@ -34,41 +34,42 @@ def table_from(source: Any, task: FiniteTask) -> tuple[Floats, bool]:
     except ValueError:
         raise PoiseError(f"the rows of {name} differ in length") from None
     numbers = q.dtype.kind in "biuf" and q.ndim > 1
-    if not numbers or q.shape[-1] != len(actions) or q.size != task.states * len(actions):
+    if not numbers or q.shape[-1] != len(actions) or q.size != task.facts.states * len(actions):
         found = " x ".join(map(str, q.shape)) if numbers else f"this {type(source).__name__}"
         raise PoiseError(
-            f"{name} must be {task.states} x {len(actions)} numbers, a row for each state and a "
-            f"column for each action ({', '.join(actions[:8])}), not {found}"
+            f"{name} must be {task.facts.states} x {len(actions)} numbers, a row for each state "
+            f"and a column for each action ({', '.join(actions[:8])}), not {found}"
         )
-    q = np.array(q, float, order="C").reshape(task.states, -1)
-    for state in task.live[np.isnan(q[task.live]).any(axis=1)][:1]:
+    q = np.array(q, float, order="C").reshape(task.facts.states, -1)
+    live = task.exact_model().live
+    for state in live[np.isnan(q[live]).any(axis=1)][:1]:
         raise PoiseError(f"{name} has no number for state {state}")
     return np.where(np.isnan(q), 0.0, q), named
 
 
-def _npy(path: PathLike) -> Any:
+def _npy(path: PathLike) -> Floats:
     try:
-        return np.load(path, mmap_mode="r", allow_pickle=False)
+        return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
     except OSError as error:
         raise PoiseError(f"cannot read {path}: {error.strerror}") from None
     except Exception:
         raise PoiseError(f"{path} is not an array of numbers in NumPy's format") from None
 
 
-def _text(path: PathLike, task: FiniteTask) -> tuple[Floats, bool]:
-    (heading, rows), actions = _sheet(path), len(task.actions(None))
+def _text(path: PathLike, task: Task) -> tuple[Floats, bool]:
+    (heading, rows), actions = _sheet(path), len(task.actions)
     cells = np.array(list(rows.values()), float, ndmin=2)
-    if len(cells) == task.states + 1 and sorted(cells[0, -actions:]) == list(range(actions)):
+    if len(cells) == task.facts.states + 1 and sorted(cells[0, -actions:]) == list(range(actions)):
         heading, cells = ["" if n is None else f"{n:g}" for n in rows.pop(min(rows))], cells[1:]
     width = cells.shape[1]
     words = [""] * (width - len(heading)) + list(map(word, heading))  # an index may have no title
-    found = action_columns(words, task) if len(words) == width else None
+    found = action_columns(words, task.exact_model()) if len(words) == width else None
     if rows and width < actions:
         raise PoiseError(f"{path} has numbers in {width} column(s), and needs one for each action")
     if found is None and len(heading) >= max(2, min(actions, width)):
         raise PoiseError(
             f"{path}: the headings {', '.join(heading[:12])} do not name each action: "
-            f"use {', '.join(task.column_names()[:12])}"
+            f"use {', '.join(task.exact_model().action_names[:12])}"
         )
     columns, named = found or (list(range(width))[width == actions + 1 :], False)
     for line, row in rows.items():
@@ -78,28 +79,32 @@ def _text(path: PathLike, task: FiniteTask) -> tuple[Floats, bool]:
     order = _row_order(path, cells, labels, task)
     if order is None and not found and labels:
         columns = list(range(width))  # that was no column of states, so the shape is wrong
-    if not labels and task.states > 3 and cells[:, :1].ravel().tolist() == list(range(task.states)):
+    if (
+        not labels
+        and task.facts.states > 3
+        and cells[:, :1].ravel().tolist() == list(range(task.facts.states))
+    ):
         raise PoiseError(f"{path} has the states' numbers, but not a column for each action")
     return cells[slice(None) if order is None else order][:, columns], named
 
 
 def _row_order(
-    path: PathLike, cells: Floats, labels: dict[int, str], task: FiniteTask
+    path: PathLike, cells: Floats, labels: dict[int, str], task: Task
 ) -> Integers | None:
     """By a column of state numbers, which may count from 1, or else by a row and a column."""
     named = {name: cells[:, column] for column, name in labels.items()}
     numbers = next((named[name] for name in STATE if name in named), None)
     place = next((pair for pair in PLACE if named.keys() >= {*pair}), None)
-    if numbers is None and place and (board := board_of(task)):
+    if numbers is None and place and (board := task.board):
         row, column = (named[name] - named[name].min() for name in place)
         numbers = row * board.layout.cells.shape[1] + column
-    if numbers is None or len(numbers) != task.states:
+    if numbers is None or len(numbers) != task.facts.states:
         return None
-    if np.array_equal(np.sort(numbers) - (numbers.min() == 1), np.arange(task.states)):
+    if np.array_equal(np.sort(numbers) - (numbers.min() == 1), np.arange(task.facts.states)):
         return numbers.argsort()
     if any(labels.values()) or np.isnan(numbers).any():
         raise PoiseError(
-            f"{path}: its states are not the numbers 0 to {task.states - 1}, once each"
+            f"{path}: its states are not the numbers 0 to {task.facts.states - 1}, once each"
         )
     return None
 

@@ -26,7 +26,7 @@ IN_FLIGHT = 2000  # pieces that a scheduler is told of at once
 def executor(task: Task, jobs: int | None, scheduler: Any) -> Iterator[Executor]:
     """`scheduler` is an address, a Dask client, or None for this machine."""
     if scheduler is None:
-        yield partial(_locally, task, 1 if task.serial else jobs)
+        yield partial(_locally, task, 1 if task.facts.serial else jobs)
     elif task.own_part:
         raise PoiseError(
             f"your own {task.own_part} cannot travel to a cluster: sweep without a scheduler"

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from poise.agents.rules import Rule
-from poise.api.registry import algorithm_of
+from poise.api.registry import Algo
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.registry import stored_task
 from poise.domains.task import Task
+from poise.settings import Json
 
 COLUMNS = ("return", "length", "success", "steps", "episodes")
 CURVE_POINTS = 20
@@ -20,9 +20,9 @@ Result = list[list[float]]  # for each seed, the columns and then the points of 
 
 
 class Piece(NamedTuple):
-    algo: str | Rule
+    algo: Algo
     preset: str
-    settings: dict[str, Any]
+    settings: Json
     seeds: range
 
     @property
@@ -34,10 +34,10 @@ class Piece(NamedTuple):
 
 def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
     """Train and score, on this thread alone. None if it was asked to stop."""
-    setup = Setup.resolve(task, *algorithm_of(piece.algo), piece.preset, {}, piece.settings)
+    setup = Setup.resolve(task, piece.algo, piece.preset, {}, piece.settings)
     run = Run(setup, len(piece.seeds), piece.seeds[0])
     run.require()
-    run.training.run_here(stop)
+    run.process.run_here(stop)
     if stop.is_set():
         return None
     scores = np.array(run.scores(jobs=1), float)
@@ -46,6 +46,6 @@ def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
     return list(np.column_stack([scores, run.steps, run.episodes, curves]).tolist())
 
 
-def work_remotely(source: dict[str, Any], *piece: Any) -> Result | None:
+def work_remotely(source: Json, *piece: Any) -> Result | None:
     """The same on a machine that has Poise, and none of the user's files."""
     return work(stored_task(source), Piece(*piece), threading.Event())

@@ -11,7 +11,7 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from poise.agents.rules import Rule
+from poise.api.registry import DEFAULT, Algo
 from poise.api.run import seed_range
 from poise.api.setup import Setup
 from poise.api.training import gather
@@ -19,7 +19,7 @@ from poise.domains.registry import open_task
 from poise.domains.task import Task
 from poise.errors import PoiseError, unknown, whole_number
 from poise.files.reading import PathLike
-from poise.settings import pairs, plain, shown
+from poise.settings import Given, Json, pairs, plain, shown
 
 KEYS = ("task", "seeds", "seed", "algo", "preset", "steps", "episodes", "trials")
 TABLES = ("set", "grid", "search")
@@ -27,7 +27,7 @@ MOST_ROWS = 5_000_000
 MOST_CONFIGURATIONS = 100_000
 PIECE = 32  # seeds
 
-Point = dict[str, Any]  # one value for each swept setting
+Point = Json  # one value for each swept setting
 
 
 class Range(NamedTuple):
@@ -40,8 +40,8 @@ class Range(NamedTuple):
 class Plan:
     task: Task
     seeds: range
-    fixed: dict[str, Any]
-    space: dict[str, list[Any] | Range]
+    fixed: Json
+    space: dict[str, list[object] | Range]
     trials: int  # of a search; 0 for a grid
 
     @property
@@ -50,13 +50,13 @@ class Plan:
         named = all(isinstance(self.algo(point), str) for point in self.points)
         return named and not (self.task.own_part or callable(self.task.settings.success))
 
-    def algo(self, point: Point) -> str | Rule:
-        algo: str | Rule = (self.fixed | point).get("algo", "q-learning")
+    def algo(self, point: Point) -> Algo:
+        algo: Algo = (self.fixed | point).get("algo", DEFAULT)
         return algo
 
     def setup(self, point: Point) -> Setup:
         given = self.fixed | point
-        algo, preset = given.pop("algo", "q-learning"), given.pop("preset", "default")
+        algo, preset = given.pop("algo", DEFAULT), given.pop("preset", "default")
         try:
             return Setup.from_preset(self.task, algo, str(preset), given)
         except PoiseError as error:
@@ -83,16 +83,18 @@ class Plan:
             setup = self.setup(point)
             try:
                 setup.task.check()
-                setup.training(self.seeds[:PIECE])
+                setup.process(self.seeds[:PIECE])
             except PoiseError as error:
                 raise PoiseError(f"at {pairs(point, ', ')}: {error}") from None
             digest.update(
-                json.dumps([setup.algo, setup.settings], sort_keys=True, default=shown).encode()
+                json.dumps(
+                    [setup.method.name, setup.settings], sort_keys=True, default=shown
+                ).encode()
             )
         return digest.hexdigest()
 
 
-def read_plan(source: PathLike | Mapping[str, Any], overrides: Mapping[str, Any]) -> Plan:
+def read_plan(source: PathLike | Given, overrides: Given) -> Plan:
     """From a file, or from a dict with the same keys. A map's path counts from the file."""
     spec = plain(dict(source)) if isinstance(source, Mapping) else gather(source, {})
     for key in spec:
@@ -135,7 +137,7 @@ def read_plan(source: PathLike | Mapping[str, Any], overrides: Mapping[str, Any]
     return Plan(task, seeds, fixed, space, trials)
 
 
-def _axes(swept: Mapping[str, Any], searching: bool) -> Iterator[tuple[str, list[Any] | Range]]:
+def _axes(swept: Given, searching: bool) -> Iterator[tuple[str, list[object] | Range]]:
     if not swept:
         raise PoiseError("the sweep varies nothing")
     for name, axis in swept.items():
@@ -151,7 +153,7 @@ def _axes(swept: Mapping[str, Any], searching: bool) -> Iterator[tuple[str, list
             yield name, axis
 
 
-def _range(name: str, given: Mapping[str, Any]) -> Range:
+def _range(name: str, given: Given) -> Range:
     for key in given.keys() - Range._fields:
         raise unknown(f"key of {name}", key, Range._fields)
     low, high, log = given.get("low"), given.get("high"), given.get("log", False)

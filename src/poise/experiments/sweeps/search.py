@@ -33,7 +33,7 @@ def searcher(plan: Plan) -> Callable[[Callable[[list[Point]], list[float]]], Non
     return search
 
 
-def _suggest(trial: Any, name: str, axis: list[Any] | Range) -> Any:
+def _suggest(trial: Any, name: str, axis: list[object] | Range) -> Any:
     if not isinstance(axis, Range):
         return axis[trial.suggest_categorical(name, list(range(len(axis))))]
     if isinstance(axis.low, int) and isinstance(axis.high, int) and axis[:2] != (0, 1):

@@ -22,7 +22,7 @@ from poise.experiments.sweeps.search import searcher
 from poise.files.reading import PathLike
 from poise.files.sheets import csv_bytes, has_heading
 from poise.files.writing import Guard, Kind, write_bytes
-from poise.settings import shown
+from poise.settings import Given, Json, shown
 
 if TYPE_CHECKING:
     from poise.reports.page import Report
@@ -50,7 +50,7 @@ class Sweep:
     def ranking(self) -> list[int]:
         """By the interquartile mean of the return; then by its mean, and then by the length."""
         returns, lengths = np.array([result[:, :2].T for result in self.results]).swapaxes(0, 1)
-        haste = self.plan.task.haste
+        haste = self.plan.task.facts.haste
         keys = haste * lengths.mean(axis=1), -returns.mean(axis=1), -interquartile_mean(returns)
         return list(np.lexsort(without_rounding(np.array(keys))).tolist())
 
@@ -63,7 +63,7 @@ class Sweep:
         """The winner's return on the fresh seeds."""
         return Estimate.of(self.fresh[0][:, 0])
 
-    def rows(self) -> list[list[Any]]:
+    def rows(self) -> list[list[object]]:
         """A heading, and a row for each configuration and seed."""
         return self._rows(dict(enumerate(self.results)), self.plan.seeds)
 
@@ -79,7 +79,7 @@ class Sweep:
         fresh = [result[:, 0] for result in self.fresh]
         return sweep_report(self.plan.task.name, swept, self.ranking(), fresh, self.plan.fixed)
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self) -> Json:
         return {
             "configurations": len(self.points),
             "seeds": len(self.plan.seeds),
@@ -97,8 +97,8 @@ class Sweep:
         write_bytes(folder.target(FRESH, ROWS), csv_bytes(self._rows(fresh, self.fresh_seeds)))
         folder.publish(self.report)
 
-    def _rows(self, results: Mapping[int, Floats], seeds: range) -> list[list[Any]]:
-        rows: list[list[Any]] = [["configuration", *self.plan.space, "seed", *COLUMNS]]
+    def _rows(self, results: Mapping[int, Floats], seeds: range) -> list[list[object]]:
+        rows: list[list[object]] = [["configuration", *self.plan.space, "seed", *COLUMNS]]
         for number, result in results.items():
             values = [
                 v if type(v) in (int, float) else shown(v) for v in self.points[number].values()
@@ -112,7 +112,7 @@ class Sweep:
 
 
 def sweep(
-    plan: PathLike | Mapping[str, Any],
+    plan: PathLike | Given,
     *,
     out: PathLike | None = None,
     force: bool = False,
@@ -120,7 +120,7 @@ def sweep(
     scheduler: Any = None,
     config: PathLike | None = None,
     progress: Progress = lambda share, remark: None,
-    **settings: Any,
+    **settings: object,
 ) -> Sweep:
     """Run a sweep file, or a dict like one. `scheduler` is a Dask client, or an address.
 
@@ -172,7 +172,10 @@ class _Runner:
         return [np.vstack([self.journal.results[piece.key] for piece in group]) for group in groups]
 
     def _pieces(self, point: Point, seeds: range) -> list[Piece]:
-        setup, size = self.sweep.plan.setup(point), 1 if self.sweep.plan.task.serial else PIECE
+        setup, size = (
+            self.sweep.plan.setup(point),
+            1 if self.sweep.plan.task.facts.serial else PIECE,
+        )
         algo, settings = self.sweep.plan.algo(point), setup.settings
         return [
             Piece(algo, setup.preset, settings, seeds[at : at + size])

@@ -31,3 +31,7 @@ export function save(blob, name) {
 }
 
 export const count = (number) => number.toLocaleString("en");
+
+export function offer(select, titles) {
+  if (!select.length) select.append(...Object.entries(titles).map(([name, title]) => new Option(title, name)));
+}

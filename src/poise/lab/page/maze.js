@@ -2,10 +2,9 @@
 
 import { cellAt, drawBoard } from "./board.js";
 import { chart, learningLines } from "./chart.js";
-import { $, count, notify, save, send } from "./link.js";
+import { $, count, notify, offer, save, send } from "./link.js";
 
 const SPEEDS = [1, 3, 10, 30, 300, 3000, null];
-const WORTH = { sarsa: "Q(s′, a′)", "expected-sarsa": "mean Q(s′, ·)", "q-learning": "max Q(s′, ·)" };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const board = $("board");
 const form = $("choices");
@@ -16,6 +15,7 @@ let cursor = [1, 1];
 let stroking = false;
 
 export function receive(next) {
+  offer(form.elements.algo, next.learners);
   if (!stroking && `${next.map}` !== `${frame?.map}`) map = next.map;
   for (const [name, value] of Object.entries(next.choices)) {
     // Only what Python has changed, so that a field that is being edited stays as it is.
@@ -34,7 +34,7 @@ export function draw() {
   const optimum = { x: [0, last], y: [best, best], colour: "#d9640d", dashes: [6, 5], name };
   chart($("maze-curve"), [...learningLines(frame.curve), ...(frame.optimum[2] ? [optimum] : [])], { x: [0, last], y: [0, 1.05 * Math.max(2 * best, ...y)], xLabel: "episode" });
 
-  const worth = WORTH[frame.choices.algo];
+  const worth = frame.target;
   $("rule").textContent = worth ? `Q(s, a) ← Q(s, a) + step size × (reward + discount × ${worth} − Q(s, a))` : "";
   $("move").textContent = frame.update?.move ?? "";
   $("formula").textContent = frame.update?.formula ?? (frame.running ? "" : "Press Step to see one update.");

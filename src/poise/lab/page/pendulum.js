@@ -1,7 +1,7 @@
 // The pendulum view: the carts, their traces, and the ways to disturb them.
 
 import { chart, disc, fresh, learningLines, stroke } from "./chart.js";
-import { $, count, send } from "./link.js";
+import { $, count, offer, send } from "./link.js";
 
 const HISTORY = 8; // seconds
 const CARTS = { table: { colour: "#0b69a3" }, lqr: { colour: "#d9640d", dashes: [6, 3] }, you: { colour: "#27803f" } };
@@ -13,6 +13,7 @@ let samples = [];
 
 export function receive(next) {
   frame = next;
+  offer($("algo"), frame.learners);
   samples = [...samples, ...frame.samples].slice(-HISTORY / frame.sampleTime);
   if (frame.curve) {
     curve = frame.curve;

@@ -4,7 +4,7 @@ import numpy as np
 
 from poise.compile import Floats
 from poise.features.cells import Cells, EvenCells
-from poise.features.features import Table
+from poise.features.features import Features
 from poise.features.grid import Grid
 from poise.features.tiles import Tiles
 
@@ -18,7 +18,7 @@ def nodes(grid: Grid) -> list[Floats]:
     ]
 
 
-def borders(table: Table) -> list[list[Floats]]:
+def borders(table: Features) -> list[list[Floats]]:
     """Between the cells along each axis, for each tiling. Plain cells are a single tiling."""
     if isinstance(table, Cells):
         return [[row[: size - 1] for row, size in zip(table.edges, table.shape, strict=True)]]

@@ -4,12 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, product
 from math import inf
-from typing import Any
 
 from poise.compile import Floats
-from poise.domains.maps.board import board_of
 from poise.domains.task import Task
-from poise.features.features import Table
+from poise.features.features import Features
 from poise.features.grid import Grid
 from poise.files.sheets import csv_bytes, has_heading
 from poise.files.writing import Kind
@@ -22,25 +20,26 @@ SPREADSHEET = Kind(
 )
 
 
-def spreadsheet(task: Task, table: Table, q: Floats, names: list[str], actions: Any) -> bytes:
+def spreadsheet(task: Task, table: Features, q: Floats) -> bytes:
+    names, actions = task.action_names(), task.actions
     headings, places = _places(task, table)
     entries = enumerate(zip(places, q.tolist(), q.argmax(axis=1), strict=True))
     rows = ([entry, *place, *values, actions[best]] for entry, (place, values, best) in entries)
-    first = "state" if task.states else "entry"
+    first = "state" if task.facts.states else "entry"
     return csv_bytes([[first, *headings, *(f"q {name}" for name in names), "best action"], *rows])
 
 
-def _places(task: Task, table: Table) -> tuple[list[str], Iterator[Any]]:
-    if board := board_of(task):
-        return ["row", "column"], map(board.layout.place, range(task.states))
-    if task.states:
-        return [], iter([()] * task.states)
+def _places(task: Task, table: Features) -> tuple[list[str], Iterator[tuple[float, ...]]]:
+    if board := task.board:
+        return ["row", "column"], map(board.layout.place, range(task.facts.states))
+    if task.facts.states:
+        return [], iter([()] * task.facts.states)
     if isinstance(table, Grid):
-        return list(task.axes), product(*(axis.tolist() for axis in nodes(table)))
+        return list(task.facts.axes), product(*(axis.tolist() for axis in nodes(table)))
     boxes = (
         box
         for tiling in borders(table)
         for box in product(*(pairwise([-inf, *axis.tolist(), inf]) for axis in tiling))
     )
-    headings = [f"{name} {end}" for name in task.axes for end in ("from", "to")]
+    headings = [f"{name} {end}" for name in task.facts.axes for end in ("from", "to")]
     return headings, (sum(box, ()) for box in boxes)

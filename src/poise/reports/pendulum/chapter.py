@@ -3,6 +3,7 @@
 import numpy as np
 
 from poise.control.analysis import Analysis
+from poise.domains.balance.trial import Testbed
 from poise.drawing import shapes
 from poise.evaluation.comparison import Findings
 from poise.evaluation.statistics import band, curve_band
@@ -49,7 +50,7 @@ def _learning(findings: list[Findings]) -> list[Item]:
     if passing:
         caption = (
             f"The standard trials that the greedy policy passes, as it learns. {BAND} "
-            "Q-iteration's steps are table updates; all others are steps on the plant."
+            "Steps are on the plant, or else table updates for a planner that is given the model."
         )
         items.append(
             charts.bands("learning-trials", passing, "steps", "trials passed (%)", caption)
@@ -69,21 +70,19 @@ def _learning(findings: list[Findings]) -> list[Item]:
 
 
 def _film(findings: list[Findings]) -> Film:
-    task = findings[0].entrant.benches[0].task
-    trial, stride = task.protocol.show(), task.steps_in(FRAME_TIME)
+    rig = findings[0].rig
+    trial, stride = Testbed(rig).show(), rig.steps_in(FRAME_TIME)
     played = {found.name: found.entrant.benches[0].run(trial) for found in findings}
     frames = []
-    for sample in range(0, task.steps_in(trial.duration) + 1, stride):
+    for sample in range(0, rig.steps_in(trial.duration) + 1, stride):
         scenes = {}
         for name, response in played.items():
             at = min(sample, len(response.time) - 1)
             fallen = ", fallen" if response.fell and at == len(response.time) - 1 else ""
-            scenes[name + fallen] = task.rig.scene(tuple(response.states[at]), response.drives[at])
-        frames.append(
-            Frame(f"t = {sample * task.rig.sample_time:.1f} s", shapes.side_by_side(scenes))
-        )
+            scenes[name + fallen] = rig.scene(tuple(response.states[at]), response.drives[at])
+        frames.append(Frame(f"t = {sample * rig.sample_time:.1f} s", shapes.side_by_side(scenes)))
     caption = (
         f"Each controller from the same start{', pushed at 5 s' * bool(trial.pushes)}. "
         "The arrow is its input. The picture is not to scale."
     )
-    return Film("animation", gif(frames, stride * task.rig.sample_time), caption)
+    return Film("animation", gif(frames, stride * rig.sample_time), caption)

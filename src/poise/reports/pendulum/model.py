@@ -12,15 +12,15 @@ from poise.settings import shown
 
 
 def model(analysis: Analysis) -> list[Item]:
-    task, derivation = analysis.task, analysis.task.rig.derivation()
+    derivation = analysis.rig.derivation()
     if derivation is None:
         return _transfer_functions(analysis)
     figure, axes = charts.grid(1, 1, 3.8)
     charts.draw(axes[0, 0], derivation.diagram)
-    values, symbols = task.rig.in_force(), derivation.symbols
+    values, symbols = analysis.rig.in_force(), derivation.symbols
     rig = [
         [name, symbols.get(name, ""), shown(values[name]), note.unit, note.about]
-        for name, note in task.rig.notes()
+        for name, note in analysis.rig.notes()
         if name in values and name != "max_steps"
     ]
     items: list[Item] = [
@@ -50,7 +50,7 @@ def _latex(coefficients: Floats) -> str:
 
 
 def analysis_of(analysis: Analysis) -> list[Item]:
-    linear, axes = analysis.model, analysis.task.axes
+    linear, axes = analysis.model, analysis.rig.axes
     rows = zip(axes, analysis.A.tolist(), analysis.B.tolist(), strict=True)
     matrices = [[name, *map(Precise, (*row, b))] for name, row, b in rows]
     unstable, rank = int(np.sum(analysis.poles.real > 0)), linear.controllable_rank()
@@ -71,7 +71,7 @@ def analysis_of(analysis: Analysis) -> list[Item]:
         Text(
             f"With Q = diag({listed(analysis.lqr_q, 4)}) and R = {analysis.lqr_r:g}, the "
             f"continuous LQR gain of u = -K z is K = ({listed(analysis.gain, 5)}). The LQR in this "
-            f"report is the discrete one for {analysis.task.rig.sample_time:g} s: "
+            f"report is the discrete one for {analysis.rig.sample_time:g} s: "
             f"K = ({listed(analysis.discrete_gain, 5)})."
         ),
         _poles(analysis),

@@ -1,7 +1,6 @@
 """Response curves: position, angle and force against time."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -11,6 +10,7 @@ from poise.evaluation.simulation import Response
 from poise.plants.rig import Rig
 from poise.reports import charts
 from poise.reports.page import Item, Plot, Table
+from poise.settings import Json
 
 ROWS = 3  # controllers in one figure
 SHOWN = 10.0  # seconds
@@ -21,8 +21,8 @@ TOPICS = {
     "push": "pushes",
     "pole": "a pole of another length, which the controllers were not designed for",
 }
-LINE: dict[str, Any] = {"lw": 1.2}
-HELD: dict[str, Any] = {
+LINE: Json = {"lw": 1.2}
+HELD: Json = {
     "lw": 0.6,
     "alpha": 0.7,
     "linestyle": "-",
@@ -69,7 +69,7 @@ def _figures(rig: Rig, name: str, rows: Rows, caption: str) -> list[Item]:
 
 
 def response_plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
-    quantities = str(rig.position), "angle (deg)", str(rig.drive)
+    quantities = str(rig.position), "angle (deg)", str(rig.input)
     figure, axes = charts.grid(len(rows), 3, 2.0 * len(rows) + 0.7, sharex="row")
     shared_legend, samples = len({tuple(curves) for curves in rows.values()}) == 1, []
     for panels, (controller, curves) in zip(axes, rows.items(), strict=True):

@@ -13,7 +13,7 @@ from poise.reports.page import Item, Plot, Table
 def _labels(rig: Rig) -> dict[str, str]:
     poles = {"shortest_pole": "shortest pole (times)", "longest_pole": "longest pole (times)"}
     labels = {"angle": "initial angle (deg)", "position": f"initial {rig.position}"}
-    return labels | {"push": f"push ({rig.drive.unit})"} | (poles if rig.longer(2) else {})
+    return labels | {"push": f"push ({rig.input.unit})"} | (poles if rig.longer(2) else {})
 
 
 def robustness(findings: list[Findings]) -> list[Item]:

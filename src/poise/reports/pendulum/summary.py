@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from poise.domains.balance.trial import ENDURANCE
+from poise.domains.balance.trial import ENDURANCE, Testbed
 from poise.evaluation.comparison import Findings
 from poise.evaluation.measures import bands
 from poise.reports.page import Item, Table, Text
@@ -20,7 +20,7 @@ def summary(findings: list[Findings]) -> list[Item]:
         "settle",
         f"final RMS {rig.position}",
         "final RMS angle (deg)",
-        f"RMS {rig.drive}",
+        f"RMS {rig.input}",
         "steps on the plant",
         "learning time (s)",
     ]
@@ -32,7 +32,7 @@ def summary(findings: list[Findings]) -> list[Item]:
         ]
         for f in findings
     ]
-    names = ", ".join(trial.name for trial in findings[0].entrant.benches[0].task.trials())
+    names = ", ".join(trial.name for trial in Testbed(rig).trials())
     caption = (
         f"The standard trials last 20 s each: {names}. The endurance test is {ENDURANCE:,} steps. "
         f"A seed settles if it comes to stay within {bands(rig)[0]:.3g} {rig.position.unit} and "
@@ -69,8 +69,8 @@ def conclusion(findings: list[Findings]) -> list[Item]:
                 lambda f: f.worst("position"),
             ),
             ("The final RMS angle", "degrees", lambda f: f.worst("angle")),
-            (f"The RMS {rig.drive.name}", rig.drive.unit, Findings.effort),
-            ("The largest push survived", rig.drive.unit, lambda f: np.median(f.margin("push"))),
+            (f"The RMS {rig.input.name}", rig.input.unit, Findings.effort),
+            ("The largest push survived", rig.input.unit, lambda f: np.median(f.margin("push"))),
             ("The share of starts recovered", "per cent", lambda f: 100 * f.recovered.mean()),
         ]
         comparisons = ["Among those that always passed,", *(_span(reliable, *m) for m in measures)]

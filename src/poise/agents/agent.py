@@ -1,0 +1,99 @@
+"""What the engine asks of a learner, and what a learner says of itself."""
+
+from collections.abc import Callable
+from typing import Any, Literal, NamedTuple, Protocol
+
+from poise.agents.values import Values, values_in
+from poise.compile import Context, Memory, Vector, inline
+from poise.features.features import Features, Location
+from poise.features.tiles import Tiles
+from poise.settings import Settings
+
+ROUNDING = 1e-14  # an error this small beside its value is no learning
+
+
+class Transition(NamedTuple):
+    state: Location
+    values: Vector  # the policy's there, as `act` got them
+    action: int
+    reward: float  # as the learner is paid
+    next_state: Location
+    continues: float  # 0 after an ending, and else 1: a time limit leaves the future its value
+    done: bool  # terminated or truncated
+
+
+class Change(NamedTuple):
+    """What an update did. A run with patience reads `moved`, and a lesson shows the rest."""
+
+    moved: bool
+    value: float = 0.0
+    next_value: float = 0.0
+    action_gap: float = 0.0
+    error: float = 0.0
+    step_size: float = 0.0
+
+
+@inline
+def moves(error: float, value: float) -> bool:
+    return abs(error) > ROUNDING * abs(value)
+
+
+@inline
+def changed(moved: bool) -> Change:
+    """For an update that has no numbers to show."""
+    return Change(moved, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+class AgentSpec(NamedTuple):
+    """What an agent is built for."""
+
+    memory: Memory
+    features: Features
+    actions: int
+    corners: int  # entries that share one state
+    episode_steps: int
+    branching: int  # the most outcomes that an action has
+
+    @property
+    def entries(self) -> int:
+        return self.features.entries()
+
+    def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
+        """A number for each entry and action. The one named `q` is the run's table."""
+        array = self.memory.floats(name, self.entries, self.actions, fill=fill)
+        # Each tiling takes a whole update, so that a step size means the same as for cells.
+        return values_in(array, mirrored, self.corners if isinstance(self.features, Tiles) else 1)
+
+
+class Agent(Protocol):
+    """A part, written for one seed. Its class method `memory(settings, spec)` makes a new one,
+    with the arrays that it asks the spec for."""
+
+    def policy(self, state: Location) -> Vector:
+        """Each action's value, or preference, in a state."""
+
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        """The action to take, given what `policy` says of the state."""
+
+    def update(self, step: Transition, now: Context) -> Change: ...
+
+
+class Traits(NamedTuple):
+    """All that a recipe may know of a learner."""
+
+    on_policy: bool = False  # its values include its own exploring
+    bootstraps: bool = True  # or else it waits for whole returns
+    action_values: bool = True  # or else its table holds preferences
+    step_size: bool = True  # or else each update is a whole expectation
+    needs_cells: bool = False  # it counts steps between single states
+    model: Literal["given", "learned"] | None = None  # that it plans a whole grid on
+
+
+class Learner(NamedTuple):
+    name: str
+    title: str
+    about: str
+    settings: type[Settings]
+    memory: Callable[[Any, AgentSpec], Agent]
+    traits: Traits = Traits()
+    target: str = ""  # what it takes the next state to be worth, if one update tells all

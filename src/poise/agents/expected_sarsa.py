@@ -1,0 +1,29 @@
+"""Expected SARSA (van Seijen and others, 2009): the mean value of what may be taken next."""
+
+from typing import NamedTuple
+
+from poise.agents.behaviour import Outlook
+from poise.agents.temporal_difference import learner_with
+from poise.compile import part
+
+
+@part
+class ExpectedSarsa(NamedTuple):
+    def worth(self, outlook: Outlook) -> float:
+        total = 0.0
+        for action in range(len(outlook.values)):
+            chance = outlook.chances[action]
+            total += chance * outlook.values[action] if chance else 0.0
+        return total
+
+    def on_policy(self) -> bool:
+        return True
+
+
+LEARNER = learner_with(
+    ExpectedSarsa(),
+    "expected-sarsa",
+    "Expected SARSA",
+    "SARSA, averaged over the next action",
+    "mean Q(s', .)",
+)

@@ -1,0 +1,25 @@
+"""Q-learning (Watkins, 1989): the next state is worth its best action's value."""
+
+from typing import NamedTuple
+
+from poise.agents.behaviour import Outlook
+from poise.agents.temporal_difference import learner_with
+from poise.compile import largest, part
+
+
+@part
+class QLearning(NamedTuple):
+    def worth(self, outlook: Outlook) -> float:
+        return largest(outlook.values)
+
+    def on_policy(self) -> bool:
+        return False
+
+
+LEARNER = learner_with(
+    QLearning(),
+    "q-learning",
+    "Q-learning",
+    "learns the greedy policy's values, off-policy",
+    "max Q(s', .)",
+)

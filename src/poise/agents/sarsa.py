@@ -1,0 +1,21 @@
+"""SARSA (Rummery and Niranjan, 1994): the next state is worth the action that is taken next."""
+
+from typing import NamedTuple
+
+from poise.agents.behaviour import Outlook
+from poise.agents.temporal_difference import learner_with
+from poise.compile import part, pick
+
+
+@part
+class Sarsa(NamedTuple):
+    def worth(self, outlook: Outlook) -> float:
+        return pick(outlook.values, outlook.action)
+
+    def on_policy(self) -> bool:
+        return True
+
+
+LEARNER = learner_with(
+    Sarsa(), "sarsa", "SARSA", "learns the exploring policy's values, on-policy", "Q(s', a')"
+)

@@ -1,0 +1,33 @@
+"""A way to fill a table, as the registry holds it: a learner in the loop, or a planner."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from poise.agents.agent import Learner, Traits
+from poise.engine.budget import Budget, PatientBudget
+from poise.engine.process import Job, Process
+from poise.engine.training import Training
+from poise.settings import Settings
+
+
+class Method(NamedTuple):
+    name: str
+    title: str
+    about: str
+    settings: type[Settings]
+    start: Callable[[Any, Job], Process]  # from its own kind of settings
+    traits: Traits
+    budget: type[Settings]
+    target: str = ""
+    ignores: tuple[str, ...] = ()  # the task's aids that mean nothing to it
+
+    @classmethod
+    def of(cls, learner: Learner) -> "Method":
+        name, title, about, settings, _, traits, target = learner
+        budget = PatientBudget if traits.action_values else Budget  # preferences never settle
+        return cls(name, title, about, settings, partial(_train, learner), traits, budget, target)
+
+
+def _train(learner: Learner, settings: Settings, job: Job) -> Training:
+    return Training(job, learner.memory(settings, job.spec))
