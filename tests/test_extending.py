@@ -1,3 +1,5 @@
+import re
+from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -5,7 +7,9 @@ import numpy as np
 import pytest
 
 import poise
+from poise.api.registry import METHODS
 from poise.compile import largest
+from poise.engine.method import Method
 
 
 class Damped(NamedTuple):
@@ -95,3 +99,14 @@ def test_only_a_symmetric_plant_is_mirrored():
     assert not poise.prepare(poise.Balance(Lopsided())).settings["mirror"]
     with pytest.raises(poise.PoiseError, match="symmetric"):
         poise.prepare(poise.Balance(Lopsided()), mirror=True)
+
+
+def test_a_learner_is_one_file_and_one_line(monkeypatch, command):
+    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
+    Path("hysteretic.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    monkeypatch.syspath_prepend(".")
+    monkeypatch.setitem(METHODS, "hysteretic", Method.of(import_module("hysteretic").LEARNER))
+    assert "the treasure in 6 steps" in command("train maze --algo hysteretic").out
+    options = {"preset": "textbook", "steps": 5000, "slip": 0.2}
+    trusting = poise.train("maze", algo="hysteretic", doubt=0, **options)
+    assert np.array_equal(trusting.q, poise.train("maze", **options).q)
