@@ -44,7 +44,8 @@ class Outcomes(NamedTuple):
             raise PoiseError("the table of outcomes does not hold together")
         if not np.isfinite(own.rewards).all():
             raise PoiseError("a reward is not a finite number")
-        sums = np.append(np.add.reduceat(own.chances, own.first[:-1]), own.starts.sum())
+        with np.errstate(all="ignore"):  # a damaged file may hold any number
+            sums = np.append(np.add.reduceat(own.chances, own.first[:-1]), own.starts.sum())
         if not ((abs(sums - 1) < SLACK).all() and min(own.chances.min(), own.starts.min()) >= 0):
             raise PoiseError(
                 "the chances of the starts, and of each action's outcomes, must sum to 1"

@@ -25,7 +25,7 @@ class MDP(Tabulated):
     name = "mdp"
 
     def __init__(
-        self, transitions: Any, rewards: ArrayLike, start: ArrayLike = 0, **settings: object
+        self, transitions: Any, rewards: Any, start: ArrayLike = 0, **settings: object
     ) -> None:
         Task.__init__(self, **settings)
         try:
