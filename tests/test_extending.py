@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import poise
+from poise.agents.monte_carlo import MonteCarlo
 from poise.api.registry import METHODS
 from poise.compile import largest
 from poise.engine.method import Method
@@ -110,3 +111,10 @@ def test_a_learner_is_one_file_and_one_line(monkeypatch, command):
     options = {"preset": "textbook", "steps": 5000, "slip": 0.2}
     trusting = poise.train("maze", algo="hysteretic", doubt=0, **options)
     assert np.array_equal(trusting.q, poise.train("maze", **options).q)
+
+
+def test_a_mistake_in_a_learners_file_gives_its_line(monkeypatch, command):
+    monkeypatch.setattr(MonteCarlo, "look_back", None)
+    status, _, err = command("train gym:MountainCar-v0 --algo monte-carlo --set tilings=3")
+    assert status == 2
+    assert re.search(r"error: .*'look_back'.*monte_carlo.py, line \d+: return changed", err)

@@ -10,7 +10,7 @@ from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, c
 from poise.agents.exploration import sample, softmax
 from poise.agents.settings import discount_setting, mirror_setting
 from poise.agents.traces import Credit, credit, fades_after
-from poise.agents.values import Values, Visit, values_in
+from poise.agents.values import Values, Visit
 from poise.compile import Context, Vector, inline, part, put
 from poise.features.features import Location
 from poise.settings import Settings, setting
@@ -40,7 +40,7 @@ class ActorCritic(NamedTuple):
     @classmethod
     def memory(cls, settings: ActorCriticSettings, spec: AgentSpec) -> "ActorCritic":
         actor = spec.table("q", settings.mirror)
-        critic = values_in(spec.memory.floats("critic", spec.entries, 1), settings.mirror)
+        critic = spec.state_table("critic", settings.mirror)
         # An actor's rate of 1000 makes even a faint trace count, so these are kept long.
         cut = 1e-3 / max(settings.actor_rate, 1)
         decays = settings.actor_decay, settings.critic_decay

@@ -64,6 +64,10 @@ class AgentSpec(NamedTuple):
         # Each tiling takes a whole update, so that a step size means the same as for cells.
         return values_in(array, mirrored, self.corners if isinstance(self.features, Tiles) else 1)
 
+    def state_table(self, name: str, mirrored: bool = False) -> Values:
+        """One number for each entry, which is read and written as action 0."""
+        return values_in(self.memory.floats(name, self.entries, 1), mirrored)
+
 
 class Agent(Protocol):
     """A part, written for one seed. Its class method `memory(settings, spec)` makes a new one,

@@ -50,7 +50,7 @@ class Kernel(Generic[Arguments, Result]):
     def _compile(self, outline: object, signature: tuple[Any, ...]) -> None:
         with _compiling:
             if outline not in self._compiled:
-                with _blaming_own_parts(signature):
+                with _naming_the_fault():
                     self._compiled[outline] = self._dispatcher(signature).compile(signature)
 
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
@@ -69,16 +69,14 @@ class Kernel(Generic[Arguments, Result]):
 
 
 @contextmanager
-def _blaming_own_parts(signature: tuple[Any, ...]) -> Iterator[None]:
+def _naming_the_fault() -> Iterator[None]:
     """Numba's message has every call on the way to a fault. The first cause in it is the fault."""
     try:
         yield
     except Exception as error:
-        if all(home.startswith("poise.") for kind in signature for home in _homes(kind)):
-            raise
         text = re.sub(r"\x1b\[\d*m", "", str(error))
-        places = re.finditer(r'File "(.+?)", line (\d+)', text)
-        place = next((p for p in places if is_users(os.path.abspath(p[1]))), None)
+        places = list(re.finditer(r'File "(.+?)", line (\d+)', text))
+        place = next(iter([p for p in places if is_users(os.path.abspath(p[1]))] or places), None)
         lines = [line.strip() for line in text[: place.start() if place else None].splitlines()]
         starts = [n + 1 for n, line in enumerate(lines) if "Failed in nopython" in line]
         cause = next((line for line in lines[max(starts, default=0) :] if line), repr(error))
