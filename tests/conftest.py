@@ -1,3 +1,4 @@
+import gc
 import os
 import shlex
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from hypothesis import settings
 import poise
 from poise.cli.main import execute
 
+gc.set_threshold(100_000)  # as the command does: compiling makes many objects, and little garbage
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 

@@ -12,6 +12,7 @@ from poise.agents.settings import discount_setting, mirror_setting
 from poise.agents.traces import Credit, credit, fades_after
 from poise.agents.values import Values, Visit
 from poise.compile import Context, Vector, inline, part, put
+from poise.compile.tuples import item
 from poise.features.features import Location
 from poise.settings import Settings, setting
 
@@ -78,7 +79,7 @@ class ActorCritic(NamedTuple):
 def visit(state: Location, action: int, rate: float) -> Visit:
     entries, sizes = state
     for corner in range(len(sizes)):
-        sizes = put(sizes, corner, rate * sizes[corner])
+        sizes = put(sizes, corner, rate * item(sizes, corner))
     return Visit(entries, action, sizes)
 
 

@@ -6,6 +6,7 @@ from poise.agents.exploration import Exploration, Situation
 from poise.agents.schedules import Schedule
 from poise.agents.values import Uncounted, Values, Visit, Visits
 from poise.compile import Context, Vector, part, put
+from poise.compile.tuples import item
 from poise.features.features import Location
 
 
@@ -38,6 +39,6 @@ class Behaviour(NamedTuple):
         sizes = state[1]
         for corner in range(len(sizes)):
             share = self.q.share(state, corner)
-            visits = self.visits.visit(self.q.slot(state[0][corner], action), share)
+            visits = self.visits.visit(self.q.slot(item(state[0], corner), action), share)
             sizes = put(sizes, corner, share * self.step_size.at(now.progress, visits))
         return Visit(state[0], action, sizes)

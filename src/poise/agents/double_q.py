@@ -11,7 +11,8 @@ from poise.agents.q_learning import QLearning
 from poise.agents.temporal_difference import TemporalDifference, TemporalDifferenceSettings
 from poise.agents.traces import Credit
 from poise.agents.values import Values
-from poise.compile import Context, Vector, largest, part, pick, put
+from poise.compile import Context, Vector, largest, part, put
+from poise.compile.tuples import item
 from poise.features.features import Location
 
 
@@ -36,7 +37,7 @@ class DoubleQ(NamedTuple):
     def update(self, step: Transition, now: Context) -> Change:
         q, side = self.mean.behaviour.q, 1.0 - 2 * now.below(2, 0)  # q + side * gap learns
         own, other = self.table(step.next_state, side), self.table(step.next_state, -side)
-        worth = pick(other, any_from(own, largest(own), now))
+        worth = item(other, any_from(own, largest(own), now))
         mean = q.of(step.state, step.action)
         value, action_gap = (
             mean + side * self.gap.of(step.state, step.action),

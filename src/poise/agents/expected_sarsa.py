@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from poise.agents.behaviour import Outlook
+from poise.agents.exploration import ANY
 from poise.agents.temporal_difference import learner_with
 from poise.compile import part
 
@@ -12,8 +13,7 @@ class ExpectedSarsa(NamedTuple):
     def worth(self, outlook: Outlook) -> float:
         total = 0.0
         for action in range(len(outlook.values)):
-            chance = outlook.chances[action]
-            total += chance * outlook.values[action] if chance else 0.0
+            total += outlook.chances[action] * max(outlook.values[action], ANY)  # never 0 * -inf
         return total
 
     def on_policy(self) -> bool:

@@ -7,6 +7,7 @@ from poise.agents.behaviour import Behaviour
 from poise.agents.settings import ValueSettings
 from poise.compile import Context, Floats, Integers, Vector, part, pick
 from poise.compile.numbers import unsigned
+from poise.compile.tuples import item
 from poise.features.features import Location
 
 
@@ -39,7 +40,7 @@ class MonteCarlo(NamedTuple):
         (entries, weights), age = step.state, unsigned(min(now.age, len(self.rewards) - 1))
         self.rewards[age] = step.reward
         for corner in range(len(entries)):
-            self.slots[age, corner] = self.behaviour.q.slot(entries[corner], step.action)
+            self.slots[age, corner] = self.behaviour.q.slot(item(entries, corner), step.action)
             self.weights[age, corner] = weights[corner]
         return changed(step.done and self.look_back(step, now, int(age)))
 

@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 from poise.agents.behaviour import Outlook
 from poise.agents.temporal_difference import learner_with
-from poise.compile import part, pick
+from poise.compile import part
+from poise.compile.tuples import item
 
 
 @part
 class Sarsa(NamedTuple):
     def worth(self, outlook: Outlook) -> float:
-        return pick(outlook.values, outlook.action)
+        return item(outlook.values, outlook.action)
 
     def on_policy(self) -> bool:
         return True

@@ -8,7 +8,8 @@ from poise.agents.behaviour import Behaviour, Outlook
 from poise.agents.settings import ValueSettings
 from poise.agents.traces import MAX_TRACE, Credit, credit, fades_after
 from poise.agents.values import Values
-from poise.compile import Context, Integers, Switch, Vector, largest, part, pick, switch
+from poise.compile import Context, Integers, Switch, Vector, largest, part, switch
+from poise.compile.tuples import item
 from poise.features.features import Location
 from poise.settings import setting
 
@@ -76,7 +77,7 @@ class TemporalDifference(NamedTuple):
         if self.rule.on_policy():
             self.next_action[0] = outlook.action
         blended = len(step.state[0]) > 1  # and so slower to read again
-        value = pick(step.values, step.action) if blended else q.of(step.state, step.action)
+        value = item(step.values, step.action) if blended else q.of(step.state, step.action)
         gap = largest(step.values) - value
         worth = self.rule.worth(outlook)
         error, next_value = self.target(step, worth, gap) - value, step.continues * worth

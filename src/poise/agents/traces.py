@@ -7,6 +7,7 @@ from poise.agents.agent import AgentSpec
 from poise.agents.values import Values, Visit
 from poise.compile import Floats, Integers, part
 from poise.compile.numbers import unsigned
+from poise.compile.tuples import item
 
 MAX_TRACE = 10_000
 
@@ -39,8 +40,8 @@ class Traces(NamedTuple):
         earlier = self.earlier[0] = min(self.earlier[0] + 1, length - 1) * (not cut)
         for corner in range(corners):
             place = unsigned(at * corners + corner)
-            self.slots[place] = table.slot(visit.entries[corner], visit.action)
-            self.sizes[place] = visit.sizes[corner]
+            self.slots[place] = table.slot(item(visit.entries, corner), visit.action)
+            self.sizes[place] = item(visit.sizes, corner)
         for _ in range(earlier + 1):
             for corner in range(corners):
                 place = unsigned(at * corners + corner)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from poise.compile import Floats, Switch, Vector, largest, part, put, switch
 from poise.compile.numbers import fused, unsigned
+from poise.compile.tuples import item
 from poise.features.features import Location, weight
 
 
@@ -32,7 +33,9 @@ class Values(NamedTuple):
     def of(self, state: Location, action: int) -> float:
         total = weight(state, 0) * self.slots[self.slot(state[0][0], action)]
         for corner in range(1, len(state[0])):
-            total = fused(state[1][corner], self.slots[self.slot(state[0][corner], action)], total)
+            total = fused(
+                item(state[1], corner), self.slots[self.slot(item(state[0], corner), action)], total
+            )
         return float(total)
 
     def best(self, entry: int) -> float:
@@ -40,18 +43,23 @@ class Values(NamedTuple):
 
     def add(self, state: Location, action: int, amount: float) -> None:
         for corner in range(len(state[0])):
-            self.add_to(self.slot(state[0][corner], action), amount * self.share(state, corner))
+            self.add_to(
+                self.slot(item(state[0], corner), action), amount * self.share(state, corner)
+            )
 
     def correct(self, visit: Visit, error: float) -> None:
         """Move each entry of a visit by its step size times the error."""
         for corner in range(len(visit.sizes)):
-            self.add_to(self.slot(visit.entries[corner], visit.action), error * visit.sizes[corner])
+            self.add_to(
+                self.slot(item(visit.entries, corner), visit.action),
+                error * item(visit.sizes, corner),
+            )
 
     def slot(self, entry: int, action: int) -> int:
         return unsigned(int(entry) * len(self.zeros) + int(action))
 
     def share(self, state: Location, corner: int) -> float:
-        return state[1][corner] * self.boost if len(state[1]) > 1 else 1.0
+        return item(state[1], corner) * self.boost if len(state[1]) > 1 else 1.0
 
     def add_to(self, slot: int, amount: float) -> None:
         total = self.slots[unsigned(slot)] + amount

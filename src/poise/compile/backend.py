@@ -9,7 +9,7 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import config
+from numba.core import cgutils, config
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
@@ -110,6 +110,15 @@ def fused_multiply_add(typing: Any, first: Any, second: Any, third: Any) -> Any:
         return builder.call(function, arguments)
 
     return types.float64(types.float64, types.float64, types.float64), emit
+
+
+@intrinsic
+def tuple_item(typing: Any, items: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        room = cgutils.alloca_once_value(builder, arguments[0])
+        return builder.load(builder.gep(room, [arguments[1].type(0), arguments[1]], inbounds=True))
+
+    return items.dtype(items, types.int64), emit
 
 
 @intrinsic

@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from poise.compile.backend import tuple_setitem
+from poise.compile.backend import tuple_item, tuple_setitem
 from poise.compile.parts import compiled_as, inline
 
 Item = TypeVar("Item")
@@ -19,6 +19,15 @@ def put(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
 @compiled_as(put)
 def _put(*_: Any) -> Any:
     return lambda items, index, item: tuple_setitem(items, index, item)
+
+
+def item(items: tuple[Item, ...], index: int) -> Item:
+    """`items[index]` from memory. Numba's own has a branch for each item, which keeps a loop over
+    many from being unrolled."""
+    return items[index]
+
+
+compiled_as(item)(lambda *_: lambda items, index: tuple_item(items, index))
 
 
 def column(rows: Any, lane: int) -> tuple[Any, ...]:
@@ -42,7 +51,7 @@ def _column(rows: Any, lane: Any) -> Any:
 @inline
 def set_column(rows: Any, lane: int, items: tuple[Any, ...]) -> None:
     for index in range(len(items)):
-        rows[index, lane] = items[index]
+        rows[index, lane] = item(items, index)
 
 
 @inline

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from poise.compile import Vector, inline, part
+from poise.compile.tuples import item
 
 Location = tuple[tuple[int, ...], Vector]
 
@@ -31,4 +32,4 @@ class States(NamedTuple):
 @inline
 def weight(location: Location, corner: int) -> float:
     """The compiler can see that a lone entry weighs 1, which spares a multiplication."""
-    return location[1][corner] if len(location[1]) > 1 else 1.0
+    return item(location[1], corner) if len(location[1]) > 1 else 1.0

@@ -7,6 +7,7 @@ import numpy as np
 
 from poise.compile import Vector, part, put
 from poise.compile.numbers import clipped, whole
+from poise.compile.tuples import item
 from poise.features.features import Location
 
 
@@ -21,7 +22,7 @@ class Tiles(NamedTuple):
     def locate(self, state: Vector) -> Location:
         entries = self.firsts
         for tiling in range(len(entries)):
-            entries = put(entries, tiling, entries[tiling] + self.cell(state, tiling))
+            entries = put(entries, tiling, item(entries, tiling) + self.cell(state, tiling))
         return entries, self.weights
 
     def cell(self, state: Vector, tiling: int) -> int:
