@@ -14,6 +14,7 @@ FLAGS = (
     "--xla_cpu_multi_thread_eigen=false --xla_cpu_prefer_vector_width=512 "
     "--xla_cpu_enable_fast_min_max=true --xla_cpu_enable_fast_math=true"
 )
+OWN_FLAGS = os.environ.get("XLA_FLAGS", "")
 # This speeds up one seed and slows down many, so each duel has its own process for the peer.
 ONE_KERNEL = " --xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000"
 
@@ -40,7 +41,7 @@ def duel(name, seeds):
 
 
 def peer_seconds(name, seeds, steps):
-    os.environ["XLA_FLAGS"] = FLAGS + ONE_KERNEL * (seeds == 1)
+    os.environ["XLA_FLAGS"] = f"{OWN_FLAGS} {FLAGS}" + ONE_KERNEL * (seeds == 1)
     from jax_peer import learner
 
     return seconds(learner(name, seeds, steps, INITIAL_VALUES[name]))
