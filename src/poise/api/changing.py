@@ -6,11 +6,11 @@ from dataclasses import replace
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.task import Task
+from poise.engine.budget import BUDGETS
 from poise.errors import PoiseError
 from poise.recipes.finite import FACTS
 from poise.settings import Given, Json
 
-BUDGETS = ("steps", "episodes")
 # What is worth keeping when the task changes. Models, visits and traces are of the old one.
 COUNTS, TABLES = ("steps", "episodes", "curves"), ("q", "q_gap", "critic")
 

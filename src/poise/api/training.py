@@ -11,6 +11,7 @@ from poise.api.registry import DEFAULT, Algo
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.registry import TaskLike, open_task
+from poise.engine.budget import BUDGETS
 from poise.errors import PoiseError
 from poise.evaluation.advice.reach import out_of_reach
 from poise.files.reading import PathLike, read_text
@@ -82,8 +83,8 @@ def gather(config: PathLike | None, settings: Given) -> Json:
         stored = tomllib.loads(read_text(config))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise PoiseError(f"{config} is not valid TOML: {error}") from None
-    if direct.keys() & (budget := {"steps", "episodes"}):
-        stored = {name: stored[name] for name in stored if name not in budget}
+    if direct.keys() & BUDGETS:
+        stored = {name: stored[name] for name in stored if name not in BUDGETS}
     return stored | direct
 
 

@@ -8,6 +8,7 @@ from poise.compile.memory import MAX_COUNT
 from poise.settings import MAX_EPISODE, Settings, setting
 
 MAX_BUDGET = 10**13
+BUDGETS = ("steps", "episodes")  # a run has one of these
 
 
 class Budget(Settings):

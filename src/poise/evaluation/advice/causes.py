@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from poise.compile import Flags, Floats
+from poise.engine.budget import BUDGETS
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.reach import held_back, out_of_reach
 from poise.evaluation.advice.shortfall import shortfall
@@ -14,7 +15,6 @@ from poise.settings import pairs
 DIVERGED = 1000  # times the most that any return can be
 SPARSE = 0.05  # of a table
 SATURATED = 0.2  # of an episode
-BUDGETS = ("steps", "episodes")
 NO_DEPARTURE = {"task", "algo", "preset", "seeds", "seed", "patience", *FACTS}
 
 
