@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compile import Vector, part, put
-from poise.compile.numbers import clipped, whole
-from poise.compile.tuples import item
+from poise.compile.numbers import clipped, fused, whole
 from poise.features.features import Location
 
 
@@ -22,17 +21,17 @@ class Tiles(NamedTuple):
     def locate(self, state: Vector) -> Location:
         entries = self.firsts
         for tiling in range(len(entries)):
-            entries = put(entries, tiling, item(entries, tiling) + self.cell(state, tiling))
+            entries = put(entries, tiling, self.entry(state, tiling))
         return entries, self.weights
 
-    def cell(self, state: Vector, tiling: int) -> int:
-        cell = 0.0
+    def entry(self, state: Vector, tiling: int) -> int:
+        entry = float(tiling)
         for axis in range(len(state)):
             cells = self.shape[axis]
             place = (state[axis] - self.low[axis]) * (cells / (self.high[axis] - self.low[axis]))
-            shift = self.shift(tiling, axis)
-            cell = cell * (cells + 1) + np.floor(clipped(place, 0.0, 1.0 * cells) + shift)
-        return whole(cell)
+            cell = np.floor(clipped(place, 0.0, 1.0 * cells) + self.shift(tiling, axis))
+            entry = fused(entry, cells + 1.0, cell)
+        return whole(entry)
 
     def shift(self, tiling: int, axis: int) -> float:
         """In cells. Odd multiples keep the tilings off one diagonal (Miller and Glanz, 1996)."""
