@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Protocol
 
 from poise.agents.values import Values, values_in
-from poise.compile import Context, Memory, Vector, inline
+from poise.compile import Context, Memory, Vector, inline, part
 from poise.features.features import Features, Location
 from poise.features.tiles import Tiles
 from poise.settings import Settings
@@ -20,6 +20,7 @@ class Transition(NamedTuple):
     next_state: Location
     continues: float  # 0 after an ending, and else 1: a time limit leaves the future its value
     done: bool  # terminated or truncated
+    worth: float  # of the next state, if the agent foresees
 
 
 class Change(NamedTuple):
@@ -80,6 +81,20 @@ class Agent(Protocol):
         """The action to take, given what `policy` says of the state."""
 
     def update(self, step: Transition, now: Context) -> Change: ...
+
+
+class Foresight(Protocol):
+    """An agent whose `foresees()` is true chooses its next action before it learns, as SARSA does.
+    Its `act` is then asked only for an episode's first."""
+
+    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
+        """The next action, and what the state that a step has reached is worth."""
+
+
+@part
+class NoForesight(NamedTuple):
+    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
+        return 0, 0.0
 
 
 class Traits(NamedTuple):

@@ -28,9 +28,9 @@ class Behaviour(NamedTuple):
     def choose(self, values: Vector, state: Location, now: Context) -> int:
         return self.exploration.choose(Situation(values, self.visits.at(state), now.age == 0), now)
 
-    def outlook(self, state: Location, now: Context) -> Outlook:
+    def outlook(self, values: Vector, state: Location, now: Context) -> Outlook:
         """The compiler drops whatever of it is not read."""
-        there = Situation(self.q.at(state), self.visits.at(state), False)
+        there = Situation(values, self.visits.at(state), False)
         action, chances = self.exploration.choose(there, now), self.exploration.chances(there, now)
         return Outlook(there.values, action, chances)
 

@@ -46,7 +46,8 @@ class MonteCarlo(NamedTuple):
 
     def look_back(self, last: Transition, now: Context, steps: int) -> bool:
         behaviour, q, moved = self.behaviour, self.behaviour.q, False
-        rest = behaviour.outlook(last.next_state, now)  # stands in for what a time limit cut off
+        # The next step stands in for what a time limit cut off.
+        rest = behaviour.outlook(q.at(last.next_state), last.next_state, now)
         total, corners = last.continues * pick(rest.values, rest.action), len(last.state[0])
         for age in range(steps, -1, -1):
             total = self.rewards[age] + self.discount * total

@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 from poise.agents.behaviour import Outlook
 from poise.agents.temporal_difference import learner_with
-from poise.compile import part
-from poise.compile.tuples import item
+from poise.compile import part, pick
 
 
 @part
 class Sarsa(NamedTuple):
     def worth(self, outlook: Outlook) -> float:
-        return item(outlook.values, outlook.action)
+        return pick(outlook.values, outlook.action)
 
     def on_policy(self) -> bool:
         return True

@@ -8,7 +8,7 @@ from poise.agents.behaviour import Behaviour, Outlook
 from poise.agents.settings import ValueSettings
 from poise.agents.traces import MAX_TRACE, Credit, credit, fades_after
 from poise.agents.values import Values
-from poise.compile import Context, Integers, Switch, Vector, largest, part, switch
+from poise.compile import Context, Switch, Vector, largest, part, switch
 from poise.compile.tuples import item
 from poise.features.features import Location
 from poise.settings import setting
@@ -49,7 +49,6 @@ class TemporalDifference(NamedTuple):
     behaviour: Behaviour
     rule: Rule
     credit: Credit
-    next_action: Integers
     discount: float
     advantage: float
     widens_gaps: Switch
@@ -60,26 +59,29 @@ class TemporalDifference(NamedTuple):
     ) -> "TemporalDifference":
         behaviour, advantage = settings.behaviour(spec), settings.advantage
         traces = settings.credit(spec, "trace", behaviour.q)
-        chosen = spec.memory.integers("next_action", below=spec.actions)
-        return cls(behaviour, rule, traces, chosen, settings.discount, advantage, switch(advantage))
+        spec.memory.integers("next_action", below=spec.actions)
+        return cls(behaviour, rule, traces, settings.discount, advantage, switch(advantage))
 
     def policy(self, state: Location) -> Vector:
         return self.behaviour.q.at(state)
 
     def act(self, values: Vector, state: Location, now: Context) -> int:
-        if self.rule.on_policy() and now.age > 0:
-            return int(self.next_action[0])
         return self.behaviour.choose(values, state, now)
+
+    def foresees(self) -> bool:
+        return self.rule.on_policy()
+
+    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
+        outlook = self.behaviour.outlook(values, state, now)
+        return outlook.action, self.rule.worth(outlook)
 
     def update(self, step: Transition, now: Context) -> Change:
         q, visit = self.behaviour.q, self.behaviour.visit(step.state, step.action, now)
-        outlook = self.behaviour.outlook(step.next_state, now)
-        if self.rule.on_policy():
-            self.next_action[0] = outlook.action
+        there = step.next_state
+        worth = step.worth if self.foresees() else self.foresee(q.at(there), there, now)[1]
         blended = len(step.state[0]) > 1  # and so slower to read again
         value = item(step.values, step.action) if blended else q.of(step.state, step.action)
         gap = largest(step.values) - value
-        worth = self.rule.worth(outlook)
         error, next_value = self.target(step, worth, gap) - value, step.continues * worth
         self.credit.assign(q, visit, error, self.cuts(gap, now))
         return Change(moves(error, value), value, next_value, gap, error, sum(visit.sizes))

@@ -42,6 +42,9 @@ class Block(Protocol):
     next_weights: Floats
     values: Floats  # actions x lanes
     action: Array
+    next_values: Floats  # these three are for an agent that foresees
+    next_action: Array
+    worth: Floats
     reward: Floats
     shaped_reward: Floats
     continues: Floats
@@ -60,10 +63,15 @@ def new_block(capacity: int, state: Array, corners: int, actions: int) -> Block:
         ),
         **dict.fromkeys(("episodes", "unchanged", "length"), (np.int64, ())),
         **dict.fromkeys(("weights", "next_weights"), (float, (corners,))),
-        "values": (float, (actions,)),
+        **dict.fromkeys(("values", "next_values"), (float, (actions,))),
+        "worth": (float, ()),
+        "next_action": (words, ()),
         "change": (float, (len(Change._fields) - 1,)),
         "state": (float if state.dtype == float else words, state.shape),
-        **dict.fromkeys(("entries", "next_entries"), (words, (corners,))),
+        # LLVM gives up on a loop that writes many rows of unlike sizes.
+        **dict.fromkeys(
+            ("entries", "next_entries"), (words if corners == 1 else np.int64, (corners,))
+        ),
         **dict.fromkeys(
             ("row", "key", "salt", "bits", "step_bits", "age", "action", "done"), (words, ())
         ),

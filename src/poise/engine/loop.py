@@ -6,8 +6,8 @@ A phase is given only the parts that it needs, so that runs share more of the co
 
 from typing import NamedTuple
 
-from poise.agents.agent import Agent, Transition
-from poise.compile import Context, Kernel, Switch, inline
+from poise.agents.agent import Agent, Foresight, Transition
+from poise.compile import Context, Floats, Kernel, Switch, inline
 from poise.compile.backend import prefer_wide_vectors
 from poise.compile.memory import of_seed
 from poise.compile.numbers import word
@@ -36,6 +36,8 @@ class Loop(NamedTuple):
     env: Env
     features: Features
     agent: Agent
+    foresight: Foresight  # the agent again, if it foresees
+    foresees: Switch
     curves: Curves
     patient: Switch  # it counts the steps that change no value
     looks_up: Switch  # the env reads its steps from a table, which no vector speeds up
@@ -45,7 +47,7 @@ class Loop(NamedTuple):
 def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
     """Take so many steps in every lane, or fewer if a seed has settled or has so many episodes."""
     prefer_wide_vectors()
-    env, features, agent, curves, patient, looks_up = loop
+    env, features, agent, foresight, foresees, curves, patient, looks_up = loop
     waiting = (1 << block.width) - 1  # a bit for each lane that must look at its state afresh
     for lane in padded_lanes(block):
         draw(block, lane)
@@ -54,23 +56,31 @@ def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
             lane, waiting = lowest_lane(block, waiting)
             begin(env, block, lane)
             observe(env, features, block, lane)
-            look(agent, block, lane)
+            look(agent, block.values, block, lane)
         for lane in padded_lanes(block):
-            act(agent, block, lane)
+            act(agent, foresees, block, lane)
         for lane in padded_lanes(block):
             keep(block.entries, block.weights, lane, reached(block, lane))
         if looks_up.on():
             for lane in lanes(block):
                 move(env, block, lane)
                 observe(env, features, block, lane)
-                learn(agent, patient, block, lane)
+                take_in(agent, foresees, patient, block, lane)
         else:
             for lane in padded_lanes(block):
                 move(env, block, lane)
             for lane in padded_lanes(block):
                 observe(env, features, block, lane)
             for lane in lanes(block):
+                take_in(agent, foresees, patient, block, lane)
+        if foresees.on():
+            for lane in padded_lanes(block):
+                foresee(foresight, block, lane)
+            for lane in lanes(block):
                 learn(agent, patient, block, lane)
+        if len(block.weights) > 1:  # read at once, blended values would wait for the writes
+            for lane in lanes(block):
+                look(agent, block.values, block, lane)
         waiting = count(block)
         if end_episodes(curves, block, waiting, episodes):
             break
@@ -92,14 +102,15 @@ def observe(env: Env, features: Features, block: Block, lane: int) -> None:
 
 
 @inline
-def look(agent: Agent, block: Block, lane: int) -> None:
-    set_column(block.values, lane, of_seed(agent, block.row[lane]).policy(reached(block, lane)))
+def look(agent: Agent, values: Floats, block: Block, lane: int) -> None:
+    set_column(values, lane, of_seed(agent, block.row[lane]).policy(reached(block, lane)))
 
 
 @inline
-def act(agent: Agent, block: Block, lane: int) -> None:
+def act(agent: Agent, foresees: Switch, block: Block, lane: int) -> None:
     values, here, now = column(block.values, lane), reached(block, lane), context(block, lane)
-    block.action[lane] = of_seed(agent, block.row[lane]).act(values, here, now)
+    action = word(of_seed(agent, block.row[lane]).act(values, here, now))
+    block.action[lane] = block.next_action[lane] if foresees.on() & (now.age > 0) else action
 
 
 @inline
@@ -115,6 +126,21 @@ def move(env: Env, block: Block, lane: int) -> None:
 
 
 @inline
+def take_in(agent: Agent, foresees: Switch, patient: Switch, block: Block, lane: int) -> None:
+    if foresees.on():
+        look(agent, block.next_values, block, lane)
+    else:
+        learn(agent, patient, block, lane)
+
+
+@inline
+def foresee(foresight: Foresight, block: Block, lane: int) -> None:
+    agent, now = of_seed(foresight, block.row[lane]), context(block, lane).branch(UPDATE)
+    forecast = agent.foresee(column(block.next_values, lane), reached(block, lane), now)
+    block.next_action[lane], block.worth[lane] = forecast
+
+
+@inline
 def learn(agents: Agent, patient: Switch, block: Block, lane: int) -> None:
     agent, there = of_seed(agents, block.row[lane]), reached(block, lane)
     step = Transition(
@@ -125,9 +151,11 @@ def learn(agents: Agent, patient: Switch, block: Block, lane: int) -> None:
         there,
         block.continues[lane],
         block.done[lane] != 0,
+        block.worth[lane],
     )
     change = agent.update(step, context(block, lane).branch(UPDATE))
-    set_column(block.values, lane, agent.policy(there))
+    if len(block.weights) == 1:
+        set_column(block.values, lane, agent.policy(there))
     if patient.on():
         block.unchanged[lane] = (block.unchanged[lane] + 1) * (not change.moved)
     if len(block.row) == 1:

@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 from math import ceil
+from typing import cast
 
 import numpy as np
 
-from poise.agents.agent import Agent
+from poise.agents.agent import Agent, Foresight, NoForesight
 from poise.compile import Integers, switch
 from poise.compile.callback import reraise
 from poise.compile.memory import MAX_COUNT
@@ -45,9 +46,12 @@ class Training(Process):
         else:
             memory.floats("state", len(job.origin))
         env, patient = TimeLimit(job.env, limits.episode_steps), switch(limits.patience < MAX_COUNT)
+        foresees = hasattr(agent, "foresees") and agent.foresees()
+        foresight = cast(Foresight, agent) if foresees else NoForesight(), switch(foresees)
         self.loop = memory.spread(
-            Loop(env, job.spec.features, agent, self.curves, patient, switch(numbered))
+            Loop(env, job.spec.features, agent, *foresight, self.curves, patient, switch(numbered))
         )
+        self.carried = CARRIED | ({"next_action": "next_action"} if foresees else {})
 
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         rounds = ceil(len(rows) / self.width(workers) / workers)
@@ -95,14 +99,14 @@ class Training(Process):
         block.row[:width], block.clock[:width] = rows, clocks
         block.key[:width], block.salt[:width] = keys & 0xFFFFFFFF, keys >> 32
         block.spent_steps[:width] = epochs * EPOCH * block.step_share
-        for field, name in CARRIED.items():
+        for field, name in self.carried.items():
             getattr(block, field)[..., :width] = arrays[name][rows].T
         block.spent[:] = block.spent_steps + block.episodes * block.episode_share
 
         ticks = min(ticks, goal.steps - int(steps.max()), EPOCH - int(clocks.max()))
         kernel(self.loop, block, ticks, goal.episodes)
         reraise()
-        for field, name in CARRIED.items():
+        for field, name in self.carried.items():
             arrays[name][rows] = getattr(block, field)[..., :width].T
         taken = int(block.clock[0] - clocks[0])
         arrays["steps"][rows] += taken
