@@ -13,6 +13,7 @@ BENCHMARKS = {
     "learners": "learning",
     "tables": "learning",
     "solver": "solver",
+    "sparse": "sparse_solver",
     "stepped": "stepped",
     "sweep": "sweep",
     "commands": "commands",

@@ -16,7 +16,10 @@ SLACK = 1e-6  # by which chances may miss a sum of 1
 
 
 class Outcomes(NamedTuple):
-    """Everything that can happen, each with its own reward and ending."""
+    """Everything that can happen, each with its own reward and ending.
+
+    An illegal action has one outcome: an ending that pays -inf.
+    """
 
     first: Integers
     targets: Integers
@@ -42,8 +45,12 @@ class Outcomes(NamedTuple):
         )
         if not fits:
             raise PoiseError("the table of outcomes does not hold together")
-        if not np.isfinite(own.rewards).all():
+        illegal = own.rewards == -np.inf
+        lone = (sizes == 1).repeat(sizes) & (own.endings > 0)
+        if not (np.isfinite(own.rewards) | illegal & lone).all():
             raise PoiseError("a reward is not a finite number")
+        for state in np.flatnonzero(illegal[own.first[:-1]].reshape(states, -1).all(axis=1))[:1]:
+            raise PoiseError(f"state {state} has no legal action")
         with np.errstate(all="ignore"):  # a damaged file may hold any number
             sums = np.append(np.add.reduceat(own.chances, own.first[:-1]), own.starts.sum())
         if not ((abs(sums - 1) < SLACK).all() and min(own.chances.min(), own.starts.min()) >= 0):

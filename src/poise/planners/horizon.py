@@ -5,7 +5,7 @@ import numpy as np
 from poise.compile import Flags, Floats, Integers, Kernel, inline
 from poise.compile.waiting import abandonable
 from poise.planners.graph import Graph
-from poise.planners.model import Goal, Model, Problem
+from poise.planners.model import DecisionProcess, Goal, Model
 
 NEGLIGIBLE = 1e-15
 TINY = 1e-290  # arithmetic on much smaller numbers is slow
@@ -58,7 +58,7 @@ def _induct(
     return steps, count
 
 
-def expectations(problem: Problem, goal: Goal, policies: Integers, steps: int) -> Floats:
+def expectations(problem: DecisionProcess, goal: Goal, policies: Integers, steps: int) -> Floats:
     """For each row of actions, that policy's expected return, length and success."""
     states, sums = len(problem.starts), np.zeros((len(policies), 3))
     chances, occupied = np.empty((2, states)), np.empty((2, states), int)
@@ -69,7 +69,7 @@ def expectations(problem: Problem, goal: Goal, policies: Integers, steps: int) -
 
 @Kernel
 def _expect(
-    problem: Problem,
+    problem: DecisionProcess,
     goal: Goal,
     policies: Integers,
     steps: int,

@@ -22,7 +22,11 @@ class Model(NamedTuple):
     first: Integers  # where each row begins, and the last ends
     targets: NDArray[np.uint32]
     chances: Floats
-    rewards: Floats  # states x actions, expected
+    rewards: Floats  # states x actions, expected; -inf, with an empty row, for an illegal action
+
+    @property
+    def legal(self) -> Flags:
+        return self.rewards > -np.inf
 
     def row(self, state: int, action: int) -> range:
         slot = unsigned(state * self.rewards.shape[1] + action)
@@ -55,7 +59,7 @@ class Goal(NamedTuple):
     wins: Floats  # states x actions: the chance of ending in one
 
 
-class Problem(NamedTuple):
+class DecisionProcess(NamedTuple):
     """A model, with where episodes start and how they end."""
 
     model: Model
@@ -64,7 +68,7 @@ class Problem(NamedTuple):
     endings: Endings
 
     @classmethod
-    def of(cls, model: Model, starts: Floats, endings: Endings) -> "Problem":
+    def of(cls, model: Model, starts: Floats, endings: Endings) -> "DecisionProcess":
         return cls(model, starts, _per_slot(model, endings.slots, endings.chances), endings)
 
     def goal(self, goals: Sequence[int] | None) -> Goal:
@@ -100,32 +104,41 @@ def _spread(model: Model, reached: Flags, stack: Integers, waiting: int) -> None
                     waiting += 1
 
 
-def problem_of(outcomes: Outcomes) -> Problem:
+def problem_of(outcomes: Outcomes) -> DecisionProcess:
     rows, sizes = outcomes.first[:-1], np.diff(outcomes.first)
     chances = outcomes.chances / np.add.reduceat(outcomes.chances, rows).repeat(sizes)
     rewards = np.add.reduceat(chances * outcomes.rewards, rows).reshape(len(outcomes.starts), -1)
     kept = (outcomes.endings == 0) & (chances > 0)
     first = np.r_[0, kept.cumsum()][outcomes.first]
     model = Model(first, outcomes.targets[kept].astype(np.uint32), chances[kept], rewards)
-    last = np.flatnonzero(outcomes.endings)
+    last = np.flatnonzero(outcomes.endings * (outcomes.rewards > -np.inf))
     slots = np.searchsorted(outcomes.first, last, "right") - 1
-    return Problem.of(model, outcomes.starts, Endings(slots, outcomes.targets[last], chances[last]))
+    return DecisionProcess.of(
+        model, outcomes.starts, Endings(slots, outcomes.targets[last], chances[last])
+    )
 
 
 @dataclass(frozen=True, eq=False)
 class Finite:
     """All that is known of a task with an exact answer."""
 
-    problem: Problem
+    problem: DecisionProcess
     live: Integers  # the states in which an action is ever taken
     goals: Sequence[int] | None
     moves: tuple[int, ...]  # the actions that go up, down, left and right, if they do
     usual_discount: float = 0.99
     caveat: str = ""  # what the problem is of, where that is not quite the task
+    labels: Sequence[str] = ()  # of the actions, if a user has named them
 
     @cached_property
     def goal(self) -> Goal:
         return self.problem.goal(self.goals)
+
+    @cached_property
+    def legal(self) -> Flags | None:
+        """States x actions, unless all are."""
+        legal = self.problem.model.legal
+        return None if legal.all() else legal
 
     @property
     def unused(self) -> Integers:
@@ -136,4 +149,5 @@ class Finite:
     def action_names(self) -> list[str]:
         """In words, where they have any."""
         actions = range(self.problem.ends.shape[1])
-        return [DIRECTIONS[self.moves.index(a)] if self.moves else str(a) for a in actions]
+        usual = (DIRECTIONS[self.moves.index(a)] if self.moves else str(a) for a in actions)
+        return list(self.labels or usual)

@@ -49,9 +49,8 @@ def _back_up(model: Model, values: Floats, discount: float, q: Floats) -> None:
 
 def margins(model: Model, values: Floats, discount: float, share: float) -> Floats:
     """This share of the size of the terms of each action value."""
-    return action_values(
-        model._replace(rewards=share * abs(model.rewards)), share * abs(values), discount
-    )
+    sizes = np.where(model.legal, share * abs(model.rewards), 0)
+    return action_values(model._replace(rewards=sizes), share * abs(values), discount)
 
 
 def advantages(
@@ -101,7 +100,8 @@ def policy_values(graph: Graph, ends: Floats, chances: Floats, discount: float) 
     """Solve V = r + discount P V, for a policy that is each action's chance in each state."""
     taken = chances > 0
     # A state that can reach no reward is worth 0. Leaving those out keeps the system regular.
-    paid, stuck = endless(graph, ends, taken, (chances * graph.model.rewards).sum(axis=1) != 0)
+    rewards = (chances * np.where(taken, graph.model.rewards, 0)).sum(axis=1)
+    paid, stuck = endless(graph, ends, taken, rewards != 0)
     if discount == 1 and stuck.any():
         raise UnboundedError.at(int(stuck.argmax()))
     values = np.zeros(len(chances))
@@ -165,7 +165,8 @@ def policy_iteration(
     if first is not None:  # undiscounted, a policy that never ends has no value to improve on
         taken = as_chances(first, ends.shape[1]) > 0
         ending = depths(graph, (taken & (ends > 0)).any(axis=1), taken)[0] != UNREACHED
-        policy = np.where(ending | (discount < 1), first, policy)
+        legal = (taken & graph.model.legal).any(axis=1)
+        policy = np.where(legal & (ending | (discount < 1)), first, policy)
     return _improved(graph, ends, discount, policy, can_rest, np.ones(ends.shape, bool))
 
 
@@ -190,7 +191,7 @@ def _refuse_gainful_loops(graph: Graph, ends: Floats) -> None:
     """Look for them apart from the endings, and one scale of rewards at a time: beside a value of
     1e12, a loop that gains 1e-12 would go unseen."""
     rewards, everywhere = graph.model.rewards, np.ones(len(ends), bool)
-    loops = lasting(graph, ends == 0)
+    loops = lasting(graph, (ends == 0) & graph.model.legal)
     while (loops & (rewards > 0)).any():
         _improved(graph, ends, 1.0, np.full(len(ends), REST), everywhere, loops)
         loops = lasting(graph, loops & (abs(rewards) < 1e-4 * abs(rewards[loops]).max()))
@@ -199,7 +200,7 @@ def _refuse_gainful_loops(graph: Graph, ends: Floats) -> None:
 def lower_bound(graph: Graph, ends: Floats, discount: float) -> Floats:
     """Values that some policy reaches. Rising from them, value iteration cannot end too high."""
     rewards = graph.model.rewards
-    if discount == 1 and (lasting(graph, ends == 0) & (rewards > 0)).any():
+    if discount == 1 and (lasting(graph, (ends == 0) & graph.model.legal) & (rewards > 0)).any():
         return policy_iteration(graph, ends, discount)  # which tells if that loop gains for ever
     if (worst := float(rewards.max(axis=1).min())) >= 0:
         return np.zeros(len(rewards))

@@ -11,7 +11,7 @@ from poise.domains.finite.task import Tabulated
 from poise.domains.task import Task
 from poise.envs.tabular import SLACK, Outcomes
 from poise.errors import PoiseError
-from poise.planners.model import Endings, Model, Problem
+from poise.planners.model import DecisionProcess, Endings, Model
 
 
 class MDP(Tabulated):
@@ -52,7 +52,7 @@ class MDP(Tabulated):
         model = Model(
             matrix.indptr.astype(int), matrix.indices.astype(np.uint32), matrix.data, rewards
         )
-        self.problem = Problem.of(model, _start_chances(start, states), endings)
+        self.problem = DecisionProcess.of(model, _start_chances(start, states), endings)
         self.live = np.flatnonzero(self.problem.reachable() & ~terminal)
         self.goal_states()  # refuses a bad `success` now
 

@@ -12,11 +12,13 @@ from poise.planners import horizon, policies
 from poise.planners.graph import Graph, graph_of, heading
 from poise.planners.model import Finite
 from poise.planners.policies import TIE, UnboundedError, finite
+from poise.planners.relative_iteration import relative_iteration
 from poise.planners.value_iteration import FINEST, tolerance_of, value_iteration
 from poise.settings import Json
 
 METHODS = ("value-iteration", "policy-iteration")
 LARGE = 2000  # states, past which a linear solve may take long
+ACCURACY = 1e-9
 NUDGE = 1e-12  # of a value: it shows in a spreadsheet's 15 digits
 
 
@@ -64,13 +66,18 @@ class Solution(Limited):
     @property
     def accuracy(self) -> float:
         """Of each value, relative to the size of its terms."""
-        return (
-            1e-6 if self.task.facts.states > LARGE and not self.task.facts.deterministic else 1e-9
-        )
+        rough = self.task.facts.states > LARGE and not self.task.facts.deterministic
+        return 1e-6 if rough else ACCURACY
 
     @cached_property
     def values(self) -> Floats:
-        problem = self.graph, self.finite.problem.ends, self.discount
+        model, _, ends, _ = self.finite.problem
+        finest = tolerance_of(ACCURACY, self.discount)
+        if self.method == METHODS[0] and finest > FINEST and not self.task.facts.deterministic:
+            values = relative_iteration(model, ends, self.discount, finest)
+            if values is not None:
+                return values
+        problem = self.graph, ends, self.discount
         if self.method == "policy-iteration":
             return policies.policy_iteration(*problem, self.first_policy)
         states, tolerance = self.task.facts.states, tolerance_of(self.accuracy, self.discount)
@@ -182,7 +189,7 @@ class Solution(Limited):
 
     @cached_property
     def _backups(self) -> Floats:
-        return policies.action_values(self.graph.model, self.values, self.discount)
+        return policies.action_values(self.finite.problem.model, self.values, self.discount)
 
     def _margins(self, share: float) -> Floats:
-        return policies.margins(self.graph.model, self.values, self.discount, share)
+        return policies.margins(self.finite.problem.model, self.values, self.discount, share)

@@ -14,7 +14,7 @@ from poise.domains.task import Domain, Facts, Task
 from poise.envs.env import Env
 from poise.envs.tabular import Outcomes
 from poise.errors import PoiseError
-from poise.planners.model import Finite, Problem, problem_of
+from poise.planners.model import DecisionProcess, Finite, problem_of
 from poise.recipes.finite import TableFacts, recipe
 from poise.settings import Given, Json
 
@@ -63,7 +63,7 @@ class Tabulated(FiniteTask):
     ) -> None:
         super().__init__()
         self.name, self.map, self._goals, self._outcomes = name, map, goals, outcomes.checked()
-        self.problem: Problem = problem_of(self._outcomes)
+        self.problem: DecisionProcess = problem_of(self._outcomes)
         self.live = np.flatnonzero(self.problem.reachable())
         self.moves = tuple(moves) if sorted(moves) == list(self.actions) == [0, 1, 2, 3] else ()
         for state in goals or ():

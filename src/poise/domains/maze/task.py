@@ -20,7 +20,7 @@ from poise.envs.env import Env
 from poise.envs.wrappers import StartsAmong, StepCost
 from poise.errors import PoiseError, unknown
 from poise.files.reading import PathLike, read_text
-from poise.planners.model import Finite, Problem, problem_of
+from poise.planners.model import DecisionProcess, Finite, problem_of
 from poise.recipes.finite import Certainty
 from poise.recipes.maze import TEXTBOOK, MazeFacts, recipe
 from poise.settings import Given, Json, TaskSettings, setting
@@ -187,7 +187,7 @@ class Maze(FiniteTask):
 
 
 @lru_cache(maxsize=2)
-def _problem(layout: Layout, rewards: Vector, slip: float) -> Problem:
+def _problem(layout: Layout, rewards: Vector, slip: float) -> DecisionProcess:
     return problem_of(outcomes(layout, np.array(rewards), slip))
 
 
