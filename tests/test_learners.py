@@ -133,7 +133,9 @@ def test_the_engine_makes_the_updates_of_a_plain_loop(algo):
 
 
 def test_softmax_does_not_overflow():
-    assert softmax((1000.0, 1001.0), 1.0) == pytest.approx((0.268941, 0.731059), abs=1e-6)
+    assert softmax((1000.0, 1001.0), 1.0, (0.0, 0.0)) == pytest.approx(
+        (0.268941, 0.731059), abs=1e-6
+    )
     task = Toy([[[(0, value, 1)] for value in (1000, 1001)]])
     settings = {"step_size": 1, "step_size_schedule": "per-visit", "initial_value": 1001}
     run = poise.train(task, steps=40_000, exploration="softmax", **settings)

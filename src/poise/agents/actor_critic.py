@@ -60,7 +60,7 @@ class ActorCritic(NamedTuple):
         return self.actor.at(state)
 
     def act(self, values: Vector, state: Location, now: Context) -> int:
-        return sample(softmax(values, 1.0), now)
+        return sample(softmax(values, 1.0, self.actor.vectors.fresh()), now)
 
     def update(self, step: Transition, now: Context) -> Change:
         future = self.discount * step.continues * self.critic.of(step.next_state, 0)

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Protocol
 
-from poise.agents.values import Values, values_in
-from poise.compile import Context, Memory, Vector, inline, part
+from poise.agents.masks import Masking, Unmasked
+from poise.agents.values import Values
+from poise.compile import Context, Memory, Vector, inline, part, switch
+from poise.compile.vectors import Tuples, Vectors
 from poise.features.features import Features, Location
 from poise.features.tiles import Tiles
 from poise.settings import Settings
@@ -54,6 +56,8 @@ class AgentSpec(NamedTuple):
     corners: int  # entries that share one state
     episode_steps: int
     branching: int  # the most outcomes that an action has
+    vectors: Vectors
+    masks: Masking
 
     @property
     def entries(self) -> int:
@@ -61,13 +65,16 @@ class AgentSpec(NamedTuple):
 
     def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
         """A number for each entry and action. The one named `q` is the run's table."""
-        array = self.memory.floats(name, self.entries, self.actions, fill=fill)
+        slots = self.memory.floats(name, self.entries, self.actions, fill=fill).reshape(-1)
         # Each tiling takes a whole update, so that a step size means the same as for cells.
-        return values_in(array, mirrored, self.corners if isinstance(self.features, Tiles) else 1)
+        boost = self.corners if isinstance(self.features, Tiles) else 1
+        masks = self.masks if name == "q" else Unmasked()
+        return Values(slots, self.vectors, masks, switch(mirrored), float(boost))
 
     def state_table(self, name: str, mirrored: bool = False) -> Values:
         """One number for each entry, which is read and written as action 0."""
-        return values_in(self.memory.floats(name, self.entries, 1), mirrored)
+        slots = self.memory.floats(name, self.entries, 1).reshape(-1)
+        return Values(slots, Tuples((0.0,)), Unmasked(), switch(mirrored), 1.0)
 
 
 class Agent(Protocol):

@@ -26,11 +26,12 @@ class Behaviour(NamedTuple):
     step_size: Schedule
 
     def choose(self, values: Vector, state: Location, now: Context) -> int:
-        return self.exploration.choose(Situation(values, self.visits.at(state), now.age == 0), now)
+        here = Situation(values, self.visits.at(state), now.age == 0, self.q.vectors)
+        return self.exploration.choose(here, now)
 
     def outlook(self, values: Vector, state: Location, now: Context) -> Outlook:
         """The compiler drops whatever of it is not read."""
-        there = Situation(values, self.visits.at(state), False)
+        there = Situation(values, self.visits.at(state), False, self.q.vectors)
         action, chances = self.exploration.choose(there, now), self.exploration.chances(there, now)
         return Outlook(there.values, action, chances)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from poise.agents.schedules import Schedule
 from poise.compile import Context, Vector, inline, largest, part, put
+from poise.compile.vectors import Vectors
 
 ANY = -1e300  # a bar that every action reaches
 
@@ -15,6 +16,7 @@ class Situation(NamedTuple):
     values: Vector  # of each action
     visits: Vector  # to each action; zeros unless some part needs them
     first: bool  # whether this is an episode's first step
+    vectors: Vectors  # to work in
 
 
 class Exploration(Protocol):
@@ -37,10 +39,11 @@ class EpsilonGreedy(NamedTuple):
 
     def chances(self, situation: Situation, now: Context) -> Vector:
         values, rate = situation.values, self.rate(situation, now)
-        greedy, random = even_from(values, largest(values)), even_from(values, ANY)
+        chances = even_from(values, largest(values), situation.vectors.fresh())
+        random = even_from(values, ANY, situation.vectors.fresh())
         for action in range(len(values)):
-            values = put(values, action, (1 - rate) * greedy[action] + rate * random[action])
-        return values
+            chances = put(chances, action, (1 - rate) * chances[action] + rate * random[action])
+        return chances
 
     def rate(self, situation: Situation, now: Context) -> float:
         visit = 1.0
@@ -60,7 +63,8 @@ class Softmax(NamedTuple):
         return sample(self.chances(situation, now), now)
 
     def chances(self, situation: Situation, now: Context) -> Vector:
-        return softmax(situation.values, self.temperature.at(now.progress, 1.0))
+        temperature = self.temperature.at(now.progress, 1.0)
+        return softmax(situation.values, temperature, situation.vectors.fresh())
 
 
 @part
@@ -78,13 +82,13 @@ class CountBonus(NamedTuple):
 
     def chances(self, situation: Situation, now: Context) -> Vector:
         hopes = self.hopes(situation)
-        return even_from(hopes, largest(hopes))
+        return even_from(hopes, largest(hopes), hopes)
 
     def hopes(self, situation: Situation) -> Vector:
-        hopes = situation.values
+        hopes = situation.vectors.fresh()
         for action in range(len(hopes)):
             bonus = self.bonus / sqrt(1 + max(situation.visits[action], 0.0))
-            hopes = put(hopes, action, hopes[action] + bonus)
+            hopes = put(hopes, action, situation.values[action] + bonus)
         return hopes
 
 
@@ -100,12 +104,12 @@ def any_from(values: Vector, bar: float, now: Context) -> int:
 
 
 @inline
-def even_from(values: Vector, bar: float) -> Vector:
+def even_from(values: Vector, bar: float, chances: Vector) -> Vector:
     """The chances of that choice."""
     share = 1 / reaching(values, bar)
     for action in range(len(values)):
-        values = put(values, action, share if values[action] >= bar else 0.0)
-    return values
+        chances = put(chances, action, share if values[action] >= bar else 0.0)
+    return chances
 
 
 @inline
@@ -117,15 +121,15 @@ def reaching(values: Vector, bar: float) -> int:
 
 
 @inline
-def softmax(values: Vector, temperature: float) -> Vector:
+def softmax(values: Vector, temperature: float, chances: Vector) -> Vector:
     """Each action's chance. Counting down from the best keeps `exp` from overflowing."""
     best, total = largest(values), 0.0
     for action in range(len(values)):
-        values = put(values, action, exp((values[action] - best) / temperature))
-        total += values[action]
+        chances = put(chances, action, exp((values[action] - best) / temperature))
+        total += chances[action]
     for action in range(len(values)):
-        values = put(values, action, values[action] / total)
-    return values
+        chances = put(chances, action, chances[action] / total)
+    return chances
 
 
 @inline

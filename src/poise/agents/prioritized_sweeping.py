@@ -79,7 +79,7 @@ class PrioritizedSweeping(NamedTuple):
         for record in model.records(slot):
             if model.counts[record] > 0:
                 total += model.counts[record] * model.backup(record, q, self.discount)
-        state, value = slot // len(q.zeros), q.slots[unsigned(slot)]
+        state, value = slot // q.vectors.size(), q.slots[unsigned(slot)]
         error, before = total / model.tries(slot) - value, q.best(state)
         moved = moves(error, value)
         if moved:

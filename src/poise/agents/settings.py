@@ -55,7 +55,7 @@ class ExploringSettings(Settings):
         mirror = values.get("mirror", False)
         q = spec.table("q", mirror, self.initial_value)
         counting = {"per-visit", "count-bonus"} & {v for v in values.values() if isinstance(v, str)}
-        visits = Visits(spec.table("visits", mirror)) if counting else Uncounted(q.zeros)
+        visits = Visits(spec.table("visits", mirror)) if counting else Uncounted(q.vectors)
         step_size = self.schedule("step_size") if "step_size" in values else Constant(1.0)
         return Behaviour(q, visits, self._exploration(), step_size)
 

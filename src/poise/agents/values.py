@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
-from poise.compile import Floats, Switch, Vector, largest, part, put, switch
+from poise.agents.masks import Masking, Masks, Unmasked
+from poise.compile import Floats, Memory, Switch, Vector, largest, part, put, switch
 from poise.compile.numbers import fused, unsigned
 from poise.compile.tuples import item
+from poise.compile.vectors import Vectors, vectors
 from poise.features.features import Location, weight
 
 
@@ -19,16 +21,20 @@ class Visit(NamedTuple):
 @part
 class Values(NamedTuple):
     slots: Floats
-    zeros: Vector  # one for each action, so that the compiler knows their number
+    vectors: Vectors
+    masks: Masking
     mirrored: Switch  # every write also goes to the opposite action in the opposite state
     boost: float  # how much of an update a weight of 1 takes
 
     def at(self, state: Location) -> Vector:
-        """Each action's value."""
-        values = self.zeros
+        """Each action's value, or -inf if it is illegal."""
+        values = self.vectors.fresh()
         for action in range(len(values)):
-            values = put(values, action, self.of(state, action))
+            values = put(values, action, self.if_legal(state, action))
         return values
+
+    def if_legal(self, state: Location, action: int) -> float:
+        return self.masks.applied(self.of(state, action), state[0][0], action)
 
     def of(self, state: Location, action: int) -> float:
         total = weight(state, 0) * self.slots[self.slot(state[0][0], action)]
@@ -56,7 +62,7 @@ class Values(NamedTuple):
             )
 
     def slot(self, entry: int, action: int) -> int:
-        return unsigned(int(entry) * len(self.zeros) + int(action))
+        return unsigned(int(entry) * self.vectors.size() + int(action))
 
     def share(self, state: Location, corner: int) -> float:
         return item(state[1], corner) * self.boost if len(state[1]) > 1 else 1.0
@@ -68,9 +74,10 @@ class Values(NamedTuple):
             self.slots[unsigned(unsigned(len(self.slots) - 1) - unsigned(slot))] = total
 
 
-def values_in(array: Floats, mirrored: bool = False, boost: float = 1.0) -> Values:
-    """A view of an array of entries x actions."""
-    return Values(array.reshape(-1), (0.0,) * array.shape[1], switch(mirrored), float(boost))
+def values_in(array: Floats, mask: Floats | None = None) -> Values:
+    """To read an array of entries x actions, perhaps through one mask."""
+    masks = Unmasked() if mask is None else Masks(mask, 0)
+    return Values(array.reshape(-1), vectors(Memory(1), array.shape[1]), masks, switch(False), 1.0)
 
 
 @part
@@ -91,10 +98,10 @@ class Visits(NamedTuple):
 class Uncounted(NamedTuple):
     """Stands in for `Visits` when no part needs them."""
 
-    zeros: Vector
+    vectors: Vectors
 
     def at(self, state: Location) -> Vector:
-        return self.zeros
+        return self.vectors.zeros  # type: ignore[return-value]
 
     def visit(self, slot: int, weight: float) -> float:
         return 0.0

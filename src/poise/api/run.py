@@ -152,7 +152,10 @@ class Run(Displayed):
         self.task.take_up(self.process.memory)
 
     def clear_unused(self) -> None:
-        """No action is taken in a goal, a hole or a wall, so their values are 0."""
+        """No action is taken in a goal, a hole or a wall, so their values are 0. An illegal action
+        is worth -inf, so that it is never chosen, and never a state's best."""
+        if (legal := self.task.legal) is not None:
+            self.q[:, ~legal] = -np.inf
         rows = self.task.unused
         if self.q[:, rows].any():  # a table of zeros costs no memory until it is written
             self.q[:, rows] = 0

@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from poise.agents.agent import AgentSpec
+from poise.agents.masks import Masking, Masks, Unmasked
 from poise.api.registry import Algo, method_of
 from poise.compile import Memory
+from poise.compile.vectors import vectors
 from poise.domains.task import PRESETS, Task
 from poise.engine.budget import limits
 from poise.engine.method import Method
@@ -137,15 +139,15 @@ class Setup:
         symmetric = task.symmetric and self.layout and self.layout.symmetric()
         if self.settings.get("mirror") and not symmetric:
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
-        budget, corners = (
-            limits(self.budget, task.max_steps),
-            len(self.features.locate(task.origin)[0]),
-        )
-        sizes = len(task.actions), corners, budget.episode_steps, task.facts.branching
-        spec, env = (
-            AgentSpec(memory, self.features, *sizes),
-            task.training_env(memory, self.settings["discount"]),
-        )
+        budget, actions = limits(self.budget, task.max_steps), len(task.actions)
+        corners = len(self.features.locate(task.origin)[0])
+        masks: Masking = Unmasked()
+        if task.facts.masked:
+            legal = memory.floats("legal", self.features.entries() * actions, fill=1)
+            masks = Masks(legal, actions)
+        sizes = actions, corners, budget.episode_steps, task.facts.branching
+        spec = AgentSpec(memory, self.features, *sizes, vectors(memory, actions), masks)
+        env = task.training_env(memory, self.settings["discount"])
         return method.start(
             self.learner, Job(env, spec, budget, seeds, task.origin, task.facts.serial)
         )

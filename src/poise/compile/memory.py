@@ -39,6 +39,7 @@ class Memory:
         self.arrays: dict[str, Array] = {}
         self._bounds: dict[str, int] = {}
         self._rows = np.arange(seeds)
+        self._scratch: list[Array] = []
         self.size = 0  # bytes
 
     def floats(self, name: str, *shape: int, fill: float = 0.0) -> Floats:
@@ -53,6 +54,12 @@ class Memory:
         self._bounds[name] = below
         return self._allocate(name, shape, np.dtype(np.int64))
 
+    def scratch(self, *shape: int) -> Floats:
+        """Room to work in, which holds nothing from one chunk of steps to the next."""
+        row = self.floats("scratch", *shape)
+        self._scratch.append(self.arrays.pop("scratch"))
+        return row
+
     def rows(self) -> Integers:
         """Each seed's place among the seeds, at index 0. It is no part of what is saved."""
         return self._rows[:1]
@@ -60,7 +67,7 @@ class Memory:
     def spread(self, part: Part) -> Part:
         """The part for all seeds at once, which `of_seed` takes one of."""
         if isinstance(part, np.ndarray):
-            arrays = *self.arrays.values(), self._rows[:]
+            arrays = *self.arrays.values(), *self._scratch, self._rows[:]
             homes = (array for array in arrays if array.base is part.base)
             home = next(homes, None)
             return cast(Part, part if home is None else PerSeed(part, home.strides[0]))

@@ -1,24 +1,38 @@
-"""Short vectors as tuples. Their length is known when compiling, so they live in registers."""
+"""Short vectors as tuples. Their length is known when compiling, so they live in registers.
+
+A long one is an array, for which these functions do the same.
+"""
 
 from typing import Any, TypeVar
 
 import numpy as np
 
 from poise.compile.backend import tuple_item, tuple_setitem
+from poise.compile.memory import Floats
 from poise.compile.parts import compiled_as, inline
 
 Item = TypeVar("Item")
 Vector = tuple[float, ...]
+MAGNITUDE = 2**63 - 1  # a float's bits, but for its sign
 
 
 def put(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
-    """A copy of the tuple with one item replaced."""
+    """A copy of the tuple with one item replaced; or the array, changed."""
+    if isinstance(items, np.ndarray):
+        return _set(items, index, item)
     return (*items[:index], item, *items[index + 1 :])
 
 
-@compiled_as(put)
-def _put(*_: Any) -> Any:
-    return lambda items, index, item: tuple_setitem(items, index, item)
+def _set(items: Any, index: int, item: Any) -> Any:
+    items[index] = item
+    return items
+
+
+def _either(function: Any, of_tuple: Any, of_array: Any) -> None:
+    compiled_as(function)(lambda items, *_: of_array if hasattr(items, "ndim") else of_tuple)
+
+
+_either(put, lambda items, index, item: tuple_setitem(items, index, item), _set)
 
 
 def item(items: tuple[Item, ...], index: int) -> Item:
@@ -27,7 +41,7 @@ def item(items: tuple[Item, ...], index: int) -> Item:
     return items[index]
 
 
-compiled_as(item)(lambda *_: lambda items, index: tuple_item(items, index))
+_either(item, lambda items, index: tuple_item(items, index), item)
 
 
 def column(rows: Any, lane: int) -> tuple[Any, ...]:
@@ -54,7 +68,6 @@ def set_column(rows: Any, lane: int, items: tuple[Any, ...]) -> None:
         rows[index, lane] = item(items, index)
 
 
-@inline
 def pick(items: Vector, index: int) -> float:
     """`items[index]` by masking bits, because a branch neither vectorises nor can be foreseen."""
     bits = 0
@@ -63,10 +76,26 @@ def pick(items: Vector, index: int) -> float:
     return float(np.int64(bits).view(np.float64))
 
 
-@inline
 def largest(items: Vector) -> float:
     """`max(items)`, likewise."""
     best = items[0]
     for index in range(1, len(items)):
         best = items[index] if items[index] > best else best
     return best
+
+
+def _largest_in_array(items: Floats) -> float:
+    """A maximum of floats does not vectorise, but one of integers in the same order does."""
+    best = -MAGNITUDE
+    for index in range(len(items)):
+        best = max(best, _in_order(int(np.float64(items[index]).view(np.int64))))
+    return float(np.int64(_in_order(best)).view(np.float64))
+
+
+@inline
+def _in_order(bits: int) -> int:
+    return bits ^ ((bits >> 63) & MAGNITUDE)
+
+
+_either(pick, pick, item)
+_either(largest, largest, _largest_in_array)

@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple, Self
 import numpy as np
 
 from poise.agents.agent import Traits
-from poise.compile import Integers, Memory, Vector
+from poise.compile import Flags, Integers, Memory, Vector
 from poise.domains.maps.board import Board
 from poise.envs.env import Env
 from poise.errors import PoiseError, trying, yes_or_no
@@ -31,6 +31,7 @@ class Facts(NamedTuple):
     haste: int = 0  # 1 where the aim is to arrive, -1 where it is to last, and 0 if that is unknown
     serial: bool = False  # it lives in Python, and can play one episode at a time
     branching: int = 32  # room for the different outcomes of one action, in a learned model
+    masked: bool = False  # its env says at each step which actions are legal
 
 
 class Task(ABC):
@@ -93,6 +94,11 @@ class Task(ABC):
     def unused(self) -> Integers:
         """The rows of a table in which no action is ever taken, such as a goal's. They hold 0."""
         return self.model.unused if self.model else np.empty(0, int)
+
+    @property
+    def legal(self) -> Flags | None:
+        """States x actions, where that is known beforehand and some are not."""
+        return self.model.legal if self.model else None
 
     def exact_model(self) -> Finite:
         if (model := self.model) is None:

@@ -7,11 +7,13 @@ A phase is given only the parts that it needs, so that runs share more of the co
 from typing import NamedTuple
 
 from poise.agents.agent import Agent, Foresight, Transition
-from poise.compile import Context, Floats, Kernel, Switch, inline
+from poise.agents.masks import Masking
+from poise.compile import Context, Kernel, Switch, inline
 from poise.compile.backend import prefer_wide_vectors
 from poise.compile.memory import of_seed
 from poise.compile.numbers import word
 from poise.compile.tuples import column, set_column
+from poise.compile.vectors import Vectors
 from poise.engine.block import (
     OBSERVE,
     RESET,
@@ -29,6 +31,8 @@ from poise.engine.curves import Curves
 from poise.envs.env import Env
 from poise.features.features import Features
 
+HERE, AHEAD = range(2)  # the shelves of a block's `values` and `next_values`
+
 
 class Loop(NamedTuple):
     """Its parts are spread over the seeds."""
@@ -38,6 +42,8 @@ class Loop(NamedTuple):
     agent: Agent
     foresight: Foresight  # the agent again, if it foresees
     foresees: Switch
+    vectors: Vectors
+    masks: Masking
     curves: Curves
     patient: Switch  # it counts the steps that change no value
     looks_up: Switch  # the env reads its steps from a table, which no vector speeds up
@@ -47,7 +53,7 @@ class Loop(NamedTuple):
 def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
     """Take so many steps in every lane, or fewer if a seed has settled or has so many episodes."""
     prefer_wide_vectors()
-    env, features, agent, foresight, foresees, curves, patient, looks_up = loop
+    env, features, agent, foresight, foresees, vectors, masks, curves, patient, looks_up = loop
     waiting = (1 << block.width) - 1  # a bit for each lane that must look at its state afresh
     for lane in padded_lanes(block):
         draw(block, lane)
@@ -55,32 +61,32 @@ def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
         while waiting:
             lane, waiting = lowest_lane(block, waiting)
             begin(env, block, lane)
-            observe(env, features, block, lane)
-            look(agent, block.values, block, lane)
+            observe(env, features, masks, block, lane)
+            look(agent, vectors, block, lane)
         for lane in padded_lanes(block):
-            act(agent, foresees, block, lane)
+            act(agent, vectors, foresees, block, lane)
         for lane in padded_lanes(block):
             keep(block.entries, block.weights, lane, reached(block, lane))
         if looks_up.on():
             for lane in lanes(block):
                 move(env, block, lane)
-                observe(env, features, block, lane)
-                take_in(agent, foresees, patient, block, lane)
+                observe(env, features, masks, block, lane)
+                take_in(agent, vectors, foresees, patient, block, lane)
         else:
             for lane in padded_lanes(block):
                 move(env, block, lane)
             for lane in padded_lanes(block):
-                observe(env, features, block, lane)
+                observe(env, features, masks, block, lane)
             for lane in lanes(block):
-                take_in(agent, foresees, patient, block, lane)
+                take_in(agent, vectors, foresees, patient, block, lane)
         if foresees.on():
             for lane in padded_lanes(block):
-                foresee(foresight, block, lane)
+                foresee(foresight, vectors, block, lane)
             for lane in lanes(block):
-                learn(agent, patient, block, lane)
+                learn(agent, vectors, patient, block, lane)
         if len(block.weights) > 1:  # read at once, blended values would wait for the writes
             for lane in lanes(block):
-                look(agent, block.values, block, lane)
+                look(agent, vectors, block, lane)
         waiting = count(block)
         if end_episodes(curves, block, waiting, episodes):
             break
@@ -95,20 +101,23 @@ def begin(env: Env, block: Block, lane: int) -> None:
 
 
 @inline
-def observe(env: Env, features: Features, block: Block, lane: int) -> None:
-    now = context(block, lane).branch(OBSERVE)
-    seen = of_seed(env, block.row[lane]).observe(column(block.state, lane), now)
-    keep(block.next_entries, block.next_weights, lane, features.locate(seen))
+def observe(env: Env, features: Features, masks: Masking, block: Block, lane: int) -> None:
+    own, state = of_seed(env, block.row[lane]), column(block.state, lane)
+    location = features.locate(own.observe(state, context(block, lane).branch(OBSERVE)))
+    keep(block.next_entries, block.next_weights, lane, location)
+    of_seed(masks, block.row[lane]).note(location[0][0], own, state)
 
 
 @inline
-def look(agent: Agent, values: Floats, block: Block, lane: int) -> None:
-    set_column(values, lane, of_seed(agent, block.row[lane]).policy(reached(block, lane)))
+def look(agent: Agent, vectors: Vectors, block: Block, lane: int) -> None:
+    values = of_seed(agent, block.row[lane]).policy(reached(block, lane))
+    of_seed(vectors, block.row[lane]).keep(block.values, HERE, lane, values)
 
 
 @inline
-def act(agent: Agent, foresees: Switch, block: Block, lane: int) -> None:
-    values, here, now = column(block.values, lane), reached(block, lane), context(block, lane)
+def act(agent: Agent, vectors: Vectors, foresees: Switch, block: Block, lane: int) -> None:
+    values = of_seed(vectors, block.row[lane]).kept(block.values, HERE, lane)
+    here, now = reached(block, lane), context(block, lane)
     action = word(of_seed(agent, block.row[lane]).act(values, here, now))
     block.action[lane] = block.next_action[lane] if foresees.on() & (now.age > 0) else action
 
@@ -126,36 +135,38 @@ def move(env: Env, block: Block, lane: int) -> None:
 
 
 @inline
-def take_in(agent: Agent, foresees: Switch, patient: Switch, block: Block, lane: int) -> None:
+def take_in(
+    agent: Agent, vectors: Vectors, foresees: Switch, patient: Switch, block: Block, lane: int
+) -> None:
     if foresees.on():
-        look(agent, block.next_values, block, lane)
+        values = of_seed(agent, block.row[lane]).policy(reached(block, lane))
+        of_seed(vectors, block.row[lane]).keep(block.next_values, AHEAD, lane, values)
     else:
-        learn(agent, patient, block, lane)
+        learn(agent, vectors, patient, block, lane)
 
 
 @inline
-def foresee(foresight: Foresight, block: Block, lane: int) -> None:
+def foresee(foresight: Foresight, vectors: Vectors, block: Block, lane: int) -> None:
     agent, now = of_seed(foresight, block.row[lane]), context(block, lane).branch(UPDATE)
-    forecast = agent.foresee(column(block.next_values, lane), reached(block, lane), now)
-    block.next_action[lane], block.worth[lane] = forecast
+    values = of_seed(vectors, block.row[lane]).kept(block.next_values, AHEAD, lane)
+    block.next_action[lane], block.worth[lane] = agent.foresee(values, reached(block, lane), now)
 
 
 @inline
-def learn(agents: Agent, patient: Switch, block: Block, lane: int) -> None:
-    agent, there = of_seed(agents, block.row[lane]), reached(block, lane)
+def learn(agent: Agent, vectors: Vectors, patient: Switch, block: Block, lane: int) -> None:
     step = Transition(
         (column(block.entries, lane), column(block.weights, lane)),
-        column(block.values, lane),
+        of_seed(vectors, block.row[lane]).kept(block.values, HERE, lane),
         block.action[lane],
         block.shaped_reward[lane],
-        there,
+        reached(block, lane),
         block.continues[lane],
         block.done[lane] != 0,
         block.worth[lane],
     )
-    change = agent.update(step, context(block, lane).branch(UPDATE))
+    change = of_seed(agent, block.row[lane]).update(step, context(block, lane).branch(UPDATE))
     if len(block.weights) == 1:
-        set_column(block.values, lane, agent.policy(there))
+        look(agent, vectors, block, lane)
     if patient.on():
         block.unchanged[lane] = (block.unchanged[lane] + 1) * (not change.moved)
     if len(block.row) == 1:

@@ -25,11 +25,11 @@ class Greedy(NamedTuple):
 
     def act(self, observation: Vector, integrals: Vector) -> tuple[int, Vector]:
         """The best action. A tie goes to the lowest."""
-        values = self.q.at(self.features.locate(observation))
-        best, most = 0, values[0]
-        for action in range(1, len(values)):
-            if values[action] > most:
-                best, most = action, values[action]
+        state, best, most = self.features.locate(observation), 0, -np.inf
+        for action in range(self.q.vectors.size()):
+            value = self.q.if_legal(state, action)
+            if value > most:
+                best, most = action, value
         return best, integrals
 
 

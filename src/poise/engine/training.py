@@ -14,6 +14,7 @@ from poise.compile import Integers, switch
 from poise.compile.callback import reraise
 from poise.compile.memory import MAX_COUNT
 from poise.compile.random import EPOCH, split
+from poise.compile.vectors import FEW
 from poise.engine.block import Block, new_block
 from poise.engine.budget import Limits
 from poise.engine.loop import Loop, advance
@@ -38,19 +39,17 @@ Advance = Callable[[Loop, Block, int, int], None]
 class Training(Process):
     def __init__(self, job: Job, agent: Agent) -> None:
         super().__init__(job)
-        memory, limits, self.agent = self.memory, job.limits, agent
+        memory, limits, spec, self.agent = self.memory, job.limits, job.spec, agent
         memory.floats("gain")
         if numbered := isinstance(job.origin[0], int):
-            memory.integers("state", 1, below=job.spec.entries)
-            self._rule_out_illegal_actions()
+            memory.integers("state", 1, below=spec.entries)
         else:
             memory.floats("state", len(job.origin))
         env, patient = TimeLimit(job.env, limits.episode_steps), switch(limits.patience < MAX_COUNT)
         foresees = hasattr(agent, "foresees") and agent.foresees()
-        foresight = cast(Foresight, agent) if foresees else NoForesight(), switch(foresees)
-        self.loop = memory.spread(
-            Loop(env, job.spec.features, agent, *foresight, self.curves, patient, switch(numbered))
-        )
+        seer = cast(Foresight, agent) if foresees else NoForesight()
+        rest = spec.vectors, spec.masks, self.curves, patient, switch(numbered)
+        self.loop = memory.spread(Loop(env, spec.features, agent, seer, switch(foresees), *rest))
         self.carried = CARRIED | ({"next_action": "next_action"} if foresees else {})
 
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
@@ -61,7 +60,8 @@ class Training(Process):
         """The most seeds in a block. A few go faster one by one, in a block with no loops."""
         fitting = BLOCK_BYTES * self.memory.seeds // self.memory.size
         width = min(ceil(self.memory.seeds / workers), fitting, CAPACITIES[-1])
-        return 1 if self.job.serial or width < 3 or fitting < 8 else width
+        alone = self.job.serial or self.job.spec.actions > FEW
+        return 1 if alone or width < 3 or fitting < 8 else width
 
     def worker(self, goal: Limits, workers: int) -> Worker:
         capacity = min(lanes for lanes in CAPACITIES if lanes >= self.width(workers))
@@ -81,7 +81,8 @@ class Training(Process):
 
     def block(self, capacity: int) -> Block:
         spec, limits = self.job.spec, self.limits
-        block = new_block(capacity, np.array(self.job.origin), spec.corners, spec.actions)
+        actions = spec.actions if spec.actions <= FEW else 1  # more are kept apart
+        block = new_block(capacity, np.array(self.job.origin), spec.corners, actions)
         block.step_share, block.episode_share = 1 / limits.steps, 1 / limits.episodes
         block.patience = limits.patience
         return block
@@ -111,12 +112,6 @@ class Training(Process):
         taken = int(block.clock[0] - clocks[0])
         arrays["steps"][rows] += taken
         return taken
-
-    def _rule_out_illegal_actions(self) -> None:
-        """An action that is worth -inf is never chosen, and never a state's best."""
-        if self.job.env.action_mask(self.job.origin) is not None:
-            masks = [self.job.env.action_mask((state,)) for state in range(self.job.spec.entries)]
-            self.memory.arrays["q"][:, ~np.array(masks)] = -np.inf
 
     def _keys(self, rows: Integers, epochs: Integers) -> Integers:
         pairs = zip(rows.tolist(), epochs.tolist(), strict=True)

@@ -81,14 +81,12 @@ class Gambles(Env):
         reward = (radius * cos(2 * pi * now.uniform(1)) - 0.1) * state[0]
         return Step((1,), reward, reward, state[0] == 1 or action == 1, False)
 
-    def action_mask(self, state: Vector) -> tuple[bool, ...]:
-        return (True, True) + (state[0] == 1,) * 8
-
 
 class MaximisationBias(Task):
     """Example 6.7. In state 0, action 0 goes left, to ten gambles; action 1 ends the episode."""
 
     name, actions = "maximisation bias", tuple(range(10))
+    legal = np.array([[True] * 2 + [False] * 8, [True] * 10])
 
     def declare(self) -> Facts:
         return Facts(limit=2, states=2)
