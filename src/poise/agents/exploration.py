@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from poise.agents.schedules import Schedule
 from poise.compile import Context, Vector, inline, largest, part, put
+from poise.compile.tuples import nth_reaching
 from poise.compile.vectors import Vectors
 
 ANY = -1e300  # a bar that every action reaches
@@ -95,12 +96,7 @@ class CountBonus(NamedTuple):
 @inline
 def any_from(values: Vector, bar: float, now: Context) -> int:
     """A fair choice among the actions whose values reach the bar."""
-    skipped = now.below(reaching(values, bar), 1)
-    chosen = seen = 0
-    for action in range(len(values) - 1):
-        seen += values[action] >= bar
-        chosen += seen <= skipped
-    return chosen
+    return nth_reaching(values, bar, now.below(reaching(values, bar), 1))
 
 
 @inline

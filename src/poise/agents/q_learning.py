@@ -9,6 +9,9 @@ from poise.compile import largest, part
 
 @part
 class QLearning(NamedTuple):
+    def weighs(self) -> bool:
+        return False  # it reads no chances
+
     def worth(self, outlook: Outlook) -> float:
         return largest(outlook.values)
 

@@ -9,6 +9,9 @@ from poise.compile import part, pick
 
 @part
 class Sarsa(NamedTuple):
+    def weighs(self) -> bool:
+        return False  # it reads no chances
+
     def worth(self, outlook: Outlook) -> float:
         return pick(outlook.values, outlook.action)
 

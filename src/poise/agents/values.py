@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from poise.agents.masks import Masking, Masks, Unmasked
 from poise.compile import Floats, Memory, Switch, Vector, largest, part, put, switch
 from poise.compile.numbers import fused, unsigned
@@ -28,6 +30,8 @@ class Values(NamedTuple):
 
     def at(self, state: Location) -> Vector:
         """Each action's value, or -inf if it is illegal."""
+        if len(state[0]) == 1 and not self.masks.on():
+            return self.vectors.read(self.slots, int(state[0][0]) * self.vectors.size())
         values = self.vectors.fresh()
         for action in range(len(values)):
             values = put(values, action, self.if_legal(state, action))
@@ -74,9 +78,9 @@ class Values(NamedTuple):
             self.slots[unsigned(unsigned(len(self.slots) - 1) - unsigned(slot))] = total
 
 
-def values_in(array: Floats, mask: Floats | None = None) -> Values:
+def values_in(array: Floats, mask: Floats | Vector | None = None) -> Values:
     """To read an array of entries x actions, perhaps through one mask."""
-    masks = Unmasked() if mask is None else Masks(mask, 0)
+    masks = Unmasked() if mask is None else Masks(np.asarray(mask), 0)
     return Values(array.reshape(-1), vectors(Memory(1), array.shape[1]), masks, switch(False), 1.0)
 
 
@@ -101,7 +105,7 @@ class Uncounted(NamedTuple):
     vectors: Vectors
 
     def at(self, state: Location) -> Vector:
-        return self.vectors.zeros  # type: ignore[return-value]
+        return self.vectors.nothing()
 
     def visit(self, slot: int, weight: float) -> float:
         return 0.0

@@ -122,6 +122,12 @@ def tuple_item(typing: Any, items: Any, index: Any) -> Any:
 
 
 @intrinsic
+def as_view(typing: Any, array: Any) -> Any:
+    """The same memory under a type that a function without reference counts may return."""
+    return types.MemoryView(array.dtype, 1, "C")(array), lambda _, __, ___, arguments: arguments[0]
+
+
+@intrinsic
 def _widen(typing: Any) -> Any:
     def emit(context: Any, builder: Any, *_: Any) -> Any:
         set.add(builder.function.attributes, '"prefer-vector-width"="512"')

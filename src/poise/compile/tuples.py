@@ -3,11 +3,11 @@
 A long one is an array, for which these functions do the same.
 """
 
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from poise.compile.backend import tuple_item, tuple_setitem
+from poise.compile.backend import as_view, tuple_item, tuple_setitem
 from poise.compile.memory import Floats
 from poise.compile.parts import compiled_as, inline
 
@@ -26,6 +26,13 @@ def put(items: tuple[Item, ...], index: int, item: Item) -> tuple[Item, ...]:
 def _set(items: Any, index: int, item: Any) -> Any:
     items[index] = item
     return items
+
+
+def as_vector(array: Floats) -> Vector:
+    return cast(Vector, array)
+
+
+compiled_as(as_vector)(lambda _: lambda array: as_view(array))
 
 
 def _either(function: Any, of_tuple: Any, of_array: Any) -> None:
@@ -84,6 +91,24 @@ def largest(items: Vector) -> float:
     return best
 
 
+def nth_reaching(items: Vector, bar: float, skipped: int) -> int:
+    """The place of an item that reaches the bar, after so many others that do."""
+    place = seen = 0
+    for index in range(len(items) - 1):
+        seen += items[index] >= bar
+        place += seen <= skipped
+    return place
+
+
+def _nth_in_array(items: Floats, bar: float, skipped: int) -> int:
+    left = int(skipped)
+    for index in range(len(items)):
+        left -= items[index] >= bar
+        if left < 0:
+            return index
+    return 0
+
+
 def _largest_in_array(items: Floats) -> float:
     """A maximum of floats does not vectorise, but one of integers in the same order does."""
     best = -MAGNITUDE
@@ -97,5 +122,6 @@ def _in_order(bits: int) -> int:
     return bits ^ ((bits >> 63) & MAGNITUDE)
 
 
+_either(nth_reaching, nth_reaching, _nth_in_array)
 _either(pick, pick, item)
 _either(largest, largest, _largest_in_array)

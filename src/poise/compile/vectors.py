@@ -8,9 +8,9 @@ from typing import NamedTuple
 from poise.compile.memory import Floats, Memory
 from poise.compile.numbers import unsigned
 from poise.compile.parts import part
-from poise.compile.tuples import Vector, column, set_column
+from poise.compile.tuples import Vector, as_vector, column, put, set_column
 
-FEW = 8
+FEW = 12
 RING = 16  # a row is handed out again after so many others
 
 
@@ -18,11 +18,20 @@ RING = 16  # a row is handed out again after so many others
 class Tuples(NamedTuple):
     zeros: Vector
 
+    def nothing(self) -> Vector:
+        return self.zeros
+
     def size(self) -> int:
         return len(self.zeros)
 
     def fresh(self) -> Vector:
         return self.zeros
+
+    def read(self, slots: Floats, first: int) -> Vector:
+        values = self.zeros
+        for action in range(len(values)):
+            values = put(values, action, slots[unsigned(first + action)])
+        return values
 
     def keep(self, rows: Floats, shelf: int, lane: int, values: Vector) -> None:
         """From one phase of the loop to another, in a block's rows or else on a shelf."""
@@ -40,19 +49,26 @@ class Rows(NamedTuple):
     ring: Floats  # and two shelves after it
     turn: Floats
 
+    def nothing(self) -> Vector:
+        return as_vector(self.zeros)
+
     def size(self) -> int:
         return len(self.zeros)
 
     def fresh(self) -> Vector:
         turn = self.turn[0] = (int(self.turn[0]) + 1) & (RING - 1)
-        return self.ring[unsigned(turn)]  # type: ignore[no-any-return]
+        return as_vector(self.ring[unsigned(turn)])
+
+    def read(self, slots: Floats, first: int) -> Vector:
+        """The table's own row, and no copy."""
+        return as_vector(slots[first : first + len(self.zeros)])
 
     def keep(self, rows: Floats, shelf: int, lane: int, values: Vector) -> None:
         for action in range(len(values)):
             self.ring[RING + shelf, action] = values[action]
 
     def kept(self, rows: Floats, shelf: int, lane: int) -> Vector:
-        return self.ring[RING + shelf]  # type: ignore[no-any-return]
+        return as_vector(self.ring[RING + shelf])
 
 
 Vectors = Tuples | Rows

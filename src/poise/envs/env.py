@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple, cast
 
-from poise.compile import Context, Floats, Vector
+from poise.compile import Context, Vector
 from poise.compile.parts import Inheriting
 
 
@@ -27,7 +27,7 @@ class Env(metaclass=Inheriting):
         """What a policy sees of the state."""
         return state
 
-    def action_mask(self, state: Vector) -> Floats | None:
+    def action_mask(self, state: Vector) -> Vector | None:
         """1 for each action that is legal now. It is asked only if the task's facts say so."""
         return None
 
@@ -46,7 +46,7 @@ class Wrapper(Env):
     def observe(self, state: Vector, now: Context) -> Vector:
         return self.env.observe(state, now)
 
-    def action_mask(self, state: Vector) -> Floats | None:
+    def action_mask(self, state: Vector) -> Vector | None:
         return self.env.action_mask(state)
 
 
