@@ -44,16 +44,19 @@ class DoubleQ(NamedTuple):
             largest(step.values) - mean,
         )
         error = self.mean.target(step, worth, action_gap) - value
-        visit = self.mean.behaviour.visit(step.state, step.action, now)
+        visit = self.mean.behaviour.visit(step.state, step.action, error, now)
         cut = self.mean.cuts(action_gap, now)
         self.mean.credit.assign(q, visit, error / 2, cut)
         self.gap_credit.assign(self.gap, visit, side * error / 2, cut)
+        self.mean.centering.take(
+            q, sum(visit.sizes) * error / 2, self.mean.discount * step.continues
+        )
         return changed(moves(error, value))
 
     def table(self, state: Location, side: float) -> Vector:
-        values, gaps = self.policy(state), self.gap.at(state)
+        means, gaps, values = self.policy(state), self.gap.at(state), self.gap.vectors.fresh()
         for action in range(len(values)):
-            values = put(values, action, values[action] + side * gaps[action])
+            values = put(values, action, means[action] + side * gaps[action])
         return values
 
 

@@ -63,7 +63,7 @@ class Dyna(NamedTuple):
             record = unsigned(record + unsigned(left >= 0))
         value = behaviour.q.slots[unsigned(slot)]
         error = model.backup(record, behaviour.q, self.direct.discount) - value
-        behaviour.q.add_to(slot, behaviour.step_size.at(now.progress, tries) * error)
+        behaviour.q.add_to(slot, behaviour.size(slot, tries, error, now) * error)
         return moves(error, value)
 
 

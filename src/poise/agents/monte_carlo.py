@@ -47,7 +47,7 @@ class MonteCarlo(NamedTuple):
     def look_back(self, last: Transition, now: Context, steps: int) -> bool:
         behaviour, q, moved = self.behaviour, self.behaviour.q, False
         # The next step stands in for what a time limit cut off.
-        rest = behaviour.outlook(q.at(last.next_state), last.next_state, now)
+        rest = behaviour.outlook(q.at(last.next_state), last.next_state, now, False)
         total, corners = last.continues * pick(rest.values, rest.action), len(last.state[0])
         for age in range(steps, -1, -1):
             total = self.rewards[age] + self.discount * total
@@ -56,9 +56,8 @@ class MonteCarlo(NamedTuple):
                 value += weights[corner] * q.slots[unsigned(slots[corner])]
             for corner in range(corners):
                 share = weights[corner] * q.boost
-                size = behaviour.step_size.at(
-                    now.progress, behaviour.visits.visit(slots[corner], share)
-                )
+                visits = behaviour.visits.visit(slots[corner], share)
+                size = behaviour.size(slots[corner], visits, total - value, now)
                 q.add_to(slots[corner], share * size * (total - value))
             moved |= moves(total - value, value)
         return moved

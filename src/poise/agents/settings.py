@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from poise.agents.adaptation import adaptation
 from poise.agents.agent import AgentSpec
 from poise.agents.behaviour import Behaviour
 from poise.agents.exploration import CountBonus, EpsilonGreedy, Exploration, Softmax
@@ -57,7 +58,8 @@ class ExploringSettings(Settings):
         counting = {"per-visit", "count-bonus"} & {v for v in values.values() if isinstance(v, str)}
         visits = Visits(spec.table("visits", mirror)) if counting else Uncounted(q.vectors)
         step_size = self.schedule("step_size") if "step_size" in values else Constant(1.0)
-        return Behaviour(q, visits, self._exploration(), step_size)
+        adapting = adaptation(spec, values.get("adaptive_steps", False))
+        return Behaviour(q, visits, self._exploration(), step_size, adapting)
 
     def _exploration(self) -> Exploration:
         if self.exploration == "softmax":
@@ -91,4 +93,7 @@ class ValueSettings(ExploringSettings):
     step_size_schedule: Shape = setting("constant", "how the step size changes")
     step_size_end: float | None = _end_setting("step_size")
     step_size_power: float = _power_setting("step_size")
+    adaptive_steps: bool = setting(
+        False, "shrink each entry's step size as far as its errors are noise", aid=True
+    )
     mirror: bool = mirror_setting()

@@ -5,6 +5,7 @@ from typing import NamedTuple, Protocol
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, moves
 from poise.agents.behaviour import Behaviour, Outlook
+from poise.agents.centering import Centering, Uncentered, centering
 from poise.agents.settings import ValueSettings
 from poise.agents.traces import MAX_TRACE, Credit, credit, fades_after
 from poise.agents.values import Values
@@ -38,6 +39,7 @@ class TemporalDifferenceSettings(ValueSettings):
     advantage: float = setting(
         0.0, "lower a target by this share of its action gap", aid=True, ge=0, lt=1
     )
+    centering: bool = setting(False, "learn the values' common part all at once", aid=True)
 
     def credit(self, spec: AgentSpec, name: str, table: Values) -> Credit:
         decay = self.discount * self.trace_decay
@@ -48,10 +50,12 @@ class TemporalDifferenceSettings(ValueSettings):
 class TemporalDifference(NamedTuple):
     behaviour: Behaviour
     rule: Rule
+    weighs: Switch  # the rule may read the outlook's chances
     credit: Credit
     discount: float
     advantage: float
     widens_gaps: Switch
+    centering: Centering | Uncentered
 
     @classmethod
     def memory(
@@ -60,7 +64,9 @@ class TemporalDifference(NamedTuple):
         behaviour, advantage = settings.behaviour(spec), settings.advantage
         traces = settings.credit(spec, "trace", behaviour.q)
         spec.memory.integers("next_action", below=spec.actions)
-        return cls(behaviour, rule, traces, settings.discount, advantage, switch(advantage))
+        weighs = not hasattr(rule, "weighs") or rule.weighs()
+        aids = advantage, switch(advantage), centering(spec, settings.centering)
+        return cls(behaviour, rule, switch(weighs), traces, settings.discount, *aids)
 
     def policy(self, state: Location) -> Vector:
         return self.behaviour.q.at(state)
@@ -72,19 +78,21 @@ class TemporalDifference(NamedTuple):
         return self.rule.on_policy()
 
     def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
-        outlook = self.behaviour.outlook(values, state, now)
+        outlook = self.behaviour.outlook(values, state, now, self.weighs.on())
         return outlook.action, self.rule.worth(outlook)
 
     def update(self, step: Transition, now: Context) -> Change:
-        q, visit = self.behaviour.q, self.behaviour.visit(step.state, step.action, now)
-        there = step.next_state
+        q, there = self.behaviour.q, step.next_state
         worth = step.worth if self.foresees() else self.foresee(q.at(there), there, now)[1]
         blended = len(step.state[0]) > 1  # and so slower to read again
         value = item(step.values, step.action) if blended else q.of(step.state, step.action)
         gap = largest(step.values) - value
         error, next_value = self.target(step, worth, gap) - value, step.continues * worth
+        visit = self.behaviour.visit(step.state, step.action, error, now)
         self.credit.assign(q, visit, error, self.cuts(gap, now))
-        return Change(moves(error, value), value, next_value, gap, error, sum(visit.sizes))
+        size = sum(visit.sizes)
+        self.centering.take(q, size * error, self.discount * step.continues)
+        return Change(moves(error, value), value, next_value, gap, error, size)
 
     def target(self, step: Transition, worth: float, action_gap: float) -> float:
         target = step.reward + self.discount * step.continues * worth

@@ -30,9 +30,12 @@ class StartsAmong(Wrapper):
 
     states: Integers
     in_turn: int  # episodes in a row from each, or 0
+    own_share: float = 0.0  # of the episodes, which keep to the task's own start
 
     def reset(self, now: Context) -> Vector:
         count = len(self.states)
+        if self.own_share == 1 or now.uniform(1) < self.own_share:
+            return self.env.reset(now)
         if self.in_turn:
             place = now.episode // self.in_turn % (2 * count)
             return (self.states[unsigned(min(place, 2 * count - 1 - place))],)

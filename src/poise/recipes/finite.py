@@ -1,4 +1,4 @@
-"""The default recipe for a finite task. It knows the table's size, and two facts that are aids."""
+"""The default recipe for a finite task. It knows the table's size, and facts that are aids."""
 
 from poise.agents.agent import Traits
 from poise.settings import Json, Settings, setting
@@ -15,31 +15,49 @@ class Certainty(Settings):
 
 class TableFacts(Certainty):
     largest_reward: float = setting(
-        0.0, "the recipe is told the task's, and starts the table there", aid=True, ge=0, le=1e290
+        0.0, "tell the recipe the task's, and it starts the table there", aid=True, ge=0, le=1e290
     )
 
 
-def recipe(traits: Traits, slots: int, facts: TableFacts) -> Json:
-    """An optimistic table, and a step size that falls to nothing unless outcomes are certain."""
-    steps = min(max(5_000_000, 1000 * slots), MOST_STEPS)
-    if not traits.action_values:
-        return {"discount": 0.996, "actor_rate": 1.0, "steps": steps}
+class TableAids(TableFacts):
+    random_starts: bool = setting(False, "start training episodes in any state", aid=True)
+    own_starts: float = setting(
+        0.0, "the share that keep to the task's own", aid=True, needs="random_starts", ge=0, le=1
+    )
+
+
+def recipe(
+    traits: Traits, pairs: int, actions: int, max_steps: int, endless: bool, facts: TableFacts
+) -> Json:
+    """For so many legal pairs of a state and an action. Nothing in it depends on the rewards' size.
+
+    Short episodes from anywhere find sparse and late rewards. Those from the task's own start
+    spend the budget where it counts.
+    """
+    brisk = 160_000_000 // min(max(actions, 4), 13)  # steps that take about a second
+    steps = min(max(min(3000 * pairs, brisk), 3_000_000, 50 * pairs), MOST_STEPS)
     settings: Json = {
-        "discount": 0.996,
-        "largest_reward": facts.largest_reward,
-        "initial_value": facts.largest_reward,
-        "epsilon": 0.3,
-        "epsilon_schedule": "linear",
-        "epsilon_end": 0.1,
-        "step_size": 0.1,
-        "step_size_schedule": "quadratic",
+        "discount": 0.998,
+        "random_starts": True,
+        "own_starts": 0.4,
+        "episode_steps": min(50, max_steps),
         "steps": steps // 8 if traits.needs_cells else steps,
     }
-    if not traits.bootstraps:  # whole returns are noisy
-        return settings | {"discount": 0.98, "step_size": 0.01, "epsilon_end": 0.0}
+    if not traits.action_values:
+        return settings | {"actor_rate": 1.0}
+    settings |= {
+        "largest_reward": facts.largest_reward,
+        "initial_value": facts.largest_reward,
+        "random_first_action": True,
+        "epsilon": 0.3,
+    }
     if traits.on_policy:  # these value their own exploring, so it must fade
-        return settings | {"epsilon": 0.15, "epsilon_end": 0.0, "random_first_action": True}
+        settings |= {"epsilon": 0.1, "epsilon_schedule": "quadratic"}
+    if not traits.bootstraps:  # whole returns are noisy, and need whole episodes
+        slow = {"discount": 0.98, "step_size": 0.01, "step_size_schedule": "quadratic"}
+        return settings | slow | {"episode_steps": max_steps}
     if not traits.step_size:
         return settings
-    exact = {"step_size": 1.0, "step_size_schedule": "constant"} if facts.certain_outcomes else {}
-    return settings | exact | {"certain_outcomes": facts.certain_outcomes}
+    exact = facts.certain_outcomes and not traits.on_policy
+    settings |= {"step_size": 1.0, "adaptive_steps": not exact, "centering": endless}
+    return settings if traits.on_policy else settings | {"certain_outcomes": facts.certain_outcomes}
