@@ -47,13 +47,16 @@ class Loop(NamedTuple):
     curves: Curves
     patient: Switch  # it counts the steps that change no value
     looks_up: Switch  # the env reads its steps from a table, which no vector speeds up
+    small: Switch  # that stays in the cache. Else a loop of its own lets the lanes wait together.
 
 
 @Kernel
 def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
     """Take so many steps in every lane, or fewer if a seed has settled or has so many episodes."""
     prefer_wide_vectors()
-    env, features, agent, foresight, foresees, vectors, masks, curves, patient, looks_up = loop
+    env, features, agent, foresight, foresees, vectors, masks, curves, patient, looks_up, small = (
+        loop
+    )
     waiting = (1 << block.width) - 1  # a bit for each lane that must look at its state afresh
     for lane in padded_lanes(block):
         draw(block, lane)
@@ -67,13 +70,13 @@ def advance(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
             act(agent, vectors, foresees, block, lane)
         for lane in padded_lanes(block):
             keep(block.entries, block.weights, lane, reached(block, lane))
-        if looks_up.on():
+        if small.on():
             for lane in lanes(block):
                 move(env, block, lane)
                 observe(env, features, masks, block, lane)
                 take_in(agent, vectors, foresees, patient, block, lane)
         else:
-            for lane in padded_lanes(block):
+            for lane in lanes(block) if looks_up.on() else padded_lanes(block):
                 move(env, block, lane)
             for lane in padded_lanes(block):
                 observe(env, features, masks, block, lane)

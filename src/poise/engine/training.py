@@ -24,6 +24,7 @@ from poise.signals import uninterrupted
 
 CAPACITIES = 1, 16, 32  # lanes. Eight would be unrolled, and then not vectorised.
 BLOCK_BYTES = 2**26  # past this, a block's seeds crowd each other out of the caches
+SMALL = 4096  # slots
 CHUNK = 0.03  # seconds
 # The fields of a block that a seed carries from chunk to chunk, and their arrays in a run file.
 CARRIED = {
@@ -48,7 +49,8 @@ class Training(Process):
         env, patient = TimeLimit(job.env, limits.episode_steps), switch(limits.patience < MAX_COUNT)
         foresees = hasattr(agent, "foresees") and agent.foresees()
         seer = cast(Foresight, agent) if foresees else NoForesight()
-        rest = spec.vectors, spec.masks, self.curves, patient, switch(numbered)
+        small = numbered and (job.serial or spec.entries * spec.actions <= SMALL)
+        rest = spec.vectors, spec.masks, self.curves, patient, switch(numbered), switch(small)
         self.loop = memory.spread(Loop(env, spec.features, agent, seer, switch(foresees), *rest))
         self.carried = CARRIED | ({"next_action": "next_action"} if foresees else {})
 

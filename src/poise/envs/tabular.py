@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.compile import Array, Context, Floats, Integers, Vector
+from poise.compile import Array, Context, Floats, Integers, Vector, inline
 from poise.compile.numbers import unsigned
 from poise.envs.alias import Alias, alias_of
 from poise.envs.env import Env, Step, Wrapper
 from poise.errors import PoiseError
 
-WIDEST, MOST_COPIES = 10, 10**5
+WIDEST, MOST_COPIES = 10, 10**6
 OUTCOME = [("reward", float), ("target", np.uint32), ("ending", np.uint32)]
 SLACK = 1e-6  # by which chances may miss a sum of 1
 
@@ -63,22 +63,21 @@ class Outcomes(NamedTuple):
         starts = np.flatnonzero(self.starts)
         openings = alias_of(np.array([0, len(starts)]), self.starts[starts])
         actions = (len(self.first) - 1) // len(self.starts)
+        packed = np.rec.fromarrays((self.rewards, self.targets, self.endings), OUTCOME)
         sampler = TransitionSampler(
-            self, alias_of(self.first, self.chances), actions, starts, openings
+            packed, alias_of(self.first, self.chances), actions, starts, openings
         )
         for width in range(1, WIDEST + 1):  # most tables' chances are thirds, tenths or the like
             copies = np.rint(self.chances * width).astype(int)
             if copies.sum() > MOST_COPIES:
                 break
             if np.allclose(copies, self.chances * width, 0, 1e-12):
-                columns = self.rewards, self.targets, self.endings
-                even = np.rec.fromarrays(columns, OUTCOME).repeat(copies)
-                return EvenSampler(sampler, even, width, actions * width)
+                return EvenSampler(sampler, packed.repeat(copies), width, actions * width)
         return sampler
 
 
 class TransitionSampler(Env):
-    outcomes: Outcomes
+    outcomes: Array  # of OUTCOME, so that one is read from one place
     odds: Alias
     actions: int
     starts: Integers
@@ -88,12 +87,9 @@ class TransitionSampler(Env):
         return (self.starts[self.openings.drawn(0, now.bits)],)
 
     def step(self, state: Vector, action: int, now: Context) -> Step:
-        table, drawn = (
-            self.outcomes,
-            self.odds.drawn(int(state[0]) * self.actions + action, now.bits),
+        return _step(
+            self.outcomes[self.odds.drawn(int(state[0]) * self.actions + action, now.bits)]
         )
-        reward, terminated = table.rewards[drawn], table.endings[drawn] != 0
-        return Step((table.targets[drawn],), reward, reward, terminated, False)
 
 
 class EvenSampler(Wrapper):
@@ -105,5 +101,9 @@ class EvenSampler(Wrapper):
 
     def step(self, state: Vector, action: int, now: Context) -> Step:
         first = int(state[0]) * self.stride + now.below(self.width, 0)
-        drawn = self.outcomes[unsigned(first + action * self.width)]
-        return Step((int(drawn.target),), drawn.reward, drawn.reward, drawn.ending != 0, False)
+        return _step(self.outcomes[unsigned(first + action * self.width)])
+
+
+@inline
+def _step(drawn: np.record) -> Step:
+    return Step((int(drawn.target),), drawn.reward, drawn.reward, drawn.ending != 0, False)
