@@ -53,10 +53,14 @@ def trying(what: str) -> Iterator[None]:
     except PoiseError:
         raise
     except Exception as error:
-        where = users_line(error)
-        raise PoiseError(
-            f"{what} fails with {type(error).__name__}: {error}" + (where and f"; {where}")
-        ) from None
+        raise failure(what, error) from None
+
+
+def failure(what: str, error: Exception) -> PoiseError:
+    where = users_line(error)
+    return PoiseError(
+        f"{what} fails with {type(error).__name__}: {error}" + (where and f"; {where}")
+    )
 
 
 def unknown(kind: str, name: object, known: Iterable[str], hint: str = "") -> PoiseError:

@@ -18,6 +18,7 @@ from poise.domains.balance.own import Balance
 from poise.domains.finite.mdp import MDP
 from poise.domains.maps.generator import generate
 from poise.domains.maze.task import Maze
+from poise.domains.problem.domain import Problem
 from poise.errors import PoiseError
 from poise.evaluation.marking import Marks
 from poise.evaluation.trials import Trials
@@ -36,6 +37,7 @@ __all__ = [
     "Marks",
     "Maze",
     "PoiseError",
+    "Problem",
     "Rotary",
     "Run",
     "Solution",

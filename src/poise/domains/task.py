@@ -2,14 +2,17 @@
 
 import copy
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from pathlib import Path
+from types import MappingProxyType
+from typing import ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
 from poise.agents.agent import Traits
-from poise.compile import Flags, Integers, Memory, Vector
+from poise.compile import Flags, Floats, Integers, Memory, Vector
+from poise.domains.labels import Labels, as_cell, quoted, text
 from poise.domains.maps.board import Board
 from poise.envs.env import Env
 from poise.errors import PoiseError, trying, yes_or_no
@@ -37,8 +40,14 @@ class Facts(NamedTuple):
 class Task(ABC):
     name: str
     path: PathLike | None = None  # the file that it was read from
+    script = ""  # or the FILE.py or FILE.py:NAME that it was given as
     own_part = ""  # what of it is the user's own code, which no file holds
     missing = False  # and it came from a run file, without that part
+    labels: Labels | None = None  # where states and actions are a user's own values
+    why = "it is not a map, an MDP, a Problem or a true P table"  # if it has no exact answer
+    options: Given = MappingProxyType({})  # that its Gymnasium environment was made with
+    made_with: ClassVar[tuple[str, ...]] = ()  # the options that a twin's original takes
+    portable = False  # it can be made again in another process
     # Two groups of settings: those that define the problem, and those that help a learner.
     Own: ClassVar[type[TaskSettings]] = TaskSettings
     Aids: ClassVar[type[Settings]] = Settings
@@ -52,13 +61,17 @@ class Task(ABC):
 
     @property
     @abstractmethod
-    def actions(self) -> tuple[float, ...]:
-        """The table's actions, as the task takes them."""
+    def actions(self) -> tuple[Hashable, ...]:
+        """The table's actions."""
+
+    def action(self, number: int) -> object:
+        """As the task takes it."""
+        return self.labels.actions.values[number] if self.labels else self.actions[number]
 
     @property
     def levels(self) -> Vector:
         """What each action puts into the plant, if there is one."""
-        return self.actions
+        return cast(Vector, self.actions)
 
     @abstractmethod
     def env(self, memory: Memory) -> Env:
@@ -102,10 +115,18 @@ class Task(ABC):
 
     def exact_model(self) -> Finite:
         if (model := self.model) is None:
-            raise PoiseError(
-                f"{self.name} has no exact answer: it is not a map, an MDP or a true P table"
-            )
+            raise PoiseError(f"{self.name} has no exact answer: {self.why}")
         return model
+
+    def own_labels(self) -> Labels:
+        if self.labels is None:
+            raise PoiseError(f"the states of {self.name} have no names of their own")
+        return self.labels
+
+    @property
+    def about(self) -> str:
+        """What Poise has found out about it, if it had to."""
+        return ""
 
     def plant_rig(self) -> Rig:
         if (rig := self.rig) is None:
@@ -150,6 +171,12 @@ class Task(ABC):
     def named(self, name: str) -> Self:
         return self._with(name=name)
 
+    def read_from(self, path: Path, name: str | None, script: str) -> Self:
+        """As the task of a Python file, which names it unless it has a name of its own."""
+        unnamed = self.name in ("problem", "mdp")
+        own = path.name + (f":{name}" if name else "")
+        return self._with(path=path, script=script, name=own if unnamed else self.name)
+
     def limited(self, steps: int) -> Self:
         return self.changed({"max_steps": steps})
 
@@ -164,9 +191,6 @@ class Task(ABC):
         """Refuse, before training, if there is nothing to learn or no way to judge it."""
         self.goal_states()
 
-    def need_ranges(self) -> None:  # noqa: B027 (most tasks have bounds)
-        """Say which axes have no bounds of their own, when no setting gives any."""
-
     def take_up(self, memory: Memory) -> None:  # noqa: B027 (most tasks keep nothing elsewhere)
         """Make ready to go on from the episodes that are under way in this memory."""
 
@@ -174,8 +198,16 @@ class Task(ABC):
         if self.missing:
             raise PoiseError(
                 f"this run used your own {self.own_part}, which a run file does not hold: "
-                "pass it again, as in poise.load(path, task=...)"
+                "pass it again, as in --task FILE.py or poise.load(path, task=...)"
             )
+
+    def with_code_of(self, other: "Task") -> Self | None:
+        """What a run file holds of a task, with the user's own part; None if that is another's."""
+        return None
+
+    def mask(self, observation: object) -> Floats | None:
+        """1 for each legal action, where only the task's own code can tell."""
+        return None
 
     def succeeded(self, state: Vector, ended: bool) -> bool | None:
         """Whether an episode that came to this was a success; None where nobody has said."""
@@ -185,7 +217,8 @@ class Task(ABC):
         if callable(success):
             with trying("success"):
                 return yes_or_no("success", success(self.observation(state)))
-        return None if (goals := self.goal_states()) is None else state[0] in goals
+        goals = self.goal_states()
+        return None if goals is None else state[0] in goals
 
     def own_success(self, state: Vector, ended: bool) -> bool | None:
         return None
@@ -196,7 +229,8 @@ class Task(ABC):
         if success is None or callable(success) or success == FUNCTION:
             return None
         listed = success if isinstance(success, list) else [success]
-        if not self.facts.states or any(isinstance(state, bool | str) for state in listed):
+        words = not self.labels and any(isinstance(state, bool | str) for state in listed)
+        if words or not self.facts.states:
             either = "a set of states, or " * bool(self.facts.states)
             raise PoiseError(
                 f"success cannot be {shown(success)}: it is {either}a function of a state"
@@ -208,10 +242,18 @@ class Task(ABC):
 
     def observation(self, state: Vector) -> object:
         """A state as a user knows it."""
+        if self.labels:
+            return self.labels.states.values[int(state[0])]
         return state[0] if self.facts.states else np.array(state)
 
     def state(self, observation: object) -> Vector:
         """Check a state that a user gives."""
+        if self.labels:
+            if (number := self.labels.states.find(observation)) is None:
+                raise PoiseError(
+                    f"{quoted(observation)[:120]} is no state that {self.name} reaches"
+                )
+            return (number,)
         axes = self.facts.axes
         try:
             state = np.asarray(observation, float)
@@ -222,10 +264,14 @@ class Task(ABC):
         return tuple(state.tolist())
 
     def action_names(self) -> list[str]:
-        return [shown(action) for action in self.actions]
+        return list(map(text if self.labels else shown, self.actions))
 
     def entry_name(self, entry: int) -> str:
-        return str(entry)
+        return text(self.labels.states.values[entry]) if self.labels else str(entry)
+
+    def cell(self, entry: int) -> object:
+        """An entry as a spreadsheet names it."""
+        return as_cell(self.labels.states.values[entry]) if self.labels else entry
 
     def interface(self) -> list[str]:
         """What an exported policy takes and gives, in words."""
@@ -248,9 +294,22 @@ class Task(ABC):
         return f"<task {self.name}{settings}>"
 
 
+def checked_mask(mask: object, actions: int) -> Floats:
+    legal = np.asarray(mask, object)
+    if legal.shape != (actions,):
+        raise PoiseError(
+            f"the action mask {mask!r:.100} needs a 0 or 1 for each of {actions} actions"
+        )
+    if not legal.any():
+        raise PoiseError("an action mask allows no action, in a state where the episode goes on")
+    return legal.astype(bool).astype(float)
+
+
 class Domain(NamedTuple):
     """A kind of task, as the registry holds it."""
 
     built_in: Mapping[str, tuple[Callable[[], Task], str]] = {}  # each with a line about it
     stored: Mapping[str, Callable[[Given], Task]] = {}  # by the `kind` in a task's source
-    opened: Callable[[object], Task | None] = lambda _: None  # from anything else a user gives
+    # From anything else that a user gives, to a task or to something more to open. It takes out
+    # of the settings those that it has used.
+    opened: Callable[[object, Json], object] = lambda task, settings: None

@@ -1,11 +1,13 @@
 """The exact answer to a finite task."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from poise.compile import Flags, Floats, Integers
+from poise.compile import Array, Flags, Floats, Integers
 from poise.domains.task import Task
 from poise.errors import unknown
 from poise.planners import horizon, policies
@@ -70,7 +72,7 @@ class Solution(Limited):
         return 1e-6 if rough else ACCURACY
 
     @cached_property
-    def values(self) -> Floats:
+    def v(self) -> Floats:
         model, _, ends, _ = self.finite.problem
         finest = tolerance_of(ACCURACY, self.discount)
         if self.method == METHODS[0] and finest > FINEST and not self.task.facts.deterministic:
@@ -93,7 +95,7 @@ class Solution(Limited):
 
     def check(self) -> None:
         """Work the values out now, so that a task that has none is refused now."""
-        _ = self.values
+        _ = self.v
 
     @cached_property
     def bounded(self) -> bool:
@@ -109,7 +111,7 @@ class Solution(Limited):
         """Bellman's: the most that one more sweep would change a value, relative to its terms."""
         best = np.arange(self.task.facts.states), self._backups.argmax(axis=1)
         terms = np.maximum(self._margins(0.5)[best], horizon.TINY)  # halves cannot overflow
-        return float(np.max(abs(self._backups[best] - self.values) / 2 / terms))
+        return float(np.max(abs(self._backups[best] - self.v) / 2 / terms))
 
     @property
     def solves_bellman(self) -> bool:
@@ -139,19 +141,19 @@ class Solution(Limited):
         if direct.any(axis=1).all():
             return direct
         best, rests = self.best_actions(), policies.restful(self.graph, ends)
-        arrivals = np.maximum(ends, rests & (self.values == 0)[:, None])
+        arrivals = np.maximum(ends, rests & (self.v == 0)[:, None])
         for fallback in (heading(self.graph, best, arrivals, arrivals), best):
             direct = np.where(direct.any(axis=1, keepdims=True), direct, fallback)
         return direct
 
     @cached_property
-    def policy(self) -> Integers:
-        """Each state's action."""
+    def choices(self) -> Integers:
+        """The number of each state's action."""
         return np.asarray(self.direct.argmax(axis=1))
 
     @cached_property
-    def q(self) -> Floats:
-        """States x actions, such that the greedy policy is `policy`.
+    def table(self) -> Floats:
+        """States x actions, such that the greedy policy is `choices`.
 
         Undiscounted, walking into a wall is worth as much as walking on, yet never arrives. So an
         action that ties with the best, and is less direct, is set a hair lower.
@@ -160,16 +162,41 @@ class Solution(Limited):
         lower = best - np.maximum(NUDGE * abs(best), horizon.TINY)
         return np.asarray(np.where(self.direct, best, np.minimum(self._backups, lower)))
 
+    # These three are arrays where states are numbers, and dictionaries where they are a user's.
+    @cached_property
+    def values(self) -> Any:
+        """Each state's optimal value."""
+        return self.by_state(self.v)
+
+    @cached_property
+    def policy(self) -> Any:
+        """Each state's best action."""
+        if self.task.labels is None:
+            return self.choices
+        return self.by_state(list(map(self.task.action, self.choices.tolist())))
+
+    @cached_property
+    def q(self) -> Any:
+        """The value of each action in each state."""
+        labels = self.task.labels
+        return labels.table(self.table, self.finite.live) if labels else self.table
+
+    def by_state(self, items: Array | Sequence[object]) -> Any:
+        if self.task.labels is None:
+            return items
+        states, listed = self.task.labels.states.values, getattr(items, "tolist", lambda: items)()
+        return {states[row]: listed[row] for row in self.finite.live.tolist()}
+
     @property
     def value(self) -> float:
         """The start's discounted value."""
-        return float(self.finite.problem.starts @ self.values)
+        return float(self.finite.problem.starts @ self.v)
 
     @cached_property
     def score(self) -> tuple[float, float, float | None]:
         """The policy's expected return, length and success within the step limit."""
         problem, goal = self.finite.problem, self.finite.goal
-        found = horizon.expectations(problem, goal, self.policy[None], self.task.max_steps)
+        found = horizon.expectations(problem, goal, self.choices[None], self.task.max_steps)
         gain, length, success = finite(found[0]).tolist()
         return gain, length, success if goal.defined else None
 
@@ -178,6 +205,7 @@ class Solution(Limited):
         return {
             "settings": self.task.settings.in_force()
             | {"max_steps": self.task.max_steps, "discount": self.discount, "method": self.method},
+            "states": len(self.finite.live),
             "return": self.best_return,
             "length": length,
             "value": self.value if self.bounded else None,
@@ -189,7 +217,7 @@ class Solution(Limited):
 
     @cached_property
     def _backups(self) -> Floats:
-        return policies.action_values(self.finite.problem.model, self.values, self.discount)
+        return policies.action_values(self.finite.problem.model, self.v, self.discount)
 
     def _margins(self, share: float) -> Floats:
-        return policies.margins(self.finite.problem.model, self.values, self.discount, share)
+        return policies.margins(self.finite.problem.model, self.v, self.discount, share)

@@ -1,21 +1,24 @@
 """What all tasks with numbered states share, and the task that is just a table of outcomes."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from numbers import Integral
+from typing import Self
 
 import numpy as np
 
 from poise.agents.agent import Traits
 from poise.compile import Memory, Vector
+from poise.domains.labels import Labels, as_data
 from poise.domains.maps.board import Board
 from poise.domains.maps.formats import parse
-from poise.domains.task import Domain, Facts, Task
+from poise.domains.task import Facts, Task
 from poise.envs.env import Env
 from poise.envs.tabular import Outcomes
+from poise.envs.wrappers import StartsAmong
 from poise.errors import PoiseError
 from poise.planners.model import DecisionProcess, Finite, problem_of
-from poise.recipes.finite import TableFacts, recipe
+from poise.recipes.finite import TableAids, TableFacts, recipe
 from poise.settings import Given, Json
 
 
@@ -38,9 +41,13 @@ class FiniteTask(Task):
     def pinned(self) -> Json:
         """A list of states can go into a run file, where a function cannot."""
         goals = self.goal_states()
-        return super().pinned() | ({} if goals is None else {"success": goals})
+        if goals is None:
+            return super().pinned()
+        return super().pinned() | {"success": [as_data(self.observation((n,))) for n in goals]}
 
     def state(self, observation: object) -> Vector:
+        if self.labels:
+            return super().state(observation)
         number, states = np.asarray(observation, object).tolist(), self.facts.states
         if not (isinstance(number, Integral) and 0 <= int(number) < states):
             raise PoiseError(f"a state is a number from 0 to {states - 1}")
@@ -48,7 +55,8 @@ class FiniteTask(Task):
 
 
 class Tabulated(FiniteTask):
-    Aids = TableFacts
+    Aids = TableAids
+    aids: TableAids
     map = ""  # to draw on, if its states are the cells of one
     moves: tuple[int, ...] = ()
     _goals: Sequence[int] | None = None
@@ -60,6 +68,7 @@ class Tabulated(FiniteTask):
         map: str = "",
         moves: Sequence[int] = (),
         goals: Sequence[int] | None = None,
+        labels: Labels | None = None,
     ) -> None:
         super().__init__()
         self.name, self.map, self._goals, self._outcomes = name, map, goals, outcomes.checked()
@@ -68,17 +77,36 @@ class Tabulated(FiniteTask):
         self.moves = tuple(moves) if sorted(moves) == list(self.actions) == [0, 1, 2, 3] else ()
         for state in goals or ():
             self.state(state)
+        if labels and (len(labels.states), len(labels.actions)) != self.problem.ends.shape:
+            raise PoiseError("the names do not fit the table")
+        self.labels = labels
 
     @classmethod
     def restored(cls, source: Given) -> "Tabulated":
         outcomes = Outcomes(*(source[field] for field in Outcomes._fields))
-        return cls(
-            outcomes, str(source["name"]), str(source["map"]), source["moves"], source["goals"]
-        )
+        drawing = str(source["map"]), source["moves"], source["goals"]
+        labels = Labels.restored(source) if "states" in source else None
+        task = cls(outcomes, str(source["name"]), *drawing, labels)
+        task.options = dict(source.get("options", {}))
+        return task
 
     def source(self) -> Json:
         drawing = {"map": self.map, "moves": self.moves, "goals": self._goals}
-        return {"kind": "table", "name": self.name, **drawing, **self.outcomes._asdict()}
+        source = {"kind": "table", "name": self.name, **drawing, **self.outcomes._asdict()}
+        source |= {"options": dict(self.options)} if self.options else {}
+        return source | (self.labels.source() if self.labels else {})
+
+    def with_code_of(self, other: Task) -> Self | None:
+        """A table needs no code, but only that has states and actions of the user's classes."""
+        ours, theirs = self.source(), other.source()
+        same = all(np.array_equal(ours[key], theirs.get(key, ())) for key in ours.keys() - {"name"})
+        return self._with(labels=other.labels) if self.labels and same else None
+
+    @property
+    def about(self) -> str:
+        if self.labels is None:
+            return ""
+        return f"{len(self.live):,} states and {len(self.actions):,} actions, with an exact model"
 
     @property
     def outcomes(self) -> Outcomes:
@@ -91,25 +119,32 @@ class Tabulated(FiniteTask):
         )
 
     @property
-    def actions(self) -> tuple[int, ...]:
-        return tuple(range(self.problem.ends.shape[1]))
+    def actions(self) -> tuple[Hashable, ...]:
+        return tuple(
+            self.labels.actions.values if self.labels else range(self.problem.ends.shape[1])
+        )
 
     def env(self, memory: Memory) -> Env:
         return self.outcomes.sampler()
 
+    def training_env(self, memory: Memory, discount: float) -> Env:
+        """Wrapped whatever the aids, so that all presets share their compiled code."""
+        own_share = self.aids.own_starts if self.aids.random_starts else 1.0
+        return StartsAmong(self.env(memory), self.live, 0, own_share)
+
     def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
         if preset == "textbook":
             return {"steps": 1_000_000}
-        outcomes, slots = self.outcomes, self.problem.ends.size
-        facts = {
-            "certain_outcomes": np.count_nonzero(outcomes.chances) == slots,
-            "largest_reward": max(0.0, outcomes.rewards.max()),
-        }
-        return recipe(traits, slots, TableFacts.pick({**facts, **given}))
+        legal = self.problem.model.legal
+        certain = np.count_nonzero(self.outcomes.chances) == legal.size
+        facts = TableFacts.pick({"certain_outcomes": certain, **given})
+        pairs, endless = int(legal[self.live].sum()), not self.problem.ends[self.live].any()
+        return recipe(traits, pairs, legal.shape[1], self.max_steps, endless, facts)
 
     @cached_property
     def model(self) -> Finite:
-        return Finite(self.problem, self.live, self.goals(), self.moves)
+        names = self.action_names() if self.labels else ()
+        return Finite(self.problem, self.live, self.goals(), self.moves, labels=names)
 
     @property
     def board(self) -> Board | None:
@@ -120,6 +155,3 @@ class Tabulated(FiniteTask):
 
     def own_goals(self) -> Sequence[int] | None:
         return self._goals
-
-
-DOMAIN = Domain(stored={"table": Tabulated.restored})
