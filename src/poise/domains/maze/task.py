@@ -13,6 +13,7 @@ from poise.compile import Floats, Memory, Vector
 from poise.domains.finite.task import FiniteTask
 from poise.domains.maps import formats
 from poise.domains.maps.board import Board
+from poise.domains.maps.images import SUFFIXES, read_picture
 from poise.domains.maps.layout import GOAL, MOVES, TRAP, Layout, Place
 from poise.domains.maze.env import Moves, outcomes
 from poise.domains.task import Domain, Facts
@@ -80,7 +81,8 @@ class Maze(FiniteTask):
     ) -> None:
         super().__init__(**settings)
         if isinstance(text, os.PathLike):
-            self.path, name, text = Path(text).absolute(), name or Path(text).name, read_text(text)
+            self.path, name = Path(text).absolute(), name or Path(text).name
+            text = (read_picture if self.path.suffix.lower() in SUFFIXES else read_text)(text)
         self.name, self.text = name or "maze", formats.as_text(text)
 
     @classmethod
@@ -191,7 +193,7 @@ def _problem(layout: Layout, rewards: Vector, slip: float) -> DecisionProcess:
     return problem_of(outcomes(layout, np.array(rewards), slip))
 
 
-def _opened(path: object) -> Maze | None:
+def _opened(path: object, settings: Json) -> Maze | None:
     return (
         Maze(Path(path)) if isinstance(path, str | os.PathLike) and os.path.exists(path) else None
     )
