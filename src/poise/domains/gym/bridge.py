@@ -1,6 +1,5 @@
 """From a Gymnasium environment to a task: a twin or a table if that is the same, else stepped."""
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -12,14 +11,17 @@ from gymnasium.envs import classic_control, toy_text
 from poise.domains.finite.task import Tabulated
 from poise.domains.gym.cart_pole import GymCartPole
 from poise.domains.gym.envs import MazeEnv, TaskEnv
+from poise.domains.gym.making import RESET_OPTIONS, Maker, remaker, spec_of, with_reset_options
 from poise.domains.gym.mountain_car import MountainCar
+from poise.domains.gym.sharing import Shared
 from poise.domains.gym.spaces import Spaces
 from poise.domains.gym.stepped import Stepped
 from poise.domains.gym.success import goal_states
 from poise.domains.gym.table import describes, read_table
 from poise.domains.task import Task
 from poise.errors import PoiseError
-from poise.settings import MAX_EPISODE
+from poise.recipes.survey import NO_LIMIT, Survey
+from poise.settings import MAX_EPISODE, Given, Json
 
 HARMLESS = (wrappers.TimeLimit, wrappers.OrderEnforcing, wrappers.PassiveEnvChecker)
 TWINS: dict[type, Callable[[], Task]] = {
@@ -30,40 +32,53 @@ TABLE_DRIVEN = (toy_text.FrozenLakeEnv, toy_text.CliffWalkingEnv, toy_text.TaxiE
 # Attributes that hold an episode's progress or its picture, and not the rules.
 INCIDENTAL = {"state", "steps_beyond_terminated", "spec", "_np_random", "_np_random_seed"}
 INCIDENTAL |= {"render_mode", "screen", "clock", "isopen", "surf"}
-NO_LIMIT = 1000
 
 
-def make(name: str) -> Any:
-    """The environment of `gym:ID`, without its time limit, which is the task's to keep."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return gymnasium.make(name.removeprefix("gym:"), -1, disable_env_checker=True)
-    except (gymnasium.error.Error, ImportError, ValueError) as error:
-        raise PoiseError(f"cannot make {name}: {error}") from None
+def from_name(name: str, settings: Json) -> Task:
+    maker = Maker.of(spec_of(name), settings)
+    task = _task(maker.make(), name, maker.source.max_episode_steps, maker, made=True)
+    task.options = maker.kept
+    return task
 
 
-def remake(name: str, spaces: Spaces) -> Any:
-    """The environment of a run file, if it is one of Gymnasium's own. Others are passed again."""
-    spec = gymnasium.registry.get(name.removeprefix("gym:"))
-    if spec is None or not str(spec.entry_point).startswith("gymnasium.envs."):
-        return None
-    env = make(name)
-    return env if Spaces.of(env) == spaces else None
+def from_function(function: Callable[..., object], settings: Json) -> object:
+    """It may make any other kind of task too."""
+    maker = Maker.of(function, settings)
+    if (made := maker.make()) is None or callable(made):
+        raise PoiseError(f"the function must return an environment or a task, not {made!r:.80}")
+    if not isinstance(made, gymnasium.Env):
+        return made
+    task = from_object(made, settings, maker)
+    task.options = maker.kept
+    return task
 
 
-def from_name(name: str) -> Task:
-    env = make(name)
-    limit = gymnasium.spec(env.unwrapped.spec.id).max_episode_steps
-    return _task(env, name, limit, made=True)
-
-
-def from_object(env: Any) -> Task:
+def from_object(env: Any, settings: Json, maker: Maker | None = None) -> Task:
+    options = {key: settings.pop(key) for key in settings.keys() & {RESET_OPTIONS}}
+    env = with_reset_options(env, options.get(RESET_OPTIONS))
     limits = [w._max_episode_steps for w in _wrappers(env) if isinstance(w, wrappers.TimeLimit)]
     name = env.unwrapped.spec.id if env.unwrapped.spec else type(env.unwrapped).__name__
-    return _task(env, f"gym:{name}", min(limits, default=None), made=False)
+    task = _task(env, f"gym:{name}", min(limits, default=None), maker, made=False)
+    task.options = Maker(None, options).kept
+    return task
 
 
-def _task(env: Any, name: str, limit: int | None, made: bool) -> Task:
+def restored(source: Given) -> Task:
+    name, spaces, made = str(source["name"]), Spaces(**source["spaces"]), bool(source["made"])
+    options = dict(source.get("options", {}))
+    maker = remaker(name, options) if made else None
+    env = maker.make() if maker else None
+    shared = (
+        Shared(env, spaces, maker.make)
+        if maker and spaces.fits(Spaces.of(env))
+        else Shared(None, spaces)
+    )
+    task = Stepped(shared, int(source["limit"]), name, made)
+    task.options, task.surveys = options, [Survey(**source.get("survey", {}))]
+    return task
+
+
+def _task(env: Any, name: str, limit: int | None, maker: Maker | None, made: bool) -> Task:
     layers = _wrappers(env)
     if isinstance(env.unwrapped, TaskEnv):  # it calls time itself
         limit = min(limit or MAX_EPISODE, env.unwrapped.task.max_steps)
@@ -74,7 +89,9 @@ def _task(env: Any, name: str, limit: int | None, made: bool) -> Task:
             if limit is None and compiled.facts.states
             else compiled.limited(limit or NO_LIMIT)
         )
-    return Stepped(Spaces.of(env), limit or NO_LIMIT, name, env, made)
+    return Stepped(
+        Shared(env, Spaces.of(env), maker.make if maker else None), limit or NO_LIMIT, name, made
+    )
 
 
 def _compiled(env: Any, name: str, limit: int) -> Task | None:

@@ -40,6 +40,7 @@ class ClockwiseRig(CartPoleRig):
 class GymCartPole(BalanceTask):
     name = "gym:CartPole-v1"
     Own = TaskSettings  # with another plant it would be no twin
+    made_with = ("sutton_barto_reward", "render_mode", "reset_options")
     rig = ClockwiseRig(
         cart_mass=1.0, pole_mass=0.1, half_length=0.5, friction=0, inertia="rod", integrator="euler"
     )

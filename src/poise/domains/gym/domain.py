@@ -4,29 +4,30 @@ import sys
 
 from poise.domains.gym.cart_pole import GymCartPole
 from poise.domains.gym.mountain_car import MountainCar
-from poise.domains.gym.spaces import Spaces
-from poise.domains.gym.stepped import Stepped
 from poise.domains.task import Domain, Task
 from poise.errors import PoiseError
-from poise.settings import Given
+from poise.settings import Given, Json
 
 
-def _opened(task: object) -> Task | None:
+def _opened(task: object, settings: Json) -> object:
     is_env = "gymnasium" in sys.modules and isinstance(task, sys.modules["gymnasium"].Env)
-    if is_env or (isinstance(task, str) and task.startswith("gym:")):
+    if is_env or callable(task) or (isinstance(task, str) and task.startswith("gym:")):
         from poise.domains.gym import bridge
 
-        return bridge.from_object(task) if is_env else bridge.from_name(str(task))
+        if is_env:
+            return bridge.from_object(task, settings)
+        if callable(task):
+            return bridge.from_function(task, settings)
+        return bridge.from_name(str(task), settings)
     if hasattr(task, "step") and hasattr(task, "reset"):
         raise PoiseError("an environment must be an instance of a subclass of gymnasium.Env")
     return None
 
 
 def _restored(source: Given) -> Task:
-    from poise.domains.gym.bridge import remake
+    from poise.domains.gym import bridge
 
-    name, spaces, made = str(source["name"]), Spaces(**source["spaces"]), bool(source["made"])
-    return Stepped(spaces, int(source["limit"]), name, remake(name, spaces) if made else None, made)
+    return bridge.restored(source)
 
 
 DOMAIN = Domain(

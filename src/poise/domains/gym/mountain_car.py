@@ -27,6 +27,7 @@ class Valley(Env):
 
 class MountainCar(Task):
     name, actions = "gym:MountainCar-v0", (0, 1, 2)
+    made_with = ("goal_velocity", "render_mode", "reset_options")
 
     def declare(self) -> Facts:
         return Facts(200, axes=("position", "velocity"), haste=1)

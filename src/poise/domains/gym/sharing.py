@@ -6,7 +6,7 @@ of its own, is copied for each seed.
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import cached_property
 from typing import Any, Literal
@@ -15,9 +15,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from poise.compile import Memory
+from poise.domains.gym.spaces import Spaces, flat
+from poise.domains.task import checked_mask
 from poise.errors import PoiseError, at_line
+from poise.recipes.survey import Survey
 
-PROBE_STEPS = 100
+PROBE_STEPS, SURVEY_STEPS = 100, 3000
+MASK = "action_mask"
 
 
 def reset(env: Any, seed: int | None) -> tuple[Any, Any]:
@@ -34,7 +38,7 @@ def reset(env: Any, seed: int | None) -> tuple[Any, Any]:
     return answer
 
 
-def step(env: Any, action: int) -> tuple[Any, Any, Any, Any, Any]:
+def step(env: Any, action: object) -> tuple[Any, Any, Any, Any, Any]:
     answer = env.step(action)
     if not (isinstance(answer, tuple | list) and len(answer) == 5):
         count = len(answer) if isinstance(answer, tuple | list) else "no tuple of"
@@ -53,14 +57,15 @@ def _method(env: Any, verb: str) -> str:
 
 
 class Shared:
-    def __init__(self, env: Any, actions: list[int]) -> None:
-        self.env, self.actions = env, actions
+    def __init__(self, env: Any, spaces: Spaces, make: Callable[[], Any] | None = None) -> None:
+        """`make` gives another such environment."""
+        self.env, self.spaces, self.make = make() if env is None and make else env, spaces, make
         self.playing: object = None  # whose episode the one environment is in
         self.latest: tuple[Any, Any, Any] = env, None, None  # environment, observation and info
         self._copies: WeakKeyDictionary[Memory, dict[int, Any]] = WeakKeyDictionary()
 
-    def __reduce__(self) -> tuple[type, tuple[Any, list[int]]]:
-        return Shared, (self.env, self.actions)
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Shared, (None if self.make else self.env, self.spaces, self.make)
 
     def of(self, memory: Memory, row: int) -> Any:
         """The environment that a seed plays in."""
@@ -68,7 +73,7 @@ class Shared:
             return self.env
         copies = self._copies.setdefault(memory, {})
         if row not in copies:
-            copies[row] = deepcopy(self._original)
+            copies[row] = self._another()
         return copies[row]
 
     def can_go_on(self, memory: Memory, row: int) -> bool:
@@ -78,7 +83,7 @@ class Shared:
     @cached_property
     def manner(self) -> Literal["replayed", "copied", "neither"]:
         try:
-            self._original = deepcopy(self.env)
+            self._original = None if self.make else deepcopy(self.env)
         except Exception:  # such as one that holds a socket or a window
             self._original = None
         try:
@@ -90,7 +95,7 @@ class Shared:
             raise
         if first == list(self._probe(self.env)):
             return "replayed"
-        if self._original is not None and first == list(self._probe(deepcopy(self._original))):
+        if (other := self._another()) is not None and first == list(self._probe(other)):
             return "copied"
         logging.getLogger("poise").warning(
             "This environment does not follow the seed that reset gives it, so a run cannot be "
@@ -98,11 +103,48 @@ class Shared:
         )
         return "neither"
 
+    def survey(self, limit: int) -> Survey:
+        env = self._another() if self.manner == "copied" else self.env
+        episodes, observations, masked, self.playing = [], [], False, None
+        for seen, reward, _, info in self._play(env, SURVEY_STEPS, limit):
+            if reward is None:
+                episodes.append(list[float]())
+            else:
+                episodes[-1].append(float(reward))
+            observations.append(flat(seen))
+            masked |= MASK in info
+        if self.spaces.discrete:
+            return Survey.of(episodes, masked=masked)
+        for seen in observations:
+            if len(seen) != len(self.spaces.low) or not np.isfinite(seen).all():
+                raise PoiseError(f"the observation {seen} is outside its space")
+        low, high = (
+            end(np.array(observations, float), axis=0).tolist() for end in (np.min, np.max)
+        )
+        return Survey.of(episodes, masked=masked, low=low, high=high)
+
+    def _another(self) -> Any:
+        return self.make() if self.make else deepcopy(self._original)
+
     def _probe(self, env: Any) -> Iterator[str]:
-        """All that some seeded episodes of random actions show."""
-        actions, over = np.random.default_rng(0).choice(self.actions, PROBE_STEPS).tolist(), True
-        for number, action in enumerate(actions):
-            if over:
-                yield repr(reset(env, number)[0])
-            seen, reward, ended, cut, _ = step(env, action)
-            yield repr((seen, reward, over := ended or cut))
+        return (repr(news[:3]) for news in self._play(env, PROBE_STEPS, PROBE_STEPS))
+
+    def _play(self, env: Any, steps: int, limit: int) -> Iterator[tuple[Any, Any, bool, Any]]:
+        """Seeded episodes of random actions. A start has None for its reward."""
+        actions, rng, left = self.spaces.listed(None), np.random.default_rng(0), 0
+        for number in range(steps):
+            if not left:
+                (seen, info), left = reset(env, number), limit
+                yield seen, None, False, info
+            legal = np.flatnonzero(mask_in(info, len(actions)))
+            action = actions[legal[int(rng.random() * len(legal))]]
+            seen, reward, ended, cut, info = step(env, self.spaces.taken(action))
+            yield seen, reward, ended or cut, info
+            left = 0 if ended or cut else left - 1
+
+
+def mask_in(info: Any, actions: int) -> Any:
+    """1 for each legal action, in a state where the episode goes on."""
+    if MASK not in info:
+        return np.ones(actions)
+    return checked_mask(info[MASK], actions)

@@ -1,86 +1,95 @@
-"""Any Gymnasium environment. The usual compiled loop calls back into Python for each step."""
+"""Any Gymnasium environment, stepped in Python."""
 
-from collections.abc import Callable
+from collections.abc import Hashable
 from dataclasses import asdict
+from functools import cached_property
 from math import isfinite
-
-import numpy as np
+from typing import Self
 
 from poise.agents.agent import Traits
-from poise.compile import Context, Floats, Integers, Memory, Vector, put
-from poise.compile.callback import callback
-from poise.domains.gym.sharing import Shared, reset, step
-from poise.domains.gym.spaces import GymEnv, Spaces
+from poise.compile import Memory, Vector
+from poise.domains.gym.sharing import MASK, Shared, mask_in, reset, step
+from poise.domains.gym.spaces import flat
+from poise.domains.remote import RESET, Line
 from poise.domains.task import Facts, Task
-from poise.envs.env import Env, Step
+from poise.envs.env import Env
 from poise.errors import PoiseError
-from poise.recipes.continuous import continuous_recipe
-from poise.recipes.finite import FACTS, TableFacts, recipe
-from poise.settings import Given, Json
-
-RESET = -1
-STEPS = 300_000
+from poise.recipes.continuous import ranges_of, surveyed_tiles
+from poise.recipes.survey import Survey, surveyed_recipe
+from poise.settings import Given, Json, Settings, setting
 
 
-class Remote(Env):
-    """An episode's seed and actions are kept, so that it can be replayed to where it stopped."""
-
-    call: Callable[[int, int], None]  # (row, action or RESET), which fills the two arrays
-    observation: Floats
-    news: Floats  # reward, terminated, truncated
-    blank: Vector
-    row: Integers
-    seed: Integers
-    taken: Integers
-    history: Integers
-
-    def reset(self, now: Context) -> Vector:
-        self.seed[0], self.taken[0] = int(now.bits) << 24 ^ now.draw(1), 0
-        self.call(self.row[0], RESET)
-        return self.observed()
-
-    def step(self, state: Vector, action: int, now: Context) -> Step:
-        self.call(self.row[0], action)
-        taken = min(self.taken[0], len(self.history) - 1)
-        self.history[taken], self.taken[0] = action, taken + 1
-        truncated = self.news[2] > 0 or taken + 1 == len(self.history)
-        return Step(self.observed(), self.news[0], self.news[0], self.news[1] > 0, truncated)
-
-    def observed(self) -> Vector:
-        state = self.blank
-        for axis in range(len(state)):
-            state = put(state, axis, self.observation[axis])
-        return state
+class ActionLevels(Settings):
+    action_levels: int | None = setting(
+        None, "evenly spaced values on each axis of a Box of actions", ge=2, le=4096
+    )
 
 
 class Stepped(Task):
-    def __init__(
-        self, spaces: Spaces, limit: int, name: str, env: "GymEnv | None", made: bool = False
-    ) -> None:
+    Aids = ActionLevels
+    aids: ActionLevels
+
+    def __init__(self, shared: Shared, limit: int, name: str, made: bool = False) -> None:
         """`made` says that the environment is just what Gymnasium makes from the name."""
         super().__init__()
-        self.spaces, self.limit, self.name, self.made = spaces, limit, name, made
-        self.missing = env is None
-        self.own_part = "" if made and env is not None else "environment"
-        self.shared = Shared(env, spaces.actions)
+        self.shared, self.spaces, self.limit = shared, shared.spaces, limit
+        self.name, self.made, self.missing = name, made, shared.env is None
+        self.own_part = "" if made and not self.missing else "environment"
+        self.portable = shared.make is not None
+        self.surveys: list[Survey] = []  # at most one, which all copies of the task share
+
+    @property
+    def survey(self) -> Survey:
+        if not self.surveys:
+            self.surveys.append(Survey() if self.missing else self.shared.survey(self.limit))
+        return self.surveys[0]
 
     def source(self) -> Json:
         facts = {"spaces": asdict(self.spaces), "limit": self.limit, "made": self.made}
-        return {"kind": "environment", "name": self.name, **facts}
+        found = {"survey": asdict(self.survey), "options": dict(self.options)}
+        return {"kind": "environment", "name": self.name, **facts, **found}
+
+    def with_code_of(self, other: Task) -> Self | None:
+        theirs = vars(other).get("shared")
+        if not (self.missing and theirs and self.spaces.fits(theirs.spaces)):
+            return None
+        shared = Shared(theirs.env, self.spaces, theirs.make)
+        return self._with(
+            shared=shared,
+            missing=False,
+            portable=other.portable,
+            path=other.path,
+            script=other.script,
+        )
 
     def declare(self) -> Facts:
-        if self.spaces.discrete:
-            return Facts(self.limit, self.spaces.states, serial=True)
         axes = tuple(f"observation[{axis}]" for axis in range(len(self.spaces.low)))
-        return Facts(self.limit, axes=axes, serial=True)
+        size = (self.spaces.states, ()) if self.spaces.discrete else (0, axes)
+        return Facts(self.limit, *size, serial=True, masked=self.survey.masked)
 
     def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
+        spaces, levels = self.spaces, {"action_levels": self.spaces.usual_levels}
+        if "action_levels" in given and not spaces.usual_levels:
+            raise PoiseError(f"action_levels does not apply: {self.name} has no Box of actions")
         if states := self.facts.states:
-            aids = recipe(traits, 0, TableFacts()) if preset == "default" else {}
-            steps = min(max(STEPS, 100 * states * len(self.actions)), 10**8)
-            return {name: aids[name] for name in aids if name not in FACTS} | {"steps": steps}
-        spans = list(zip(self.spaces.low, self.spaces.high, strict=True))
-        return continuous_recipe(preset, traits, spans) | {"steps": STEPS}
+            return levels | surveyed_recipe(preset, traits, self.survey, states * len(self.actions))
+        return levels | surveyed_tiles(preset, traits, self.survey, spaces.whole, self._ranges)
+
+    @cached_property
+    def _ranges(self) -> list[tuple[float, float]]:
+        return ranges_of(self.spaces.low, self.spaces.high, self.spaces.whole, self.survey)
+
+    @property
+    def about(self) -> str:
+        if self.facts.states or not self.survey.low:
+            return ""
+        spans = zip(self.facts.axes, self.spaces.low, self.spaces.high, self._ranges, strict=True)
+        found = [
+            f"{name} from {span[0]:g} to {span[1]:g}"
+            for name, low, high, span in spans
+            if low is None or high is None or span[1] - span[0] < (high - low) / 2
+        ]
+        return "a short random run suggests " * bool(found) + ", ".join(found)
 
     def own_success(self, state: Vector, ended: bool) -> bool | None:
         from poise.domains.gym.success import succeeded
@@ -97,60 +106,54 @@ class Stepped(Task):
             if not self.shared.can_go_on(memory, row):
                 memory.arrays["age"][row] = 0
 
-    def need_ranges(self) -> None:
-        spans = zip(self.facts.axes, self.spaces.low, self.spaces.high, strict=False)
-        if open_axes := [name for name, *span in spans if None in span]:
-            lack = f"{' and '.join(open_axes)} {'has' if len(open_axes) == 1 else 'have'} no bounds"
-            each = f"a half-width or [low, high] for each of the {len(self.facts.axes)} axes"
-            raise PoiseError(f"{lack}: set ranges, with {each}")
-
     @property
-    def actions(self) -> tuple[int, ...]:
-        return tuple(self.spaces.actions)
+    def actions(self) -> tuple[Hashable, ...]:
+        return self.spaces.listed(self.aids.action_levels)
+
+    def action(self, number: int) -> object:
+        return self.spaces.taken(self.actions[number])
+
+    def entry_name(self, entry: int) -> str:
+        several = self.spaces.discrete and len(self.spaces.low) > 1
+        return str(self.spaces.parts(entry) if several else entry)
 
     def state(self, observation: object) -> Vector:
         if self.facts.states:
             return (self.spaces.number(observation),)
-        return super().state(np.asarray(observation).ravel())
+        return super().state(flat(observation))
 
     def env(self, memory: Memory) -> Env:
-        spaces, shared, actions = self.spaces, self.shared, self.spaces.actions
-        observation, news = np.zeros(len(self.origin), type(self.origin[0])), np.zeros(3)
-        kept = (
-            memory.rows(),
-            memory.integers("episode_seed"),
-            memory.integers("episode_taken", below=self.max_steps + 1),
-            memory.integers("episode_actions", self.max_steps, below=len(actions)),
-        )
-        seeds, taken, history = (
-            memory.arrays[f"episode_{n}"] for n in ("seed", "taken", "actions")
-        )
-        owner, env = object(), None
+        spaces, shared, actions, masked = self.spaces, self.shared, self.actions, self.facts.masked
+        line, owner, env, taken = Line.to(self, memory), object(), None, spaces.taken
+        observation, news = line.observation, line.news
 
         def call(row: int, action: int) -> None:
             nonlocal env
             if shared.playing != (owner, row):
                 shared.playing, env = (owner, row), shared.of(memory, row)
                 if action != RESET and shared.manner != "copied":
-                    reset(env, int(seeds[row]))
-                    for earlier in history[row, : taken[row]].tolist():
-                        step(env, actions[earlier])
+                    reset(env, line.seed(row))
+                    for earlier in line.history(row):
+                        step(env, taken(actions[earlier]))
             if action == RESET:
-                seen, info = reset(env, int(seeds[row]))
+                (seen, info), over = reset(env, line.seed(row)), False
             else:
-                seen, reward, news[1], news[2], info = step(env, actions[action])
-                news[0] = reward
+                seen, reward, ended, cut, info = step(env, taken(actions[action]))
+                news[0], news[1], news[2], over = reward, ended, cut, ended
                 if not isfinite(news[0]):
                     raise PoiseError(f"{self.name} paid a reward of {reward}")
             shared.latest = env, seen, info
+            if masked:
+                over = over or (action != RESET and cut and not any(info.get(MASK, [1])))
+                line.set_mask(row, 0 if over else mask_in(info, len(actions)))
             if spaces.discrete:
                 observation[0] = spaces.number(seen)
             else:
-                values = np.ravel(seen).tolist()
+                values = flat(seen)
                 if len(values) != len(observation) or not isfinite(sum(values)):
                     raise PoiseError(
                         f"{self.name} gave the observation {values}, outside its space"
                     )
                 observation[:] = values
 
-        return Remote(callback(call), observation, news, self.origin, *kept)
+        return line.remote(self, call)

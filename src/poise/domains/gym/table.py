@@ -5,6 +5,7 @@ from math import log
 from typing import Any
 
 import numpy as np
+from gymnasium.envs.toy_text import TaxiEnv
 
 from poise.domains.gym import sharing
 from poise.envs.tabular import Outcomes
@@ -17,7 +18,12 @@ PROBE_TRIES = 200  # of each action in each state that can be reached
 def read_table(env: Any) -> Outcomes | None:
     try:
         states, actions = int(env.observation_space.n), int(env.action_space.n)
-        rows = [env.P[state][action] for state in range(states) for action in range(actions)]
+        masks = [_mask(env, state, actions) for state in range(states)]
+        rows = [
+            env.P[state][action] if masks[state][action] else [(1, state, -np.inf, True)]
+            for state in range(states)
+            for action in range(actions)
+        ]
         chances, targets, rewards, ended = np.array([o for row in rows for o in row], float).T
         first, starts = np.cumsum([0, *map(len, rows)]), env.initial_state_distrib
         table = Outcomes(first, targets, chances, rewards, ended > 0, starts).checked()
@@ -25,6 +31,11 @@ def read_table(env: Any) -> Outcomes | None:
         return None
     plain = env.observation_space.start == env.action_space.start == 0
     return table if plain and len(table.starts) == states else None
+
+
+def _mask(env: Any, state: int, actions: int) -> Any:
+    """Taxi can tell any state's."""
+    return env.action_mask(state) if isinstance(env, TaxiEnv) else [1] * actions
 
 
 def describes(table: Outcomes, env: Any, limit: int) -> bool:
@@ -42,8 +53,8 @@ def describes(table: Outcomes, env: Any, limit: int) -> bool:
         if not 0 <= state < len(table.starts):
             return False
         slot = min(range(state * actions, (state + 1) * actions), key=tries.__getitem__)
-        after, reward, ended, cut, _ = sharing.step(env, slot % actions)
-        if cut:
+        after, reward, ended, cut, info = sharing.step(env, slot % actions)
+        if cut or sharing.MASK in info:
             return False
         tries[slot] += 1
         seen.setdefault(slot, Counter())[int(after), float(reward), bool(ended)] += 1
