@@ -11,9 +11,9 @@ ENDINGS = [s for s in signal.Signals if s.name in ("SIGTERM", "SIGHUP", "SIGBREA
 
 
 @contextmanager
-def uninterrupted() -> Iterator[None]:
-    """Hold every request to stop back until a short piece of work is whole."""
-    with _deferred([signal.SIGINT, *ENDINGS], lambda: None):
+def uninterrupted(hurry: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Hold every request to stop back until a piece of work is whole. `hurry` hears of it."""
+    with _deferred([signal.SIGINT, *ENDINGS], hurry):
         yield
 
 

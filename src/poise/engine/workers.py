@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from time import monotonic
 from typing import TypeVar
 
 from poise.compile.waiting import POLL
@@ -23,16 +24,35 @@ def cores(jobs: int | None = None) -> int:
     return os.cpu_count() or 1
 
 
+class _Polling(threading.Event):
+    """Shows progress whenever the work asks whether to stop."""
+
+    def __init__(self, on_poll: Callable[[], None]) -> None:
+        super().__init__()
+        self._on_poll, self._due = on_poll, monotonic() + POLL
+
+    def is_set(self) -> bool:
+        if monotonic() >= self._due:
+            self._on_poll()
+            self._due = monotonic() + POLL
+        return super().is_set()
+
+
 def share_out(
     work: Callable[[Item, threading.Event], Result],
     items: Iterable[Item],
     jobs: int | None = None,
     on_poll: Callable[[], None] = lambda: None,
 ) -> list[Result]:
-    """Work on each item. After an interrupt or an error, the event asks the others to stop."""
+    """Work on each item. After an interrupt or an error, the event asks the others to stop.
+
+    One job stays on the caller's thread, where a user's environment was made.
+    """
+    if jobs == 1:
+        polling = _Polling(on_poll)
+        with uninterrupted(polling.set):
+            return [work(item, polling) for item in items if not polling.is_set()]
     stop = threading.Event()
-    if jobs == 1 and threading.current_thread() is not threading.main_thread():
-        return [work(item, stop) for item in items]  # the caller is a worker already
     pool = ThreadPoolExecutor(cores(jobs))
     try:
         futures = pending = [pool.submit(work, item, stop) for item in items]

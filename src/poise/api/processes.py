@@ -1,0 +1,98 @@
+"""Seeds side by side in processes, each with an environment of its own.
+
+A worker keeps its seed's run, and sends the arrays back at short intervals. So stopping loses
+nothing, and the result is that of one process.
+"""
+
+import pickle
+import queue
+import signal
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from typing import Protocol
+
+from poise.compile import Array
+from poise.engine.process import Process
+from poise.engine.workers import share_out
+from poise.errors import PoiseError, failure
+
+INTERVAL = 0.5  # seconds
+
+
+class Seed(Protocol):
+    """A run of one seed."""
+
+    process: Process
+
+    def require(self) -> None: ...
+
+
+class _PauseError(Exception):
+    pass
+
+
+_own: list[Seed] = []  # in a worker
+
+
+def learn_apart(
+    process: Process,
+    only: Callable[[int], Seed],
+    rows: Sequence[int],
+    workers: int,
+    on_poll: Callable[[], None],
+    until: float,
+) -> None:
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
+    idle: queue.SimpleQueue[ProcessPoolExecutor] = queue.SimpleQueue()
+    seeds = {row: only(row) for row in rows}  # here, on the thread that made the environment
+
+    def work(row: int, stop: threading.Event) -> None:
+        worker, done = idle.get(), False
+        try:
+            worker.submit(_take, seeds.pop(row)).result()
+            while not (done or stop.is_set()):
+                done, arrays = worker.submit(_advance, until).result()
+                for name, array in arrays.items():
+                    process.memory.arrays[name][row] = array[0]
+        except (BrokenProcessPool, pickle.PicklingError) as error:
+            cause = str(error.__cause__ or error).strip('"\n').splitlines()[-1]
+            raise PoiseError(f"the seeds cannot run in processes ({cause}): use jobs=1") from None
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as stack, process.timed():
+        for _ in range(workers):
+            idle.put(stack.enter_context(ProcessPoolExecutor(1, initializer=_deafen)))
+        share_out(work, rows, workers, on_poll)
+
+
+def _deafen() -> None:
+    """A terminal sends Ctrl-C to every process, and only the first is to answer it."""
+    for number in (signal.SIGINT, *(s for s in signal.Signals if s.name == "SIGHUP")):
+        signal.signal(number, signal.SIG_IGN)
+
+
+def _take(seed: Seed) -> None:
+    seed.require()
+    _own[:] = [seed]
+
+
+def _advance(until: float) -> tuple[bool, dict[str, Array]]:
+    process, due = _own[0].process, time.monotonic() + INTERVAL
+
+    def poll() -> None:
+        if time.monotonic() > due:
+            raise _PauseError
+
+    try:
+        process.run(1, poll, until)
+    except _PauseError:
+        return False, process.memory.arrays
+    except PoiseError:
+        raise
+    except Exception as error:  # its traceback cannot cross
+        raise failure("the environment", error) from None
+    return True, process.memory.arrays
