@@ -2,32 +2,41 @@
 
 import os
 import reprlib
+from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeAlias, Union
 
+from poise.domains.problem.domain import Problem
+from poise.domains.script import from_script, script_of
 from poise.domains.task import Domain, Task
 from poise.errors import PoiseError, unknown
 from poise.files.reading import PathLike
-from poise.settings import Given
+from poise.settings import Given, Json
 
 if TYPE_CHECKING:
     from poise.domains.gym.spaces import GymEnv
 
-TaskLike: TypeAlias = Union[Task, PathLike, "GymEnv"]
-MODULES = ("maze.task", "balance.domain", "finite.task", "gym.domain")
+TaskLike: TypeAlias = Union[Task, Problem, PathLike, "GymEnv", Callable[..., object]]
+MODULES = ("maze.task", "balance.domain", "finite.transitions", "gym.domain", "problem.domain")
 DOMAINS: list[Domain] = [import_module(f"poise.domains.{name}").DOMAIN for name in MODULES]
 TASKS = {name: entry for domain in DOMAINS for name, entry in domain.built_in.items()}
 STORED = {kind: restore for domain in DOMAINS for kind, restore in domain.stored.items()}
 
 
-def open_task(task: TaskLike) -> Task:
+def open_task(task: object, settings: Json | None = None) -> Task:
+    """It takes out of the settings those that go into making a Gymnasium environment."""
+    settings = {} if settings is None else settings
     if isinstance(task, Task):
         return task
     if isinstance(task, str) and task in TASKS:
-        return TASKS[task][0]()
+        built_in = TASKS[task][0]()
+        if not settings.keys() & built_in.made_with:
+            return built_in
+    if script := script_of(task):
+        return open_task(from_script(*script), settings).read_from(*script, str(task))
     for domain in reversed(DOMAINS):  # a maze comes last, because it takes any file
-        if opened := domain.opened(task):
-            return opened
+        if (opened := domain.opened(task, settings)) is not None:
+            return open_task(opened, settings)
     if isinstance(task, str | os.PathLike):
         raise unknown("task", str(task), TASKS, "there is no such file; `poise list` has the names")
     raise PoiseError(

@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from pydantic import create_model
@@ -10,6 +10,7 @@ from pydantic import create_model
 from poise.agents.agent import Traits
 from poise.compile import part
 from poise.domains.balance.task import BalanceTask
+from poise.domains.task import Task
 from poise.errors import PoiseError, trying
 from poise.plants.track import Track
 from poise.settings import Given, Json, setting
@@ -57,6 +58,10 @@ class Balance(BalanceTask):
         """The class of its settings is made on the spot, so a pickle cannot name it."""
         plant = (self.name, list(self.rig.parameters())) if self.missing else self._plant
         return _rebuilt, (plant, self.missing, self.given() | self.aids.model_dump())
+
+    def with_code_of(self, other: Task) -> "Balance | None":
+        same = self.missing and other.source().get("fields") == self.source()["fields"]
+        return cast(Balance, other).changed(self.given()).aided(dict(self.aids)) if same else None
 
     def source(self) -> Json:
         return {"kind": "plant", "name": self.name, "fields": list(self.rig.parameters())}
