@@ -28,7 +28,8 @@ def notice(message: str) -> None:
 
 
 def show_json(data: object) -> None:
-    print(json.dumps(data))
+    """JSON has no -inf, so an illegal action's value is null."""
+    print(json.dumps(json.loads(json.dumps(data), parse_constant=lambda _: None)))
 
 
 def number(value: float | None, form: str) -> str:

@@ -19,7 +19,8 @@ def evaluate(
         Argument(metavar="RUN.npz|TABLE.csv|lqr|pid", help="A run, a Q table, or a controller."),
     ],
     task: Annotated[
-        str | None, Option(help="What a table is for; or the plant of lqr or pid.")
+        str | None,
+        Option(help="What a table is for, the plant of lqr or pid, or a run's own code."),
     ] = None,
     angle: Annotated[float | None, _trial_option("DEG", "start at this lean.")] = None,
     position: Annotated[float | None, _trial_option("M", "start here.")] = None,

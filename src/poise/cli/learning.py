@@ -53,6 +53,7 @@ def train(
 
 def resume(
     path: options.RunFile,
+    task: options.OwnTask = None,
     steps: options.Steps = None,
     episodes: options.Episodes = None,
     set_: options.Set = None,
@@ -68,7 +69,7 @@ def resume(
     from poise.api.training import gather
 
     settings = gather(config, options.settings(set_, steps=steps, episodes=episodes))
-    _learn(Keeper(changed(poise.load(path), settings), path), jobs, log, show_q, json)
+    _learn(Keeper(changed(poise.load(path, task=task), settings), path), jobs, log, show_q, json)
 
 
 def _learn(keeper: "Keeper", jobs: int | None, log: str | None, show_q: bool, json: bool) -> None:

@@ -7,15 +7,16 @@ import numpy as np
 from poise.cli import console
 from poise.compile import Floats, Integers
 from poise.domains.finite.solution import Solution
+from poise.domains.labels import as_data
 from poise.domains.maps.board import Board
 from poise.domains.maps.picture import Picture
 from poise.domains.task import Task
 from poise.evaluation.marking import Marks
 from poise.planners.horizon import TINY
-from poise.settings import pairs
+from poise.settings import Json, pairs, plain
 
 WIDEST_MAP = 160
-FEW_STATES = 60
+FEW_STATES, FEW_ROWS = 60, 20
 
 
 def show_map(
@@ -28,9 +29,9 @@ def show_map(
         return
     pictures = {"path": Picture(layout, path, layout.start_state)} if path else {}
     pictures["policy"] = Picture(layout, arrows=arrows, wrong=wrong)
-    plain, spacing = console.plain(), 2 if 2 * columns < room else 1
+    ascii_only, spacing = console.plain(), 2 if 2 * columns < room else 1
     panels = [
-        f"{name:{columns * spacing}}\n{p.text(plain, spacing)}" for name, p in pictures.items()
+        f"{name:{columns * spacing}}\n{p.text(ascii_only, spacing)}" for name, p in pictures.items()
     ]
     if len(panels) * spacing * columns + 4 < room:
         panels = ["\n".join(map("    ".join, zip(*map(str.splitlines, panels), strict=True)))]
@@ -38,18 +39,52 @@ def show_map(
 
 
 def show_q(task: Task, q: Floats, entries: Sequence[int], actions: list[str]) -> None:
-    named = task.entry_name(0) != "0"
+    """An illegal action has a dash."""
+    unused = set(task.unused.tolist())
+    named = task.entry_name(0) != "0" and not task.labels
     console.table(
         ["state" if task.facts.states else "entry", *["cell"] * named, *actions],
         (
-            [
-                str(e),
-                *[task.entry_name(e)] * named,
-                *(f"{v * (abs(v) > TINY) + 0:.5g}" for v in q[e]),
-            ]
+            [str(task.cell(e)), *[task.entry_name(e)] * named, *map(_value, q[e])]
             for e in entries
+            if not (task.labels and e in unused)
         ),
     )
+
+
+def show_policy(task: Task, q: Floats, optimum: Solution | None = None) -> None:
+    """In a problem's own words, with the optimum beside it."""
+    states, names = np.setdiff1d(range(len(q)), task.unused).tolist(), task.action_names()
+    tables = {"": q} | ({"optimal ": optimum.table} if optimum and optimum.bounded else {})
+    print()
+    console.table(
+        ["state", *(whose + what for whose in tables for what in ("action", "value"))],
+        (
+            [task.entry_name(state)]
+            + [
+                c
+                for t in tables.values()
+                for c in (names[t[state].argmax()], _value(t[state].max()))
+            ]
+            for state in states[:FEW_ROWS]
+        ),
+    )
+    if len(states) > FEW_ROWS:
+        print(f"These are {FEW_ROWS} of {len(states):,} states; --show-q prints all.")
+
+
+def _value(value: float) -> str:
+    return "-" if value == -np.inf else f"{value * (abs(value) > TINY) + 0:.5g}"
+
+
+def axes(task: Task) -> Json:
+    """What the rows and columns of a table in JSON stand for."""
+    if task.labels is None:
+        return {}
+    return {
+        "rows": plain(as_data(task.labels.states.values)),
+        "columns": plain(as_data(task.actions)),
+    }
 
 
 def optimum_line(solution: Solution) -> str:
@@ -65,10 +100,10 @@ def optimum_line(solution: Solution) -> str:
 def show_solution(solution: Solution, json: bool, table: bool) -> None:
     task, facts = solution.task, solution.as_dict()
     if json:
-        console.show_json(facts | ({"q": solution.q.tolist()} if table else {}))
+        console.show_json(facts | ({"q": solution.table.tolist(), **axes(task)} if table else {}))
         return
     print(f"{task.name}: {len(solution.finite.live):,} states")
-    console.labelled("Task:", pairs(facts["settings"]))
+    console.labelled("Task:", pairs({**task.options, **facts["settings"]}))
     print(f"\n{optimum_line(solution)}")
     console.labelled(
         "",
@@ -84,10 +119,14 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
             f"These values are not exact: they miss Bellman's equation by {solution.residual:.2g}."
         )
     if board := task.board:
-        show_map(board, board.arrows(solution.q, solution.policy), _walk(task, solution.policy))
+        show_map(
+            board, board.arrows(solution.table, solution.choices), _walk(task, solution.choices)
+        )
     if table:
         print()
-        show_q(task, solution.q, range(task.facts.states), task.action_names())
+        show_q(task, solution.table, range(task.facts.states), task.action_names())
+    elif task.labels:
+        show_policy(task, solution.table)
 
 
 def show_marks(marks: Marks, json: bool) -> None:
@@ -108,7 +147,7 @@ def show_marks(marks: Marks, json: bool) -> None:
     )
     names = optimum.finite.action_names
     for state in mistakes[:FEW_STATES]:
-        taken, right = names[marks.q[state].argmax()], names[optimum.policy[state]]
+        taken, right = names[marks.q[state].argmax()], names[optimum.choices[state]]
         print(f"  {task.entry_name(state)} takes {taken}, and {right} is better")
     if len(mistakes) > FEW_STATES:
         print("  ... --json lists them all")

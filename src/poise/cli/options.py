@@ -25,7 +25,12 @@ def count(about: str) -> object:
     return Option(help=about, parser=_whole, metavar="N")
 
 
-TaskName = Annotated[str, Argument(metavar="TASK", help="A built-in name, a map file, or gym:ID.")]
+TaskName = Annotated[
+    str, Argument(metavar="TASK", help="A built-in name, a map, FILE.py, FILE.csv or gym:ID.")
+]
+OwnTask = Annotated[
+    str | None, Option(metavar="FILE.py", help="Your own code, if the run needs it.")
+]
 RunFile = Annotated[Path, Argument(metavar="RUN.npz", help="A run file.")]
 Algo = Annotated[str | None, Option(help="The learner.  [default: the first in `poise list`]")]
 Preset = Annotated[str, Option(help="default just works; textbook is the classic set-up.")]

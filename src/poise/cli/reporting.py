@@ -16,13 +16,14 @@ def report(
         Path | None, Option(metavar="FILE.html", help="Where to write.  [default: a new name]")
     ] = None,
     force: options.Force = False,
+    task: options.OwnTask = None,
 ) -> None:
     """Write one HTML page on some runs, with its figures and data beside it."""
     from poise.cli import console
 
     out = out or unused_name("report", ".html")
     with console.progress("reporting"):
-        page = poise.report(*runs, out=out, force=force)
+        page = poise.report(*runs, out=out, force=force, task=task)
     console.paragraphs(page.said("Comparison"))
     print(f"Wrote {out}, with its figures and data in {out.with_suffix('')}_files")
 

@@ -22,7 +22,9 @@ def show_setup(run: Run, task: Task | None = None) -> None:
     which = f"seed {seeds[0]}" if len(seeds) == 1 else f"seeds {seeds[0]} to {seeds[-1]}"
     print(f"{setup.method.name} on {setup.task.name}, {setup.preset} preset, {which}")
     own = (task or setup.task).settings.in_force()
-    console.labelled("Task:", pairs(own))
+    console.labelled("Task:", pairs({**setup.task.options, **own}))
+    if setup.task.about:
+        console.labelled("Found:", setup.task.about)
     console.labelled(
         "Learner:", pairs({k: v for k, v in setup.plain_settings.items() if k not in own})
     )
@@ -42,6 +44,7 @@ def show(
         console.show_json(
             evaluation.as_dict()
             | extras
+            | (maps.axes(run.task) if show_q else {})
             | ({"q": [run.table(row).tolist() for row in range(len(run.seeds))]} if show_q else {})
         )
         return
@@ -52,6 +55,8 @@ def show(
     _show_scores(evaluation, every_seed or len(run.seeds) <= FEW)
     if evaluation.optimum:
         _show_finite(evaluation, evaluation.optimum)
+    if run.task.labels and not show_q:
+        maps.show_policy(run.task, run.table(evaluation.best), evaluation.optimum)
     if evaluation.trials:
         _show_trials(evaluation, evaluation.trials, every_seed)
     for finding in evaluation.diagnosis:
@@ -61,7 +66,8 @@ def show(
         lessons.show_table(run, evaluation.best)
     if saved:
         moves = run.task.rig or (run.task.board and run.task.board.text)
-        print(f"\nSaved {saved}. See it: poise {'watch' if moves else 'report'} {saved}")
+        code = f" --task {run.task.script}" if run.task.own_part and run.task.script else ""
+        print(f"\nSaved {saved}. See it: poise {'watch' if moves else 'report'} {saved}{code}")
 
 
 def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:

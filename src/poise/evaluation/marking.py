@@ -32,9 +32,7 @@ class Marks:
         optimum, taken = self.optimum, self._taken
         faulty: Flags = ~np.asarray((taken & self._right).any(axis=1))
         if optimum.discount == 1:  # each step of a loop may be as good as any, yet never arrive
-            _, stuck = endless(
-                optimum.graph, optimum.finite.problem.ends, taken, optimum.values != 0
-            )
+            _, stuck = endless(optimum.graph, optimum.finite.problem.ends, taken, optimum.v != 0)
             spoiled = depths(optimum.graph, faulty, taken)[0] != UNREACHED
             faulty |= stuck & ~spoiled & ~(taken & optimum.direct).any(axis=1)
         return np.compress(faulty[optimum.finite.live], optimum.finite.live)
@@ -51,7 +49,11 @@ class Marks:
     def reordered(self) -> "tuple[list[int], Marks] | None":
         """Which action each column would be, and the marks then, if those are far better."""
         live = self.optimum.finite.live
-        if self.named or len(self.mistakes) <= len(live) / 4:
+        if (
+            self.named
+            or self.optimum.finite.legal is not None
+            or len(self.mistakes) <= len(live) / 4
+        ):
             return None
         from scipy.optimize import linear_sum_assignment
 

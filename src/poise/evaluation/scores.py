@@ -14,6 +14,7 @@ from poise.compile.random import split
 from poise.domains.task import Task
 from poise.engine.rollout import UNRECORDED, Greedy, rollout
 from poise.engine.workers import share_out
+from poise.envs.env import Env
 from poise.envs.wrappers import TimeLimit
 from poise.evaluation.intervals import Interval, mean_interval, share_interval
 from poise.features.features import Features
@@ -82,12 +83,12 @@ def score(
 
     memory = Memory(len(q))
     envs = memory.spread(TimeLimit(task.env(memory), task.max_steps))
-    play = rollout.compiled_for(
-        of_seed(envs, 0), Greedy(features, values_in(q[0])), 0, 0, UNRECORDED
-    )
+    first = of_seed(envs, 0)
+    play = rollout.compiled_for(first, _greedy(task, first, features, q[0]), 0, 0, UNRECORDED)
 
     def one(row: int, stop: threading.Event) -> Score:
-        env, policy = of_seed(envs, row), Greedy(features, values_in(q[row]))
+        env = of_seed(envs, row)
+        policy = _greedy(task, env, features, q[row])
         key, played = split(EXAM, seeds[row]) >> 1, list[tuple[float, int, bool | None]]()
         while len(played) < (wanted := _episodes_wanted(task, played)) and not stop.is_set():
             for number in range(len(played), wanted):
@@ -99,6 +100,13 @@ def score(
         return Score.sampled(np.array(played or [(0.0, 0, None)], float))
 
     return share_out(one, range(len(q)), 1 if task.facts.serial else jobs)
+
+
+def _greedy(task: Task, env: Env, features: Features, q: Floats) -> Greedy:
+    """An env keeps its mask up to date in one array, which the policy reads."""
+    return Greedy(
+        features, values_in(q, env.action_mask(task.origin) if task.facts.masked else None)
+    )
 
 
 def _episodes_wanted(task: Task, played: list[tuple[float, int, bool | None]]) -> int:
@@ -126,10 +134,11 @@ def _expected(task: Task, actions: Integers, jobs: int | None) -> list[Score]:
     ]
 
 
-def trail(task: Task, policy: Greedy, most: int = 10**7) -> Floats:
+def trail(task: Task, features: Features, q: Floats, most: int = 10**7) -> Floats:
     """The states of one greedy episode."""
     limit = min(task.max_steps, most)
     record = np.empty((limit + 1, len(task.origin) + 1))
-    episode = rollout(TimeLimit(task.env(Memory(1)), limit), policy, EXAM, 0, record)
+    env = TimeLimit(task.env(Memory(1)), limit)
+    episode = rollout(env, _greedy(task, env, features, q), EXAM, 0, record)
     reraise()
     return record[: episode.length + 1, :-1]

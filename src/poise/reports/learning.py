@@ -14,7 +14,7 @@ from poise.evaluation.statistics import curve_band
 from poise.reports import charts
 from poise.reports.common import settings_table
 from poise.reports.page import Item, Precise, Report, Table, Text
-from poise.reports.values import value_map
+from poise.reports.values import value_chart, value_map
 from poise.settings import Given
 
 
@@ -32,7 +32,7 @@ class Learned(NamedTuple):
 
 
 def overview(title: str, runs: Mapping[str, Learned]) -> Report:
-    maps = [
+    maps: list[Item] = [
         value_map(f"values-{number}", f"{name}, best seed", board, run.q, run.path)
         for number, (name, run) in enumerate(runs.items(), 1)
         if (board := run.task.board)
@@ -42,14 +42,19 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
         if optimum.bounded and (board := optimum.task.board):
             name = "values-optimal" + f"-{number}" * (number > 1)
             about = f"the optimum at discount {optimum.discount:g}"
-            maps.append(value_map(name, about, board, optimum.q, [], optimum.policy))
+            maps.append(value_map(name, about, board, optimum.table, [], optimum.choices))
+    task = next(iter(runs.values())).task
+    if not task.board and (task.model or (task.labels and len(runs) == 1)):
+        tables = {f"optimum at {at:g}": each.table for at, each in optima.items() if each.bounded}
+        maps = value_chart(task, {name: run.q for name, run in runs.items()} | tables)
     sections: dict[str, list[Item]] = {
         "Summary": [
+            *[Text(f"{task.name}: {task.about}.")] * bool(task.about),
             _summary(runs),
             *(Text(f"{n}: {d}") for n, r in runs.items() for d in r.diagnosis),
         ],
         "Learning": _curves(runs),
-        "Values and policy": [*maps],
+        "Values and policy": maps,
         "Settings": [settings_table({name: (r.settings, r.aids) for name, r in runs.items()})],
     }
     subtitle = "Scores are the greedy policy's, with the task's own rewards, starts and step limit."

@@ -1,5 +1,7 @@
 """Values, policy and path on a map."""
 
+from collections.abc import Mapping
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -10,11 +12,13 @@ from poise.compile import Floats, Integers
 from poise.domains.maps.board import Board
 from poise.domains.maps.layout import GOAL, HOLE, MOVES, TRAP, WALL
 from poise.domains.maps.picture import MOST_ARROWS, UNDECIDED
+from poise.domains.task import Task
 from poise.drawing import shapes
 from poise.reports import charts
-from poise.reports.page import Plot, Table
+from poise.reports.page import Item, Plot, Precise, Table
 from poise.settings import Json
 
+MOST_ROWS, MOST_TICKS = 50, 20
 MARKS = {
     "goal": (GOAL, "*", shapes.GOLD),
     "trap": (TRAP, "X", shapes.RED),
@@ -71,3 +75,58 @@ def draw_values(
     panel.grid(False)
     above: Json = {"loc": "lower center", "bbox_to_anchor": (0.5, 1)}
     panel.legend(ncols=5, frameon=False, markerscale=min(1, 9 / size), **above)
+
+
+def value_chart(task: Task, tables: Mapping[str, Floats]) -> list[Item]:
+    """Each table's values and policy, for states that lie on no map."""
+    figure, axes = charts.grid(1, 1, 3.6)
+    draw_by_state(axes[0, 0], task, tables)
+    names, headings = (
+        task.action_names(),
+        [f"{n}: {k}" for n in tables for k in ("action", "value")],
+    )
+    states = _acting(task, tables)
+    columns = [
+        column
+        for q in tables.values()
+        for column in (
+            [names[a] for a in q[states].argmax(axis=1)],
+            map(Precise, q[states].max(axis=1)),
+        )
+    ]
+    rows = list(zip(map(task.entry_name, states), *columns, strict=True))
+    data = Table("values", ["state", *headings], rows)
+    some = f" These are the first {MOST_ROWS} of {len(rows):,}." * (len(rows) > MOST_ROWS)
+    return [
+        Plot("values", figure, "Each state's value, at the run's discount.", data),
+        Table("policy", data.headings, rows[:MOST_ROWS], f"Each state's best action.{some}"),
+    ]
+
+
+def draw_by_state(panel: Axes, task: Task, tables: Mapping[str, Floats]) -> None:
+    states = _acting(task, tables)
+    own = [task.cell(state) for state in states]
+    numbers = all(isinstance(cell, int | float) for cell in own)
+    places, size = (
+        np.array(own if numbers else range(len(own))),
+        np.clip(60 / len(own) ** 0.5, 1.5, 7),
+    )
+    for (name, q), line, mark in zip(tables.items(), charts.styles(), cycle("ox+s^")):
+        look: Json = {
+            "ms": size,
+            "mfc": "none",
+            "color": line["color"],
+            "rasterized": len(own) > 999,
+        }
+        panel.plot(places, q[states].max(axis=1), mark, label=charts.literal(name), **look)
+    if not numbers and len(own) <= MOST_TICKS:
+        panel.set_xticks(
+            places, [charts.literal(str(cell))[:20] for cell in own], rotation=45, ha="right"
+        )
+    named = numbers or len(own) <= MOST_TICKS
+    panel.set(xlabel="state" if named else "states, in the table's order", ylabel="value")
+    panel.legend(frameon=False, markerscale=6 / size)
+
+
+def _acting(task: Task, tables: Mapping[str, Floats]) -> list[int]:
+    return list(np.setdiff1d(range(min(map(len, tables.values()))), task.unused).tolist())

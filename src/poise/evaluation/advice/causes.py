@@ -59,7 +59,8 @@ def _unchanged(case: Case) -> Flags:
 def _diverged(case: Case) -> Iterator[Advice]:
     settings, largest = case.settings, abs(case.q[case.q != -np.inf]).max(initial=0)
     if finite := case.task.model:
-        reward = abs(finite.problem.model.rewards).max() + settings.get("step_cost", 0)
+        model = finite.problem.model
+        reward = abs(model.rewards[model.legal]).max() + settings.get("step_cost", 0)
     else:
         reward = max(1, abs(case.curve.returns).max(initial=np.inf * (not len(case.curve.steps))))
     steps = case.curve.steps.max(initial=0) + case.task.max_steps
@@ -79,7 +80,8 @@ def _never_found(case: Case) -> Iterator[Advice]:
         return
     # Holes end episodes too. Where only the goal pays, the returns show whether it was met.
     only_goals_pay = (finite := task.model) and np.array_equal(
-        np.sign(finite.problem.model.rewards[finite.live]), finite.goal.wins[finite.live] > 0
+        np.sign(np.nan_to_num(finite.problem.model.rewards[finite.live], neginf=0)),
+        finite.goal.wins[finite.live] > 0,
     )
     if not curve.ended.any() or (only_goals_pay and not curve.returns.any()):
         said = f"The goal was never found in {curve.episodes[-1]:,.0f} training episodes."

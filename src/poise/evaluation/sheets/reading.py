@@ -3,6 +3,7 @@
 import csv
 import os
 import re
+from collections.abc import Mapping
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 from poise.compile import Floats, Integers
 from poise.domains.task import Task
 from poise.errors import PoiseError
+from poise.evaluation.sheets import labelled
 from poise.evaluation.sheets.headings import PLACE, STATE, action_columns, word
 from poise.files.reading import PathLike, read_text
 from poise.files.sheets import without_empty_columns
@@ -28,7 +30,12 @@ def table_from(source: ArrayLike | PathLike, task: Task) -> tuple[Floats, bool]:
     name, named, actions = "the table", False, task.exact_model().action_names
     if isinstance(source, str | os.PathLike):
         name, is_array = str(source), Path(source).suffix.lower() == ".npy"
-        source, named = (_npy(source), False) if is_array else _text(source, task)
+        if task.labels and not is_array:
+            source, named = labelled.from_sheet(source, task.labels), True
+        else:
+            source, named = (_npy(source), False) if is_array else _text(source, task)
+    elif isinstance(source, Mapping) and task.labels:
+        source, named = labelled.from_dictionary(source, task.labels), True
     try:
         q = np.asarray(source)
     except ValueError:
@@ -42,8 +49,10 @@ def table_from(source: ArrayLike | PathLike, task: Task) -> tuple[Floats, bool]:
         )
     q = np.array(q, float, order="C").reshape(task.facts.states, -1)
     live = task.exact_model().live
+    if (legal := task.legal) is not None:
+        q[~legal] = -np.inf
     for state in live[np.isnan(q[live]).any(axis=1)][:1]:
-        raise PoiseError(f"{name} has no number for state {state}")
+        raise PoiseError(f"{name} has no number for state {task.entry_name(state)}")
     return np.where(np.isnan(q), 0.0, q), named
 
 

@@ -2,11 +2,14 @@
 
 import re
 import textwrap
+from collections.abc import Hashable, Sequence
+from numbers import Real
 
 import jinja2
 import numpy as np
 
 from poise.compile import Array, Floats
+from poise.domains.labels import as_data, text
 from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.features.features import Features
@@ -19,31 +22,71 @@ HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {O
 
 
 def header(task: Task, table: Features, q: Floats, bits: int, origin: list[str]) -> bytes:
-    if not np.isfinite(q).all():
+    legal = q != -np.inf
+    if not (np.isfinite(q[legal]).all() and legal.any(axis=1).all()):
         raise PoiseError("this table has diverged, so it has no policy to export")
     # Only differences between actions matter. They are tiny where control is finest, so an entry
     # is its action's shortfall from the best; and in 16 bits, the root of that.
-    shortfalls = q.max(axis=1, keepdims=True) - q
-    shortfalls /= shortfalls.max() or 1
+    shortfalls = np.where(legal, q.max(axis=1, keepdims=True) - q, 0)
+    shortfalls = np.where(legal, shortfalls / (shortfalls.max() or 1), 1)
     entries = np.ceil(np.sqrt(shortfalls) * 65535).astype(int) if bits == 16 else shortfalls
+    keys, actions, notes = _interface(task, len(q))
     grid = isinstance(table, Grid)
     tilings = (
         [] if task.facts.states else [nodes(table)] if isinstance(table, Grid) else borders(table)
     )
     pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
     pages.filters["numbers"] = _numbers
-    text = pages.get_template("controller.h").render(
-        notes=map(_harmless, [f"{ORIGIN} {origin[0]}", *origin[1:], *task.interface()]),
+    source = pages.get_template("controller.h").render(
+        notes=map(_harmless, [f"{ORIGIN} {origin[0]}", *origin[1:], *notes]),
         entries=entries,
         bits=bits,
-        actions=np.array(task.actions, float),
+        actions=actions,
+        keys=keys,
         grid=grid,
         tilings=len(tilings),
         sizes=np.array([len(axis) for axis in tilings[0]] if tilings else []),
         marks=np.concatenate([*(axis for tiling in tilings for axis in tiling), [0.0]]),
         wraps=task.rig and task.rig.hangs,
     )
-    return f"{text}\n".encode()
+    return f"{source}\n".encode()
+
+
+def _interface(task: Task, rows: int) -> tuple[Floats | None, Floats, list[str]]:
+    """The states to search among, if any; what is returned for each action; and that in words."""
+    keys, notes = None, task.interface()
+    if task.labels:
+        states = task.labels.states.values[:rows]
+        if (keys := _as_floats(states)) is None:
+            notes = ["state[0]: the state's number, which is", *_legend(states)]
+        else:
+            notes = [f"state: its {keys.shape[1]} number(s), in the problem's own order"]
+        notes.append("Returns the action.")
+    if task.facts.masked and not task.facts.states:
+        raise PoiseError("a C header cannot know which actions this environment allows: export csv")
+    actions = _as_floats(task.actions)
+    if actions is None or actions.shape[1] > 1:
+        notes[-1:] = ["Returns the action's number, which is", *_legend(task.actions)]
+        return keys, np.arange(len(task.actions), dtype=float), notes
+    return keys, actions[:, 0], notes
+
+
+def _as_floats(values: Sequence[Hashable]) -> Floats | None:
+    """A row for each, if C's floats tell them all apart."""
+    rows = [data if isinstance(data := as_data(value), tuple) else (data,) for value in values]
+    if not all(
+        len(row) == len(rows[0]) > 0 and all(isinstance(n, Real) for n in row) for row in rows
+    ):
+        return None
+    numbers = np.array(rows, float)
+    apart = abs(numbers).max() < 1e38 and len(np.unique(numbers.astype("f"), axis=0)) == len(
+        set(rows)
+    )
+    return numbers if apart else None
+
+
+def _legend(values: Sequence[Hashable]) -> list[str]:
+    return [f"  {number} for {ascii(text(value))[1:-1]}" for number, value in enumerate(values)]
 
 
 def _harmless(line: str) -> str:

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from math import inf
 
 from poise.compile import Floats
+from poise.domains.labels import as_cell
 from poise.domains.task import Task
 from poise.features.features import Features
 from poise.features.grid import Grid
@@ -21,10 +22,13 @@ SPREADSHEET = Kind(
 
 
 def spreadsheet(task: Task, table: Features, q: Floats) -> bytes:
-    names, actions = task.action_names(), task.actions
+    names, actions = task.action_names(), list(map(as_cell, task.actions))
     headings, places = _places(task, table)
-    entries = enumerate(zip(places, q.tolist(), q.argmax(axis=1), strict=True))
-    rows = ([entry, *place, *values, actions[best]] for entry, (place, values, best) in entries)
+    entries = enumerate(zip(places, q.tolist(), q.argmax(axis=1), strict=False))
+    rows = (
+        [task.cell(entry), *place, *values, actions[best]]
+        for entry, (place, values, best) in entries
+    )
     first = "state" if task.facts.states else "entry"
     return csv_bytes([[first, *headings, *(f"q {name}" for name in names), "best action"], *rows])
 

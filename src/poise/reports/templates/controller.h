@@ -93,6 +93,21 @@ static void poise_look_up(const float *state, float *costs)
     poise_add(costs, entry, 1.0f);
   }
 }
+{% elif keys is not none %}
+static const float poise_states[{{ keys.size }}] = {
+{{ keys | numbers }}
+};
+
+static void poise_look_up(const float *state, float *costs)
+{
+  long entry;
+  for (entry = 0; entry < {{ keys | length }}; entry++) {
+    const float *own = poise_states + entry * {{ keys.shape[1] }};
+    int axis = 0;
+    while (axis < {{ keys.shape[1] }} && own[axis] <= state[axis] && own[axis] >= state[axis]) axis++;
+    if (axis == {{ keys.shape[1] }}) poise_add(costs, entry, 1.0f);
+  }
+}
 {% else %}
 static void poise_look_up(const float *state, float *costs)
 {
