@@ -20,6 +20,7 @@ BENCHMARKS = {
     "cartpole": "outcomes",
     "plants": "outcomes",
     "gym": "outcomes",
+    "problems": "problems",
     "lab": "lab",
 }
 

@@ -16,6 +16,7 @@ Value = TypeVar("Value")
 MAX_EPISODE = 10**9
 FUNCTION = "a function"  # all that a file keeps of one
 LONGEST_LIST = 200  # characters that are shown of a setting
+ALIASES = {"alpha": "step_size", "gamma": "discount", "lambda": "trace_decay", "lam": "trace_decay"}
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,18 @@ class TaskSettings(Settings):
     @field_serializer("success", when_used="json")
     def _without_code(self, success: object) -> object:
         return FUNCTION if callable(success) else success
+
+
+def by_own_names(settings: Given) -> Json:
+    """With Poise's name for each of the field's letters, as in `gamma` or `alpha_schedule`."""
+    named: Json = {}
+    for name, value in settings.items():
+        letter, joint, rest = name.partition("_")
+        known = not rest or (letter == "alpha" and rest in ("schedule", "end", "power"))
+        if (own := ALIASES.get(letter, letter) + joint + rest if known else name) in named:
+            raise PoiseError(f"{own} is given twice, once by its letter")
+        named[own] = value
+    return named
 
 
 def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "setting") -> None:

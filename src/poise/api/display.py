@@ -44,13 +44,12 @@ class Solution(solution.Solution, Displayed):
         }
 
     def draw(self, panel: "Axes") -> None:
-        from poise.reports.values import draw_values
+        from poise.reports.values import draw_by_state, draw_values
 
         if board := self.task.board:
-            draw_values(panel, board, self.q, [], self.policy)
+            draw_values(panel, board, self.table, [], self.choices)
         else:
-            panel.plot(self.values, ".")
-            panel.set(xlabel="state", ylabel="optimal value")
+            draw_by_state(panel, self.task, {"optimal": self.table})
 
     def __repr__(self) -> str:
         return f"<Solution of {self.task.name}: the start is worth {self.value:.6g}>"

@@ -82,11 +82,11 @@ class Evaluation:
             trials.verdicts[worst] if trials else None,
             self.optimum,
         )
-        return diagnose(case, lambda: trail(self.task, run.greedy(worst), 10**4))
+        return diagnose(case, lambda: trail(self.task, run.setup.features, run.q[worst], 10**4))
 
     def path(self, index: int) -> list[int]:
         """The states of one greedy episode of a finite task."""
-        states = trail(self.task, self.run.greedy(index))
+        states = trail(self.task, self.run.setup.features, self.run.q[index])
         return [int(state) for state in states[:, 0]]
 
     def as_dict(self) -> Json:
@@ -148,7 +148,7 @@ def evaluate(  # type: ignore[misc]
         return evaluate_run(as_run(subject, task), given, trials)
     if task is None:
         raise PoiseError("evaluate takes a run, lqr, pid, or a table together with its task")
-    optimum = solve(task, **given)
+    optimum = solve(task, config=config, **settings)  # type: ignore[arg-type]
     q, named = table_from(subject, optimum.task)
     return Marks(q, optimum, named)
 

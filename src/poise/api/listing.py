@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from poise.api.registry import DEFAULT, METHODS, Algo
 from poise.api.setup import Setup
-from poise.api.training import gather
+from poise.api.training import posed
 from poise.control.controllers import CONTROLLERS
-from poise.domains.registry import TASKS, TaskLike, open_task
+from poise.domains.registry import TASKS, TaskLike
 from poise.domains.task import PRESETS
 from poise.files.reading import PathLike
 
@@ -39,9 +39,8 @@ def list_settings(
     **settings: object,
 ) -> dict[str, Listed]:
     """Every setting that `train` would take, with the value that it would use."""
-    setup = Setup.from_preset(
-        open_task(task), DEFAULT if algo is None else algo, preset, gather(config, settings)
-    )
+    opened, given = posed(task, config, settings)
+    setup = Setup.from_preset(opened, DEFAULT if algo is None else algo, preset, given)
     values = setup.settings
     return {
         name: Listed(title, values.get(name), note.unit, note.about, note.aid, note.condition)

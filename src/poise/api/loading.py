@@ -7,11 +7,9 @@ from poise.api.registry import Algo, method_of
 from poise.api.run import TASK, Run
 from poise.api.setup import Setup
 from poise.domains.registry import TaskLike, open_task, stored_task
-from poise.domains.task import Task
 from poise.engine import runfile
 from poise.errors import PoiseError
 from poise.files.reading import PathLike
-from poise.settings import Json
 
 
 def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = None) -> Run:
@@ -26,6 +24,7 @@ def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = No
             key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
         }
         stored = stored_task(current_source(header["format"], source))
+        settings = {key: settings[key] for key in settings if key not in stored.options}
         setup = Setup.resolve(stored, str(name), preset, {}, settings)
         run = Run(setup, seeds, seed)
         run.__setstate__(
@@ -53,8 +52,9 @@ def _given_again(run: Run, task: TaskLike | None, algo: Algo | None) -> Run:
     """With a user's own task or rule in the place of what a run file remembers of it."""
     setup = run.setup
     if task is not None:
-        own = open_task(task).changed(run.task.given()).aided(run.settings)
-        if not run.task.missing or _outline(own) != _outline(run.task):
+        if (own := run.task.with_code_of(open_task(task, dict(run.task.options)))) is None:
+            if run.task.missing:
+                raise PoiseError(f"this run was learned on another {run.task.own_part}")
             raise PoiseError(f"task does not apply here: this run holds its own, {run.task.name}")
         setup = replace(setup, task=own)
     if algo is not None:
@@ -62,9 +62,3 @@ def _given_again(run: Run, task: TaskLike | None, algo: Algo | None) -> Run:
             raise PoiseError(f"this run was learned by {setup.method.name}, not {name}")
         setup = replace(setup, algo=algo)
     return run if setup is run.setup else run.under(setup)
-
-
-def _outline(task: Task) -> Json:
-    return {
-        key: value for key, value in task.source().items() if key in ("kind", "spaces", "fields")
-    }

@@ -11,6 +11,7 @@ from poise.api.evaluation import Evaluation, bench, classical, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
 from poise.domains.balance.trial import Testbed
+from poise.domains.registry import TaskLike
 from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.evaluation.comparison import Entrant, examine
@@ -25,8 +26,16 @@ if TYPE_CHECKING:
 APART = {"max_steps", "start_spread", "success"}
 
 
-def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = False) -> "Report":
-    """Compare runs of one task. With `out`, write the page, its figures and its data."""
+def report(
+    *runs: Run | PathLike,
+    out: PathLike | None = None,
+    force: bool = False,
+    task: TaskLike | None = None,
+) -> "Report":
+    """Compare runs of one task. With `out`, write the page, its figures and its data.
+
+    `task` is your own environment or problem again, for run files that do not hold it.
+    """
     from poise.reports.comparison import comparison
     from poise.reports.learning import overview
     from poise.reports.ownership import PAGE, files_of
@@ -35,7 +44,7 @@ def report(*runs: Run | PathLike, out: PathLike | None = None, force: bool = Fal
 
     guard = Guard(force, paths_of(*runs))
     path = None if out is None else guard.target(out, PAGE)
-    named = _named(runs)
+    named = _named(runs, task)
     found = {name: evaluate_run(run, {}, trials=len(named) > 1) for name, run in named.items()}
     task = next(iter(named.values())).task
     if any(_identity(run) != _identity(next(iter(named.values()))) for run in named.values()):
@@ -80,10 +89,10 @@ def classical_entrant(name: str, kind: str, task: Task, settings: Given) -> Entr
     return Entrant(name, [tuned], tuned.tuning)
 
 
-def _named(runs: tuple[Run | PathLike, ...]) -> dict[str, Run]:
+def _named(runs: tuple[Run | PathLike, ...], task: TaskLike | None) -> dict[str, Run]:
     if not runs:
         raise PoiseError("a report needs at least one run")
-    loaded = [as_run(run) for run in runs]
+    loaded = [as_run(run, task) for run in runs]
     for run in loaded:
         run.task.require()
     names = [run.setup.method.name if isinstance(run, Run) else Path(run).stem for run in runs]
@@ -119,7 +128,7 @@ def _identity(run: Run) -> tuple[Json, Json]:
     """What must agree for scores to be comparable. Presets may differ in starts and limits."""
     settings = run.task.settings.in_force()
     shared = {name: settings[name] for name in settings.keys() - APART}
-    source = run.task.plain_source()
+    source = run.task.plain_source() | ({"states": None} if run.task.facts.serial else {})
     return shared, source | ({"name": None} if source.get("kind") == "map" else {})
 
 

@@ -2,22 +2,25 @@
 
 import io
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
 
 import numpy as np
 
+from poise.agents.masks import Masks
 from poise.agents.values import values_in
 from poise.api.display import Displayed
+from poise.api.processes import learn_apart
 from poise.api.registry import OWN
 from poise.api.setup import Setup
 from poise.compile import Floats, Integers
 from poise.domains.finite.solution import Limited
-from poise.domains.task import Task
+from poise.domains.task import Task, checked_mask
 from poise.engine import runfile
 from poise.engine.curves import SINGLE, Curve
 from poise.engine.rollout import Greedy, decide
+from poise.engine.workers import cores
 from poise.errors import PoiseError, whole_number
 from poise.evaluation.scores import Score, pooled_interval, score
 from poise.evaluation.statistics import curve_band
@@ -46,6 +49,11 @@ class Interrupted(KeyboardInterrupt):
         self.run = run
 
 
+class Policy(Protocol):
+    def __call__(self, observation: object, /, mask: object = None) -> Any:
+        """The action, which may be any value of a user's. `mask` has 1 for each legal one."""
+
+
 class Run(Displayed):
     """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
 
@@ -64,7 +72,12 @@ class Run(Displayed):
     def settings(self) -> Json:
         setup = self.setup
         names = {"task": self.task.name, "algo": setup.method.name, "preset": setup.preset}
-        return names | {"seeds": len(self.seeds), "seed": self.seeds[0]} | setup.settings
+        return (
+            names
+            | {"seeds": len(self.seeds), "seed": self.seeds[0]}
+            | dict(self.task.options)
+            | setup.settings
+        )
 
     @property
     def q(self) -> Floats:
@@ -104,17 +117,44 @@ class Run(Displayed):
     def greedy(self, index: int = 0) -> Greedy:
         return Greedy(self.setup.features, values_in(self.q[self.row(index)]))
 
-    def policy(self, index: int = 0) -> Callable[[object], float]:
+    def policy(self, index: int = 0) -> Policy:
         """A function from a state to the greedy action, as the task takes it."""
-        greedy, task, actions = self.greedy(index), self.task, self.task.actions
-        compiled = decide.compiled_for(greedy, task.origin)
-        return lambda observation: actions[compiled(greedy, task.state(observation))]
+        greedy, task, features = self.greedy(index), self.task, self.setup.features
+        compiled, count = decide.compiled_for(greedy, task.origin), len(task.actions)
+        legal = self._legal(index)
+
+        def act(observation: object, /, mask: object = None) -> object:
+            state = task.state(observation)
+            if mask is None and (mask := task.mask(observation)) is None and legal is not None:
+                if not task.facts.states:
+                    raise PoiseError(
+                        "this policy needs the legal actions: mask=info['action_mask']"
+                    )
+                mask = legal[int(state[0])]
+            if mask is None:
+                return task.action(compiled(greedy, state))
+            masks = Masks(checked_mask(mask, count), 0)
+            return task.action(decide(Greedy(features, greedy.q._replace(masks=masks)), state))
+
+        return act
 
     def table(self, index: int = 0) -> Floats:
-        """One seed's values as they are shown and exported."""
+        """One seed's values as they are shown and exported: -inf for an illegal action."""
         q: Floats = self.q[self.row(index)].copy()
         q[self.task.unused] = 0
-        return q
+        if self.task.facts.states and (legal := self._legal(index)) is not None:
+            q[legal == 0] = -np.inf
+        return q[: len(self.task.labels.states)] if self.task.labels else q
+
+    def values(self, index: int = 0) -> dict[Hashable, dict[Hashable, float]]:
+        """The same by a problem's own states, and then by their legal actions."""
+        q = self.table(index)
+        return self.task.own_labels().table(q, np.setdiff1d(range(len(q)), self.task.unused))
+
+    def _legal(self, index: int) -> Floats | None:
+        """The mask that each entry was last seen with."""
+        legal = self.process.memory.arrays.get("legal")
+        return None if legal is None else legal[self.row(index)].reshape(self.q.shape[1:])
 
     def scores(self, task: Task | None = None, jobs: int | None = None) -> list[Score]:
         """Of each seed's greedy policy, on the run's task or a changed one."""
@@ -137,9 +177,15 @@ class Run(Displayed):
             raise PoiseError(f"until cannot be {until}: it is a share of the budget")
         self.require()
         try:
-            self.process.run(jobs, on_poll, until)
+            rows = np.flatnonzero(self.process.spent() < until).tolist()
+            if self.task.portable and (workers := min(cores(jobs), len(rows))) > 1:
+                learn_apart(self.process, self.only, rows, workers, on_poll, until)
+            else:
+                self.process.run(jobs, on_poll, until)
         except KeyboardInterrupt:
             raise Interrupted(self) from None
+        finally:
+            self.clear_unused()  # centering moves every row
         return self
 
     def require(self) -> None:
@@ -218,6 +264,7 @@ class Run(Displayed):
     def facts(self) -> Json:
         facts = {name: self.settings[name] for name in ("task", "algo", "preset", "seeds")}
         facts |= {"steps": f"{self.steps.sum():,}", "aids": ", ".join(self.setup.aids) or "none"}
+        facts |= {"problem": self.task.about} if self.task.about else {}
         if not self.task.missing:
             scores = self.scores()
             means = zip(

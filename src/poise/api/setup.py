@@ -126,8 +126,6 @@ class Setup:
     def features(self) -> Features:
         if self.layout is None:
             return States(self.task.facts.states)
-        if not (self.layout.ranges or self.layout.edges):
-            self.task.need_ranges()
         return self.layout.build(self.task.facts.axes)
 
     def process(self, seeds: range) -> Process:

@@ -1,20 +1,27 @@
 """`solve`: the exact answer to a finite task, and the exact worth of any policy."""
 
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from poise.api.display import Solution
-from poise.api.training import gather
+from poise.api.training import posed
 from poise.compile import Floats
 from poise.domains.finite.solution import METHODS
-from poise.domains.registry import TaskLike, open_task
+from poise.domains.finite.walk import place
+from poise.domains.labels import Numbering
+from poise.domains.registry import TaskLike
 from poise.domains.task import Task
-from poise.errors import PoiseError
+from poise.errors import PoiseError, trying
 from poise.evaluation.sheets.key import key_suffix, write_key
 from poise.files.reading import PathLike
 from poise.files.writing import Guard
 from poise.planners import policies
 from poise.settings import Given, Settings, refuse_unknown, setting
+
+PolicyLike: TypeAlias = ArrayLike | Mapping[Any, object] | Callable[[Any], object]
 
 
 class Objective(Settings):
@@ -25,7 +32,7 @@ def solve(
     task: TaskLike,
     *,
     method: str = METHODS[0],
-    policy: ArrayLike | None = None,
+    policy: PolicyLike | None = None,
     out: PathLike | None = None,
     force: bool = False,
     config: PathLike | None = None,
@@ -35,7 +42,7 @@ def solve(
 
     Policy iteration can begin from a `policy`. `out` writes the Q table, as .csv or .npy.
     """
-    finite, discount = _posed(task, gather(config, settings))
+    finite, discount = _objective(*posed(task, config, settings))
     guard = Guard(force, (finite.path, config))
     if out is not None:
         key_suffix(out)
@@ -45,31 +52,39 @@ def solve(
     solution = Solution(finite, discount, method, first)
     solution.check()
     if out is not None:
-        write_key(out, solution.q, finite.action_names(), guard)
+        write_key(out, solution.table, finite, guard)
     return solution
 
 
 def policy_values(
-    task: TaskLike, policy: ArrayLike, *, config: PathLike | None = None, **settings: object
-) -> Floats:
-    """Each state's exact value under a policy of actions, or of each action's chance."""
-    finite, discount = _posed(task, gather(config, settings))
-    graph, ends = Solution(finite, discount).graph, finite.exact_model().problem.ends
-    return policies.policy_values(graph, ends, _chances(finite, policy), discount)
+    task: TaskLike, policy: PolicyLike, *, config: PathLike | None = None, **settings: object
+) -> Any:
+    """Each state's exact value under a policy of actions, or of each action's chance.
+
+    Where states are a user's own, the policy is a dictionary or a function, and so are the values.
+    """
+    finite, discount = _objective(*posed(task, config, settings))
+    solution = Solution(finite, discount)
+    ends, chances = solution.finite.problem.ends, _chances(finite, policy)
+    return solution.by_state(policies.policy_values(solution.graph, ends, chances, discount))
 
 
-def _posed(task: TaskLike, settings: Given) -> tuple[Task, float]:
-    finite = open_task(task)
+def _objective(finite: Task, settings: Given) -> tuple[Task, float]:
     refuse_unknown(settings, finite.Own, Objective)
     finite, discount = finite.changed(settings), Objective.pick(settings).discount
+    finite.exact_model()
     finite.check()
     finite = finite.changed(finite.pinned())
     usual = finite.exact_model().usual_discount
     return finite, usual if discount is None else discount
 
 
-def _chances(task: Task, policy: ArrayLike) -> Floats:
-    (states, actions), chances = task.exact_model().problem.ends.shape, np.asarray(policy)
+def _chances(task: Task, policy: PolicyLike) -> Floats:
+    finite = task.exact_model()
+    states, actions = finite.problem.ends.shape
+    if callable(policy) or isinstance(policy, Mapping):
+        policy = _tabulated(task, policy if callable(policy) else policy.__getitem__)
+    chances = np.asarray(policy)
     if chances.shape == (states,) and chances.dtype.kind in "iu":
         chances = policies.as_chances(chances, actions)
     fits = chances.shape == (states, actions) and chances.dtype.kind in "biuf"
@@ -77,4 +92,25 @@ def _chances(task: Task, policy: ArrayLike) -> Floats:
         raise PoiseError(
             f"a policy is {states} actions below {actions}, or {states} x {actions} chances"
         )
-    return np.asarray(chances, float)
+    chances, legal = np.array(chances, float), finite.problem.model.legal
+    idle = finite.unused[~legal[finite.unused].all(axis=1)]  # no episode has these states
+    chances[idle] = policies.as_chances(legal[idle].argmax(axis=1), actions)
+    for state, action in np.argwhere((chances > 0) & ~legal)[:1].tolist():
+        where = place(task.observation((state,)), task.action(action))
+        raise PoiseError(f"the policy takes {where}, where that is illegal")
+    return chances
+
+
+def _tabulated(task: Task, policy: Callable[[Any], object]) -> Floats:
+    """It gives an action, or a dictionary of their chances."""
+    finite, actions = task.exact_model(), Numbering(task.actions)
+    chances = np.zeros(finite.problem.ends.shape)
+    chances[finite.unused, 0] = 1
+    for row in finite.live.tolist():
+        with trying(f"the policy, in state {task.entry_name(row)},"):
+            chosen = policy(task.observation((row,)))
+        for action, chance in chosen.items() if isinstance(chosen, Mapping) else [(chosen, 1)]:
+            if (column := actions.find(action)) is None:
+                raise PoiseError(f"the policy takes {action!r}, which is no action of this task")
+            chances[row, column] = chance
+    return chances

@@ -11,11 +11,12 @@ from poise.api.registry import DEFAULT, Algo
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.registry import TaskLike, open_task
+from poise.domains.task import Task
 from poise.engine.budget import BUDGETS
 from poise.errors import PoiseError
 from poise.evaluation.advice.reach import out_of_reach
 from poise.files.reading import PathLike, read_text
-from poise.settings import Given, Json
+from poise.settings import ALIASES, Given, Json, by_own_names
 
 
 def prepare(
@@ -30,7 +31,8 @@ def prepare(
 ) -> Run:
     """A run that has not begun, for `learn`, `episodes` or `updates` to control."""
     algo = DEFAULT if algo is None else algo
-    setup = Setup.from_preset(open_task(task), algo, preset, gather(config, settings))
+    opened, given = posed(task, config, settings)
+    setup = Setup.from_preset(opened, algo, preset, given)
     run = Run(setup, seeds, seed)
     setup.task.check()
     if warning := out_of_reach(setup.task):
@@ -51,7 +53,7 @@ def train(
     config: PathLike | None = None,
     **settings: object,
 ) -> Run:
-    """Learn a task: a name, a map's path, a task object or a Gymnasium environment.
+    """Learn a task: a name, a file, a task object, a Gymnasium environment or its maker.
 
     The settings are `steps` or `episodes`, and any of the task or the learner. `out` replaces only
     a run file, unless `force` is set.
@@ -74,7 +76,17 @@ def resume(
     return _learn(resumed, jobs, None if isinstance(run, Run) else Keeper(resumed, run))
 
 
+def posed(task: TaskLike, config: PathLike | None, settings: Given) -> tuple[Task, Json]:
+    """The task, and the settings that did not go into making it."""
+    given = as_written(config, settings)
+    return open_task(task, given), by_own_names(given)
+
+
 def gather(config: PathLike | None, settings: Given) -> Json:
+    return by_own_names(as_written(config, settings))
+
+
+def as_written(config: PathLike | None, settings: Given) -> Json:
     """The settings of a TOML file, overridden by those given directly."""
     direct = {name: value for name, value in settings.items() if value is not None}
     if config is None:
@@ -85,7 +97,8 @@ def gather(config: PathLike | None, settings: Given) -> Json:
         raise PoiseError(f"{config} is not valid TOML: {error}") from None
     if direct.keys() & BUDGETS:
         stored = {name: stored[name] for name in stored if name not in BUDGETS}
-    return stored | direct
+    overridden = {ALIASES.get(name, name) for name in direct}
+    return {k: v for k, v in stored.items() if ALIASES.get(k, k) not in overridden} | direct
 
 
 def _learn(run: Run, jobs: int | None, keeper: Keeper | None) -> Run:

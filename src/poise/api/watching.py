@@ -78,7 +78,7 @@ def watch(
 
 
 def _greedy(run: Run, index: int, maze: Task, board: Board) -> Iterator[Frame]:
-    states = trail(maze, run.greedy(index))[:, 0].astype(int)
+    states = trail(maze, run.setup.features, run.q[index])[:, 0].astype(int)
     arrows = board.arrows(run.q[index])
     for step, state in enumerate(states):
         picture = Picture(board.layout, states[: step + 1], state, arrows)

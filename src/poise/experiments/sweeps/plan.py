@@ -14,12 +14,13 @@ from typing import Any, NamedTuple
 from poise.api.registry import DEFAULT, Algo
 from poise.api.run import seed_range
 from poise.api.setup import Setup
-from poise.api.training import gather
+from poise.api.training import as_written
 from poise.domains.registry import open_task
+from poise.domains.script import script_of
 from poise.domains.task import Task
 from poise.errors import PoiseError, unknown, whole_number
 from poise.files.reading import PathLike
-from poise.settings import Given, Json, pairs, plain, shown
+from poise.settings import Given, Json, by_own_names, pairs, plain, shown
 
 KEYS = ("task", "seeds", "seed", "algo", "preset", "steps", "episodes", "trials")
 TABLES = ("set", "grid", "search")
@@ -55,7 +56,7 @@ class Plan:
         return algo
 
     def setup(self, point: Point) -> Setup:
-        given = self.fixed | point
+        given = by_own_names(self.fixed | point)
         algo, preset = given.pop("algo", DEFAULT), given.pop("preset", "default")
         try:
             return Setup.from_preset(self.task, algo, str(preset), given)
@@ -96,7 +97,7 @@ class Plan:
 
 def read_plan(source: PathLike | Given, overrides: Given) -> Plan:
     """From a file, or from a dict with the same keys. A map's path counts from the file."""
-    spec = plain(dict(source)) if isinstance(source, Mapping) else gather(source, {})
+    spec = plain(dict(source)) if isinstance(source, Mapping) else as_written(source, {})
     for key in spec:
         if key not in KEYS + TABLES:
             raise unknown("key", key, KEYS + TABLES, "settings go under [set], [grid] or [search]")
@@ -131,9 +132,10 @@ def read_plan(source: PathLike | Given, overrides: Given) -> Plan:
     task = spec["task"]
     if isinstance(task, str) and not isinstance(source, Mapping):
         beside = Path(source).parent / task
-        task = beside if os.path.isfile(beside) else task
+        task = beside if os.path.isfile((script_of(beside) or (beside,))[0]) else task
     fixed |= spec.get("set", {}) | dict(overrides)
-    task = open_task(task).changed({"success": fixed["success"]} if "success" in fixed else {})
+    task = open_task(task, fixed)
+    task = task.changed({"success": fixed["success"]} if "success" in fixed else {})
     return Plan(task, seeds, fixed, space, trials)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from poise.api.training import gather
+from poise.api.training import as_written
 from poise.compile import Floats
 from poise.evaluation.statistics import Estimate, interquartile_mean, without_rounding
 from poise.experiments.folder import Folder
@@ -126,7 +126,7 @@ def sweep(
 
     With `out`, each piece is kept there as it arrives, and a second call finishes the rest.
     """
-    result = Sweep(read_plan(plan, gather(config, settings)))
+    result = Sweep(read_plan(plan, as_written(config, settings)))
     search = searcher(result.plan) if result.plan.trials else None
     result.plan.check()
     inputs = config, result.plan.task.path, None if isinstance(plan, Mapping) else plan
