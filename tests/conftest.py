@@ -8,6 +8,7 @@ from hypothesis import settings
 
 import poise
 from poise.cli.main import execute
+from poise.engine.loop import advance
 
 gc.set_threshold(100_000)  # as the command does: compiling makes many objects, and little garbage
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -38,6 +39,12 @@ def command(capsys):
         return Result(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def uncompiled(monkeypatch):
+    """The learning loop as plain Python, for short runs of many kinds."""
+    monkeypatch.setattr("poise.engine.training.Training.kernel", lambda *_: advance.function)
 
 
 @pytest.fixture(scope="session")

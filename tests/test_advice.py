@@ -17,6 +17,10 @@ PATIENCE = poise.MDP(
     [np.eye(22)[[21] * 22], np.eye(22)[[*range(1, 22), 21]]],
     np.c_[np.eye(22)[0], 10 * np.eye(22)[20]],
 )
+# A prize that no budget here is likely to see, and that is worth ten times the sure thing.
+LOTTERY = poise.MDP(
+    {0: {0: [(1, 1, 1, True)], 1: [(1e-11, 1, 1e12, True), (1 - 1e-11, 1, 0, True)]}}
+)
 CASES = {
     "out of reach": ("maze", {"max_steps": 5}),
     "too little ahead": (
@@ -45,7 +49,7 @@ CASES = {
         },
     ),
     "textbook preset": ("gym:Taxi-v4", {"preset": "textbook", "steps": 60_000, "seeds": 8}),
-    "departs": ("gym:FrozenLake-v1", {"step_size": 1, "step_size_schedule": "constant"}),
+    "departs": ("gym:FrozenLake-v1", {"adaptive_steps": False}),
 }
 
 
@@ -89,7 +93,7 @@ def test_what_the_advice_says_was_measured_is_so():
     assert "With max_steps=30, 100% can" in advice_on("out of reach")[1]
     assert "0 within max_steps=4, and 100 in 5 steps" in advice_on("needs more time")[1]
     run, said = advice_on("departs")
-    assert "with step_size=1 step_size_schedule=constant." in said
+    assert "with adaptive_steps=false." in said
     assert f"returns {poise.evaluate(run).scores[0].returns:.4g} in" in said
 
 
@@ -100,13 +104,13 @@ def test_an_unfinished_run_is_told_to_go_on():
 
 
 def test_ever_larger_budgets_are_not_advised():
-    run = poise.train("gym:CliffWalking-v1", algo="sarsa", steps=5e7)
+    run = poise.train(LOTTERY, steps=3e7)
     (advice,) = poise.evaluate(run).diagnosis
     assert ("ten times the usual budget" in advice, advice.settings) == (True, {})
 
 
 def test_a_low_success_gets_advice_even_where_no_optimum_is_known(monkeypatch):
-    monkeypatch.setattr("poise.domains.gym.stepped.STEPS", 3000)
+    monkeypatch.setattr("poise.recipes.survey.STEPS", 3000)
     lake = wrappers.TransformReward(gymnasium.make("FrozenLake-v1"), lambda reward: 2 * reward)
     before = poise.evaluate(poise.train(lake))
     (advice,) = before.diagnosis

@@ -150,13 +150,13 @@ def test_spaces(space, entries):
 @pytest.mark.parametrize(
     ("env", "cause"),
     [
-        (
-            Dial(spaces.Box(np.array([0, -np.inf], "f"), np.ones(2, "f"))),
-            r"observation\[1\] has no bounds",
-        ),
+        (Dial(spaces.MultiBinary(40)), "10,000,000 whole-numbered states"),
         (Dial(spaces.Box(0, 1, (84, 84))), "up to 8 axes"),
         (Dial(spaces.Text(5)), "not Text"),
-        ("gym:Pendulum-v1", "Discrete actions"),
+        (
+            type("Open", (Dial,), {"action_space": spaces.Box(0, np.inf)})(spaces.Discrete(2)),
+            "with bounds",
+        ),
         ("gym:Nothing-v0", "cannot make"),
     ],
 )

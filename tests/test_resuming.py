@@ -75,18 +75,17 @@ def test_a_change_to_a_spent_budget_buys_as_much_again(command):
     [("gym:FrozenLake-v1", [5, 7, 11, 12, 15]), (poise.Maze("Sx#\nG.#"), [2, 3, 5])],
 )
 def test_rows_where_no_action_is_taken_hold_zero(task, rows):
-    run = poise.train(task, steps=9, out="run.npz")
-    assert run.settings["initial_value"]
+    poise.train(task, steps=9, initial_value=-7, out="run.npz")
     assert np.flatnonzero(~np.load("run.npz")["q"][0].any(axis=1)).tolist() == rows
 
 
 def test_the_recipes_facts_are_named_as_aids_and_can_be_withheld():
-    assert (
-        poise.prepare("gym:Taxi-v4").setup.aids.items()
-        >= {"certain_outcomes": True, "largest_reward": 20}.items()
-    )
+    told = poise.prepare("gym:Taxi-v4", largest_reward=20)
+    assert told.setup.aids.items() >= {"certain_outcomes": True, "largest_reward": 20}.items()
+    assert (told.q.max(), told.settings["adaptive_steps"]) == (20, False)
     assert "certain_outcomes" not in poise.prepare("gym:FrozenLake-v1").setup.aids
     bare = poise.prepare("gym:Taxi-v4", certain_outcomes=False, largest_reward=0)
-    assert (bare.setup.aids, bare.settings["step_size"], bare.q.any()) == ({}, 0.1, False)
+    assert not bare.setup.aids.keys() & {"certain_outcomes", "largest_reward"}
+    assert (bare.settings["adaptive_steps"], bare.q.max()) == (True, 0)
     with pytest.raises(poise.PoiseError, match="does not apply"):
         poise.prepare("gym:Taxi-v4", preset="textbook", certain_outcomes=True)

@@ -11,6 +11,7 @@ from scipy import sparse
 import poise
 from poise.domains.finite.solution import METHODS
 from poise.envs.alias import CERTAIN, alias_of
+from poise.planners.relative_iteration import relative_iteration
 
 methods = pytest.mark.parametrize("method", METHODS)
 
@@ -165,8 +166,8 @@ def test_the_solve_command(command):
         (([[[1.5, -0.5], [0, 1]]], [[0], [0]]), "negative"),
         (([[[np.nan, 1], [0, 1]]], [[0], [0]]), "sum to nan"),
         (([np.eye(2)], [[0], [np.inf]]), "not a finite number"),
-        (([np.eye(2)], [[0, 0]]), "states x actions"),
-        (([np.eye(3)], [[0], [0]]), "must be 2 x 2"),
+        (([np.eye(2)], [[0, 0]]), "must be 2 numbers, 2 x 1, or 1 x 2 x 2"),
+        (([np.eye(3)], [[0], [0]]), "for 3 states"),
         (([np.eye(2)], [[0], [0, 1]]), "rectangular"),
         (([np.eye(2)], [[0], [0]], 2), "start must be"),
     ],
@@ -191,7 +192,48 @@ def test_an_alias_table_keeps_every_chance(weights):
     sizes = np.array(list(map(len, weights)))
     chances = np.concatenate([np.divide(row, sum(row)) for row in weights])
     table = alias_of(np.r_[0, sizes.cumsum()], chances)
-    kept = table.keep.clip(0, CERTAIN) / CERTAIN
-    assert (kept + np.bincount(table.alias, 1 - kept, len(kept))) / sizes.repeat(
+    kept = table.items[:, 0] / CERTAIN
+    assert (kept + np.bincount(table.items[:, 1], 1 - kept, len(kept))) / sizes.repeat(
         sizes
     ) == pytest.approx(chances, abs=1e-9)
+
+
+def scattered(states, ending):
+    """Three outcomes of each of three actions, anywhere; and perhaps a terminal last state."""
+    rng = np.random.default_rng(states)
+    moves = np.zeros((3, states, states))
+    np.put_along_axis(
+        moves, rng.integers(states, size=(3, states, 3)), rng.random((3, states, 3)), 2
+    )
+    rewards = rng.normal(size=(states, 3)) * (rng.random((states, 1)) < 0.5)
+    if ending:
+        moves[:, -1], rewards[-1] = np.eye(states)[-1], 0
+    return moves / moves.sum(axis=2, keepdims=True), rewards
+
+
+@pytest.mark.parametrize("ending", [False, True])
+@pytest.mark.parametrize("discount", [0.5, 0.9, 0.999])
+def test_a_problem_that_mixes_is_solved_by_shifting(discount, ending):
+    moves, rewards = scattered(300, ending)
+    model, _, ends, _ = poise.MDP(moves, rewards).problem
+    values = relative_iteration(model, ends, discount, 1e-9 * (1 - discount))
+    policy, states = (rewards.T + discount * moves @ values).argmax(axis=0), np.arange(300)
+    exact = np.linalg.solve(np.eye(300) - discount * moves[policy, states], rewards[states, policy])
+    assert values == pytest.approx(exact, rel=1e-8, abs=1e-8)
+
+
+def test_shifting_gives_up_on_a_grid():
+    model, _, ends, _ = poise.Maze(poise.generate(41, 41), slip=0.2).model.problem
+    assert relative_iteration(model, ends, 0.99, 1e-11) is None
+
+
+@pytest.mark.parametrize("ending", [False, True])
+def test_steps_that_are_only_counted_give_the_same_returns(ending):
+    moves, rewards = scattered(40, ending)
+    solution = poise.solve(poise.MDP(moves, rewards), max_steps=3000)
+    best = own = np.zeros(40)
+    for _ in range(3000):
+        best = (rewards.T + moves @ best).max(axis=0)
+        own = (rewards.T + moves @ own)[solution.policy, np.arange(40)]
+    assert (solution.best_return, solution.score[0]) == pytest.approx((best[0], own[0]), rel=1e-10)
+    assert ending or poise.solve(solution.task, max_steps=10**9).score[1] == pytest.approx(1e9)

@@ -42,6 +42,14 @@ def quoted(value: object) -> str:
     return data if isinstance(data, str) and type(value) is not str else repr(data)
 
 
+def brief(value: object) -> str:
+    """For a message."""
+    try:
+        return quoted(value)[:120]
+    except (RecursionError, ValueError):  # nested too deeply, or a number of too many digits
+        return "(too long to show)"
+
+
 def text(value: object) -> str:
     return str(data) if isinstance(data := as_data(value), str) else quoted(data)
 

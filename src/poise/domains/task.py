@@ -12,7 +12,7 @@ import numpy as np
 
 from poise.agents.agent import Traits
 from poise.compile import Flags, Floats, Integers, Memory, Vector
-from poise.domains.labels import Labels, as_cell, quoted, text
+from poise.domains.labels import Labels, as_cell, brief, text
 from poise.domains.maps.board import Board
 from poise.envs.env import Env
 from poise.errors import PoiseError, trying, yes_or_no
@@ -250,9 +250,7 @@ class Task(ABC):
         """Check a state that a user gives."""
         if self.labels:
             if (number := self.labels.states.find(observation)) is None:
-                raise PoiseError(
-                    f"{quoted(observation)[:120]} is no state that {self.name} reaches"
-                )
+                raise PoiseError(f"{brief(observation)} is no state that {self.name} reaches")
             return (number,)
         axes = self.facts.axes
         try:

@@ -24,7 +24,9 @@ def decoded(content: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # A map is mostly punctuation, which the usual threshold takes for a sign of garbled text.
-    match = from_bytes(content, cp_isolation=ENCODINGS, threshold=10).best()
+    # Bytes are hardly ever valid UTF-8 by accident, so that beats any likelier language.
+    matches = from_bytes(content, cp_isolation=ENCODINGS, threshold=10)
+    match = max(matches, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
     if match is None or "\0" in str(match):
         raise PoiseError(
             f"cannot read {name}: it is not text in UTF-8, UTF-16, GBK or Windows-1252"

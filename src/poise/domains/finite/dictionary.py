@@ -7,7 +7,7 @@ import numpy as np
 
 from poise.compile import Floats
 from poise.domains.finite.walk import Rules, Walk
-from poise.domains.labels import Labels, is_hashable, quoted
+from poise.domains.labels import Labels, brief, is_hashable
 from poise.envs.tabular import SLACK, Outcomes
 from poise.errors import PoiseError
 
@@ -40,7 +40,7 @@ def from_dictionary(table: Any, start: object) -> tuple[Outcomes, Labels | None]
         chances = zip(start_chances(start, len(states)).tolist(), states, strict=True)
         starts = [(chance, state) for chance, state in chances if chance]
     else:
-        raise PoiseError(f"the start {quoted(start)[:100]} is no state that has an action")
+        raise PoiseError(f"the start {brief(start)} is no state that has an action")
     if not all(state in rows for _, state in starts):
         raise PoiseError("a start has no action")
     actions = list(dict.fromkeys(action for row in rows.values() for action in row))

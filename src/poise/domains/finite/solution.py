@@ -20,6 +20,7 @@ from poise.settings import Json
 
 METHODS = ("value-iteration", "policy-iteration")
 LARGE = 2000  # states, past which a linear solve may take long
+SMALL = 100  # and up to which any method is quick
 ACCURACY = 1e-9
 NUDGE = 1e-12  # of a value: it shows in a spreadsheet's 15 digits
 
@@ -68,14 +69,18 @@ class Solution(Limited):
     @property
     def accuracy(self) -> float:
         """Of each value, relative to the size of its terms."""
-        rough = self.task.facts.states > LARGE and not self.task.facts.deterministic
-        return 1e-6 if rough else ACCURACY
+        return 1e-6 if self.task.facts.states > LARGE and self._random else ACCURACY
+
+    @cached_property
+    def _random(self) -> bool:
+        chances = self.finite.problem.model.chances
+        return bool(len(chances) and (chances[0] < 1 or chances.min() < 1))
 
     @cached_property
     def v(self) -> Floats:
         model, _, ends, _ = self.finite.problem
         finest = tolerance_of(ACCURACY, self.discount)
-        if self.method == METHODS[0] and finest > FINEST and not self.task.facts.deterministic:
+        if self.method == METHODS[0] and finest > FINEST and len(ends) > SMALL and self._random:
             values = relative_iteration(model, ends, self.discount, finest)
             if values is not None:
                 return values

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from poise.compile import Array, Integers
-from poise.domains.labels import Labels, Numbering, is_hashable, quoted
+from poise.domains.labels import Labels, Numbering, brief, is_hashable, quoted
 from poise.envs.tabular import SLACK, Outcomes
 from poise.errors import PoiseError, failure
 
@@ -27,7 +27,7 @@ class TooLargeError(PoiseError):
 
 
 def place(state: object, action: object) -> str:
-    return f"action {quoted(action)[:80]} in state {quoted(state)[:120]}"
+    return f"action {brief(action)} in state {brief(state)}"
 
 
 class Rules(NamedTuple):
@@ -42,10 +42,10 @@ class Rules(NamedTuple):
             found = self.actions(state)
             listed = list(found) if isinstance(found, Iterable) else None
         except Exception as error:
-            raise failure(f"actions, for state {quoted(state)[:120]},", error) from None
+            raise failure(f"actions, for state {brief(state)},", error) from None
         if listed is None or not is_hashable(tuple(listed)):
             raise PoiseError(
-                f"the actions of state {quoted(state)[:120]} are {found!r:.80}, "
+                f"the actions of state {brief(state)} are {found!r:.80}, "
                 "and must be a list of hashable values"
             )
         return sorted(listed, key=quoted) if isinstance(found, set | frozenset) else listed
@@ -92,6 +92,9 @@ class Walk:
         if not self._queued[number]:
             self._queued[number] = 1
             self.queue.append(number)
+            if (count := len(self.queue)) % 200_000 == 20_000:
+                logging.getLogger("poise").info(f"Finding the model: {count:,} states so far.")
+                self.on_growth(self)
         return number
 
     def table(
@@ -105,7 +108,7 @@ class Walk:
             tried = [self._try(row, state, a) for a in dict.fromkeys(self.rules.legal(state))]
             if not any(tried):
                 raise PoiseError(
-                    f"state {quoted(state)[:120]} has no legal action: give it one, "
+                    f"state {brief(state)} has no legal action: give it one, "
                     "or let the step that leads to it end the episode"
                 )
         return self._assembled(openings, sort_actions=not order)
@@ -158,9 +161,6 @@ class Walk:
         self._queued.append(0)
         if number % 100 == 99:
             check_state(state, number)
-        if number % 200_000 == 20_000:
-            logging.getLogger("poise").info(f"Finding the model: {number:,} states so far.")
-            self.on_growth(self)
         return number
 
     def _check_size(self) -> None:

@@ -20,7 +20,7 @@ from poise.domains.finite.walk import (
     fault,
     place,
 )
-from poise.domains.labels import Labels, is_hashable, quoted
+from poise.domains.labels import Labels, brief, is_hashable, quoted
 from poise.domains.problem.draws import Draws, Unknowable
 from poise.envs.tabular import Outcomes
 from poise.errors import PoiseError, failure
@@ -118,6 +118,8 @@ class Branches:
         """Is the fault in the answer, or in the user's code, or is it the stand-in's?"""
         if error.__traceback__ and error.__traceback__.tb_next is None:
             raise fault("step", state, action, answer)
+        if isinstance(error, ValueError):
+            raise error
         rng = np.random.default_rng(0)
         for _ in range(1000):
             self.functions.checked(state, action, rng)
@@ -190,6 +192,6 @@ def _check(functions: Functions, table: Outcomes, labels: Labels) -> None:
             for there, paid, ending in zip(*listed, strict=True)
         ):
             raise Unknowable(
-                f"a real call for {place(state, action)} gave {quoted(answer)[:120]}, which no "
+                f"a real call for {place(state, action)} gave {brief(answer)}, which no "
                 "branch does: it has another source of randomness, or a memory of its own"
             )

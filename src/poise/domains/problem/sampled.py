@@ -11,7 +11,7 @@ import numpy as np
 from poise.agents.agent import Traits
 from poise.compile import Floats, Memory, Vector
 from poise.domains.finite.walk import MAX_STATES, check_state, fault, place
-from poise.domains.labels import Labels, Numbering, is_hashable, quoted
+from poise.domains.labels import Labels, Numbering, brief, is_hashable
 from poise.domains.problem.finding import Functions
 from poise.domains.remote import RESET, Line
 from poise.domains.task import Facts, Task
@@ -136,7 +136,7 @@ class Sampled(Task):
             return number
         if len(states) >= self.facts.states:
             raise PoiseError(
-                f"state {quoted(state)[:120]} is one more than max_states={self.facts.states}: "
+                f"state {brief(state)} is one more than max_states={self.facts.states}: "
                 f"raise that, up to {MAX_STATES:,}, or bound the states"
             )
         return states.add(state)
@@ -148,7 +148,7 @@ class Sampled(Task):
             mask[[columns[action] for action in legal if action in columns]] = 1
             if not mask.any():
                 known = " that a short random run met" * bool(legal)
-                raise PoiseError(f"state {quoted(state)[:120]} has no legal action{known}")
+                raise PoiseError(f"state {brief(state)} has no legal action{known}")
             self._masks[number] = mask
         return mask
 
@@ -208,7 +208,7 @@ def _random_episodes(functions: Functions, labels: Labels, limit: int) -> Iterat
                 if states.add(state) % 100 == 99:
                     check_state(state, len(states))
             if not (legal := functions.legal(state)):
-                raise PoiseError(f"state {quoted(state)[:120]} has no legal action")
+                raise PoiseError(f"state {brief(state)} has no legal action")
             for action in (action for action in legal if action not in actions.numbers):
                 actions.add(action)
             before, action = state, legal[int(rng.random() * len(legal))]
@@ -222,6 +222,6 @@ def _random_episodes(functions: Functions, labels: Labels, limit: int) -> Iterat
             if late > SURVEY_STEPS / 4:
                 raise PoiseError(
                     f"most steps lead to a new state, as {place(before, action)} does to "
-                    f"{quoted(state)[:120]}, so no table can hold them: bound or round the state"
+                    f"{brief(state)}, so no table can hold them: bound or round the state"
                 )
         yield rewards

@@ -50,9 +50,9 @@ def table_from(source: ArrayLike | PathLike, task: Task) -> tuple[Floats, bool]:
     q = np.array(q, float, order="C").reshape(task.facts.states, -1)
     live = task.exact_model().live
     if (legal := task.legal) is not None:
-        q[~legal] = -np.inf
+        q[live] = np.where(legal[live], q[live], -np.inf)
     for state in live[np.isnan(q[live]).any(axis=1)][:1]:
-        raise PoiseError(f"{name} has no number for state {task.entry_name(state)}")
+        raise PoiseError(f"{name} has no number for state {task.cell(state)}")
     return np.where(np.isnan(q), 0.0, q), named
 
 

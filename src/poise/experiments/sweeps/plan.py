@@ -76,7 +76,8 @@ class Plan:
     @cached_property
     def fingerprint(self) -> str:
         """Of all that decides the results, presets included. Taking it checks every point."""
-        source = self.task.plain_source()
+        own = bool(self.task.own_part)  # then the recipe follows code, and no piece is kept anyway
+        source = [self.task.name, self.fixed] if own else self.task.plain_source()
         digest = hashlib.sha256(
             json.dumps([source, self.trials, self.seeds, self.space], default=shown).encode()
         )
@@ -89,7 +90,9 @@ class Plan:
                 raise PoiseError(f"at {pairs(point, ', ')}: {error}") from None
             digest.update(
                 json.dumps(
-                    [setup.method.name, setup.settings], sort_keys=True, default=shown
+                    [setup.method.name, None if own else setup.settings],
+                    sort_keys=True,
+                    default=shown,
                 ).encode()
             )
         return digest.hexdigest()
