@@ -12,7 +12,7 @@ from numba import types
 from numba.core import cgutils, config
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
-from numba.core.typing.templates import AbstractTemplate, AttributeTemplate
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, builtin_registry
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numba.cpython.unsafe.tuple import tuple_setitem
 from numba.extending import infer_getattr, intrinsic, lower_builtin, overload
@@ -26,6 +26,21 @@ INLINED = {**OPTIONS, "forceinline": True}
 TARGET = config.CPU_NAME, config.CPU_FEATURES
 
 _methods: set[Callable[..., Any]] = set()
+
+
+class _ByTypes(dict[Any, Any]):
+    """Numba compiles a helper again for each caller's flags. Poise's all have their own."""
+
+    def __getitem__(self, key: Any) -> Any:
+        return super().__getitem__(key[:3])
+
+    def __setitem__(self, key: Any, value: Any) -> None:
+        super().__setitem__(key[:3], value)
+
+
+def overload_inlined(function: Callable[..., Any], choose: Callable[..., Any]) -> None:
+    overload(function, jit_options=INLINED, strict=False)(choose)
+    builtin_registry.functions[-1]._impl_cache = _ByTypes()
 
 
 def allow_method(method: Callable[..., Any]) -> bool:

@@ -1,5 +1,6 @@
 """Kernels: the entry points into compiled code, cached on disk and safe against stale caches."""
 
+import gc
 import hashlib
 import logging
 import os
@@ -50,7 +51,7 @@ class Kernel(Generic[Arguments, Result]):
     def _compile(self, outline: object, signature: tuple[Any, ...]) -> None:
         with _compiling:
             if outline not in self._compiled:
-                with _naming_the_fault():
+                with _naming_the_fault(), _without_collecting():
                     self._compiled[outline] = self._dispatcher(signature).compile(signature)
 
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
@@ -82,6 +83,18 @@ def _naming_the_fault() -> Iterator[None]:
         cause = next((line for line in lines[max(starts, default=0) :] if line), repr(error))
         where = f"; {at_line(place[1], int(place[2]))}" if place else ""
         raise PoiseError(f"Numba cannot compile your part: {cause[:200]}{where}") from None
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The compiler makes millions of objects and little garbage."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
 
 
 @cache

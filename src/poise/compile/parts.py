@@ -6,12 +6,11 @@ compiles once for each combination of classes, and that code can be cached on di
 
 from collections import namedtuple
 from collections.abc import Callable
+from functools import partial
 from inspect import isfunction
 from typing import Any, NamedTuple, TypeVar, dataclass_transform
 
-from numba.extending import overload
-
-from poise.compile.backend import INLINED, allow_method
+from poise.compile.backend import allow_method, overload_inlined
 
 Class = TypeVar("Class", bound=type)
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -25,7 +24,7 @@ def inline(function: Function) -> Function:
 
 def compiled_as(function: Callable[..., Any]) -> Any:
     """Marks what picks, from the types of its arguments, the code that stands for this function."""
-    return overload(function, jit_options=INLINED, strict=False)
+    return partial(overload_inlined, function)
 
 
 def part(cls: Class) -> Class:
