@@ -206,3 +206,33 @@ def test_every_learner_solves_the_maze_and_resumes_exactly(algo):
 def test_a_senseless_combination_is_refused_with_the_reason(task, options, cause):
     with pytest.raises(poise.PoiseError, match=cause):
         poise.train(task, **options)
+
+
+@pytest.mark.usefixtures("uncompiled")
+def test_an_adaptive_step_follows_a_trend_and_averages_noise():
+    def learned(rewards, steps):
+        task = Toy([[[(0, reward, 1) for reward in rewards]]])
+        run = poise.prepare(task, steps=steps, step_size=1, adaptive_steps=True)
+        return [update.step_size for update in poise.updates(run)], run.q[0, 0, 0]
+
+    sizes, value = learned([1e6], 20)
+    # By hand: the first error alone is an eighth of a trend, so the least factor holds.
+    assert (sizes[0], value) == (pytest.approx(3 / 15), pytest.approx(1e6, rel=1e-2))
+    assert sizes[2] > 3 / 17
+    sizes, value = learned([-1, 3], 1500)
+    assert (np.median(sizes[1000:]) < 0.004, value) == (True, pytest.approx(1, abs=0.25))
+
+
+@pytest.mark.usefixtures("uncompiled")
+def test_centering_learns_the_common_part_at_once():
+    options = {"discount": 0.999, "steps": 400, "epsilon": 1}
+    task = Toy([[[(0, 1, 0)], [(0, 0, 0)]]])
+    assert poise.train(task, centering=True, **options).q[0, 0] == pytest.approx(
+        [1000, 999], abs=0.1
+    )
+    assert poise.train(task, **options).q.max() < 50
+
+
+def test_a_step_size_that_is_given_is_not_adapted():
+    settings = poise.prepare("gym:FrozenLake-v1", alpha=0.2, epsilon_end=0).settings
+    assert (settings["adaptive_steps"], settings["step_size"]) == (False, 0.2)

@@ -1,10 +1,14 @@
 """The default recipe for a finite task. It knows the table's size, and facts that are aids."""
 
+from collections.abc import Set
+from typing import NamedTuple
+
 from poise.agents.agent import Traits
 from poise.settings import Json, Settings, setting
 
 MOST_STEPS = 2 * 10**9
 FACTS = ("certain_outcomes", "largest_reward")  # only a recipe reads these
+FALLING = {"step_size": 0.1, "step_size_schedule": "quadratic"}
 
 
 class Certainty(Settings):
@@ -26,14 +30,20 @@ class TableAids(TableFacts):
     )
 
 
-def recipe(
-    traits: Traits, pairs: int, actions: int, max_steps: int, endless: bool, facts: TableFacts
-) -> Json:
-    """For so many legal pairs of a state and an action. Nothing in it depends on the rewards' size.
+class TableShape(NamedTuple):
+    pairs: int  # of a state and a legal action
+    actions: int
+    max_steps: int
+    endless: bool  # no step ends an episode
+
+
+def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]) -> Json:
+    """Nothing in it depends on the size of the rewards. `given` are the user's own settings.
 
     Short episodes from anywhere find sparse and late rewards. Those from the task's own start
     spend the budget where it counts.
     """
+    pairs, actions, max_steps, endless = shape
     brisk = 160_000_000 // min(max(actions, 4), 13)  # steps that take about a second
     steps = min(max(min(3000 * pairs, brisk), 3_000_000, 50 * pairs), MOST_STEPS)
     settings: Json = {
@@ -51,6 +61,8 @@ def recipe(
         "random_first_action": True,
         "epsilon": 0.3,
     }
+    if "epsilon_end" in given:
+        settings["epsilon_schedule"] = "linear"
     if traits.on_policy:  # these value their own exploring, so it must fade
         settings |= {"epsilon": 0.1, "epsilon_schedule": "quadratic"}
     if not traits.bootstraps:  # whole returns are noisy, and need whole episodes
@@ -60,4 +72,6 @@ def recipe(
         return settings
     exact = facts.certain_outcomes and not traits.on_policy
     settings |= {"step_size": 1.0, "adaptive_steps": not exact, "centering": endless}
+    if any(name.startswith("step_size") for name in given):  # which is then meant as it stands
+        settings |= {"adaptive_steps": False} | ({} if exact else FALLING)
     return settings if traits.on_policy else settings | {"certain_outcomes": facts.certain_outcomes}

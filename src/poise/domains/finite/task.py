@@ -18,7 +18,7 @@ from poise.envs.tabular import Outcomes
 from poise.envs.wrappers import StartsAmong
 from poise.errors import PoiseError
 from poise.planners.model import DecisionProcess, Finite, problem_of
-from poise.recipes.finite import TableAids, TableFacts, recipe
+from poise.recipes.finite import TableAids, TableFacts, TableShape, recipe
 from poise.settings import Given, Json
 
 
@@ -139,7 +139,8 @@ class Tabulated(FiniteTask):
         certain = np.count_nonzero(self.outcomes.chances) == legal.size
         facts = TableFacts.pick({"certain_outcomes": certain, **given})
         pairs, endless = int(legal[self.live].sum()), not self.problem.ends[self.live].any()
-        return recipe(traits, pairs, legal.shape[1], self.max_steps, endless, facts)
+        shape = TableShape(pairs, legal.shape[1], self.max_steps, endless)
+        return recipe(traits, shape, facts, given.keys())
 
     @cached_property
     def model(self) -> Finite:
