@@ -15,12 +15,15 @@ BENCHMARKS = {
     "solver": "solver",
     "sparse": "sparse_solver",
     "stepped": "stepped",
+    "own": "own",
     "sweep": "sweep",
     "commands": "commands",
     "cartpole": "outcomes",
     "plants": "outcomes",
     "gym": "outcomes",
     "problems": "problems",
+    "models": "problems",
+    "unseen": "problems",
     "lab": "lab",
 }
 

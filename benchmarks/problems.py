@@ -6,10 +6,12 @@ worst of 8 seeds closes. The time is for finding the model and for all 8 seeds, 
 
 import runpy
 import time
+from collections import Counter
 from pathlib import Path
 
+import gymnasium
 import numpy as np
-from scipy import sparse
+from scipy import sparse, stats
 
 import poise
 
@@ -38,3 +40,39 @@ def problems():
         worst = min((score.returns - floor) / (best - floor) for score in found.scores)
         half = "tuned on" if path.stem in TUNED_ON else "held out"
         print(f"{path.stem} ({half}), {run.task.about}: {worst:.2%} in {seconds:.1f} s")
+
+
+def models():
+    """Each model beside a million real calls: a G-test over 50 pairs, pooled."""
+    for path in sorted(FOLDER.glob("*.py")):
+        problem, rng = runpy.run_path(str(path))["task"], np.random.default_rng(0)
+        if problem.functions.step is None:  # it is written by hand already
+            continue
+        table, (states, actions) = problem.task.outcomes, problem.task.labels
+        slots = np.flatnonzero(problem.task.problem.model.legal[problem.task.live])
+        statistic = freedom = 0
+        for row, action in zip(*np.divmod(rng.choice(slots, 50), len(actions)), strict=True):
+            state, law = problem.task.live[row], Counter()
+            for at in range(*table.first[state * len(actions) + action :][:2]):
+                there, paid = states.values[table.targets[at]], round(table.rewards[at], 9)
+                law[there, paid, table.endings[at]] += 20_000 * table.chances[at]
+            pair = states.values[state], actions.values[action]
+            calls = (problem.functions.step(*pair, rng) for _ in range(20_000))
+            seen = Counter((there, round(paid, 9), ended) for there, paid, ended in calls)
+            statistic += 2 * sum(count * np.log(count / law[key]) for key, count in seen.items())
+            freedom += len(seen) - 1
+        print(f"{path.stem}: p = {stats.chi2.sf(statistic, freedom) if freedom else 1:.2f}")
+
+
+def heavy_pole():
+    env = gymnasium.make("CartPole-v1")
+    env.unwrapped.gravity = 20.0
+    return env
+
+
+def unseen():
+    """Environments that no recipe knows, scored in Gymnasium."""
+    for task in ("gym:Pendulum-v1", "gym:Acrobot-v1", heavy_pole):
+        run = poise.train(task, seeds=4, seed=70_000)
+        returns = ", ".join(f"{score.returns:.0f}" for score in run.scores())
+        print(f"{run.task.name}: {returns}, in {run.seconds:.0f} s")
