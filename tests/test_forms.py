@@ -83,6 +83,10 @@ EUROPEAN = SHEET.replace(",", ";").replace(".", ",")
         SHEET.replace(",", "\t").encode("utf-16"),
         ("机器的状态转移表\n\n" + SHEET).encode("gbk"),
         EUROPEAN.encode(),
+        SHEET.replace("-2000", "(2000)")
+        .replace("terminated", "done,remarks")
+        .replace("true", "true,a sale")
+        .encode(),
         EUROPEAN.replace("1250,5", "1.250,5").replace("-2000", "-2.000").encode(),
         "\n".join('"' + line.replace(";", '","') + '"' for line in EUROPEAN.splitlines()).encode(),
         SHEET.replace("1250.5", '"1,250.50"')

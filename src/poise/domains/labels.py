@@ -51,7 +51,8 @@ def brief(value: object) -> str:
 
 
 def text(value: object) -> str:
-    return str(data) if isinstance(data := as_data(value), str) else quoted(data)
+    data = as_data(value)
+    return data if isinstance(data, str) and data.isprintable() else quoted(data)
 
 
 def as_cell(value: object) -> object:

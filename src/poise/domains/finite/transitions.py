@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from unicodedata import normalize
 
 from poise.domains.finite.dictionary import from_dictionary
 from poise.domains.finite.task import Tabulated
@@ -65,10 +66,9 @@ def _below(
     for name in HEADINGS:
         if names.count(name) > 1 or (name not in names and name != "terminated"):
             raise PoiseError(f"line {heading} needs one column headed '{name}'")
-    for known, title in zip(names, titles, strict=True):
-        if known is None and title.strip() and "terminated" not in names:
-            raise PoiseError(f"the heading '{title}' is not one of {', '.join(HEADINGS)}")
     places = [names.index(name) if name in names else len(names) for name in HEADINGS]
+    flags = [n for n, known in enumerate(names) if known is None and "terminated" not in names]
+    used: set[int] = set()
     reader = csv.reader(lines[heading:], delimiter=separator, skipinitialspace=True)
     for row in reader:
         cells, number = [cell.strip() for cell in row], heading + reader.line_num
@@ -79,7 +79,11 @@ def _below(
             own = [cells[place] for place in places]
             if not all(own[:5]):
                 raise PoiseError(f"line {number} has no {list(HEADINGS)[own.index('')]}")
+            flags = [n for n in flags if cells[n].lower() in FLAGS]
+            used |= {n for n in flags if cells[n]}
             yield number, own
+    for column in used.intersection(flags):  # it may well say which rows end an episode
+        raise PoiseError(f"the heading '{titles[column]}' is not one of {', '.join(HEADINGS)}")
 
 
 def _table(rows: Rows) -> dict[Hashable, dict[Hashable, list[Outcome]]]:
@@ -101,7 +105,7 @@ def _table(rows: Rows) -> dict[Hashable, dict[Hashable, list[Outcome]]]:
 
 
 def _label_reader(kind: str, cells: Iterable[str]) -> Callable[[str], Hashable]:
-    """Numbers are numbers. Words that differ only in case are one, as it is first spelled."""
+    """Numbers are numbers. Words that differ only in case or width are one, as it is first spelled."""
     labels: dict[str, Hashable] = {}
     words: dict[str, str] = {}
     for cell in dict.fromkeys(cells):
@@ -109,7 +113,7 @@ def _label_reader(kind: str, cells: Iterable[str]) -> Callable[[str], Hashable]:
             value = Fraction(cell.replace(",", "."))
             labels[cell] = int(value) if value.denominator == 1 else float(value)
         else:
-            labels[cell] = words.setdefault(cell.casefold(), cell)
+            labels[cell] = words.setdefault(normalize("NFKC", cell).casefold(), cell)
             if labels[cell] != cell and len(cell) == 1:  # a spreadsheet changes words, not symbols
                 raise PoiseError(f"the {kind} {labels[cell]} and {cell} differ only in case")
     return labels.__getitem__
@@ -124,7 +128,8 @@ def _number_reader(cells: set[str]) -> Callable[[str], float]:
 
     @cache
     def number(cell: str) -> float:
-        plain = re.sub(r"\s", "", cell).replace("\N{MINUS SIGN}", "-")
+        plain = re.sub(r"\s", "", normalize("NFKC", cell)).replace("\N{MINUS SIGN}", "-")
+        plain = re.sub(r"^\((.*)\)$", r"-\1", plain)  # as accounts write a loss
         if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain) and len(marks) != 1:
             raise ValueError(f"'{cell}', whose comma may part decimals or thousands")
         if re.match(rf"[-+]?[1-9]\d{{0,2}}([^{decimal}\d/]\d{{3}})+(\D|$)", plain):
