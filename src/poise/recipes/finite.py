@@ -45,7 +45,8 @@ def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]
     """
     pairs, actions, max_steps, endless = shape
     brisk = 160_000_000 // min(max(actions, 4), 13)  # steps that take about a second
-    steps = min(max(min(3000 * pairs, brisk), 3_000_000, 50 * pairs), MOST_STEPS)
+    tries = 3000 if facts.certain_outcomes else 10_000  # of each pair, on average
+    steps = min(max(min(tries * pairs, brisk), 3_000_000, 50 * pairs), MOST_STEPS)
     settings: Json = {
         "discount": 0.998,
         "random_starts": True,
