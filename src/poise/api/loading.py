@@ -32,7 +32,7 @@ def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = No
         )
     except PoiseError as error:
         raise PoiseError(f"{path} is damaged: {error}") from None
-    except (LookupError, TypeError, ValueError, AttributeError, OverflowError):
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise PoiseError(f"{path} is damaged: its header is incomplete") from None
     return _given_again(run, task, algo)
 

@@ -178,7 +178,8 @@ class Run(Displayed):
         self.require()
         try:
             rows = np.flatnonzero(self.process.spent() < until).tolist()
-            if self.task.portable and (workers := min(cores(jobs), len(rows))) > 1:
+            workers = min(cores(jobs), len(rows))
+            if workers > 1 and self.process.limits.steps >= self.task.apart_from:
                 learn_apart(self.process, self.only, rows, workers, on_poll, until)
             else:
                 self.process.run(jobs, on_poll, until)

@@ -4,6 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from types import MappingProxyType
 from typing import ClassVar, NamedTuple, Self, cast
@@ -47,7 +48,7 @@ class Task(ABC):
     why = "it is not a map, an MDP, a Problem or a true P table"  # if it has no exact answer
     options: Given = MappingProxyType({})  # that its Gymnasium environment was made with
     made_with: ClassVar[tuple[str, ...]] = ()  # the options that a twin's original takes
-    portable = False  # it can be made again in another process
+    apart_from = inf  # the budget at which seeds get processes, if it can be made again in those
     # Two groups of settings: those that define the problem, and those that help a learner.
     Own: ClassVar[type[TaskSettings]] = TaskSettings
     Aids: ClassVar[type[Settings]] = Settings

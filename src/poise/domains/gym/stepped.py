@@ -18,6 +18,8 @@ from poise.recipes.continuous import ranges_of, surveyed_tiles
 from poise.recipes.survey import Survey, surveyed_recipe
 from poise.settings import Given, Json, Settings, setting
 
+WORTH_PROCESSES = 100_000  # steps
+
 
 class ActionLevels(Settings):
     action_levels: int | None = setting(
@@ -35,7 +37,8 @@ class Stepped(Task):
         self.shared, self.spaces, self.limit = shared, shared.spaces, limit
         self.name, self.made, self.missing = name, made, shared.env is None
         self.own_part = "" if made and not self.missing else "environment"
-        self.portable = shared.make is not None
+        if shared.make:  # a user who gives a function has asked for that
+            self.apart_from = WORTH_PROCESSES * made
         self.surveys: list[Survey] = []  # at most one, which all copies of the task share
 
     @property
@@ -57,7 +60,7 @@ class Stepped(Task):
         return self._with(
             shared=shared,
             missing=False,
-            portable=other.portable,
+            apart_from=other.apart_from,
             path=other.path,
             script=other.script,
         )
