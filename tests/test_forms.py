@@ -5,6 +5,7 @@ from pathlib import Path
 import gymnasium
 import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from PIL import Image
 from scipy import sparse
 
@@ -183,3 +184,20 @@ def test_a_picture_that_is_no_such_maze():
     Path("text.png").write_text("S.G")
     with pytest.raises(poise.PoiseError, match="not a picture"):
         poise.solve("text.png")
+
+
+def test_a_picture_with_axes_is_refused():
+    figure = Figure()
+    figure.subplots().imshow(walls(), cmap="binary")
+    figure.savefig("plot.png")
+    with pytest.raises(poise.PoiseError, match="without axes"):
+        poise.solve("plot.png")
+
+
+def test_rows_that_are_never_reached_are_pointed_out(caplog):
+    Path("machine.csv").write_text(SHEET, "utf-8")
+    poise.solve("machine.csv")
+    assert not caplog.text
+    Path("machine.csv").write_text(SHEET.replace("run,旧", "run,old"), "utf-8")
+    poise.solve("machine.csv")
+    assert "such as '旧'" in caplog.text

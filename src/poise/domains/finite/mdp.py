@@ -93,7 +93,7 @@ def _interleaved(matrices: Any, name: str) -> Any:
     each = [sparse.csr_array(m if hasattr(m, "tocsr") else np.array(m, float)) for m in matrices]
     states, actions = each[0].shape[0], len(each)
     if not states or any(matrix.shape != (states, states) for matrix in each):
-        raise PoiseError(f"{name} must have one square matrix for each action, all of one size")
+        raise PoiseError(f"{name} must be [action][state][next]: a square matrix for each action")
     order = np.arange(states * actions).reshape(actions, states).T.ravel()
     matrix = sparse.vstack(each, format="csr", dtype=float)[order]
     matrix.sum_duplicates()

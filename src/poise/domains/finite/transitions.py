@@ -1,6 +1,7 @@
 """A CSV file of transitions, as people save it."""
 
 import csv
+import logging
 import os
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -12,6 +13,7 @@ from unicodedata import normalize
 from poise.domains.finite.dictionary import from_dictionary
 from poise.domains.finite.task import Tabulated
 from poise.domains.finite.walk import Outcome
+from poise.domains.labels import brief
 from poise.domains.task import Domain
 from poise.errors import PoiseError
 from poise.files.reading import read_text
@@ -41,10 +43,16 @@ def _opened(path: object, settings: Json) -> Tabulated | None:
     try:
         if (rows := _rows(lines)) is None:
             return None
-        outcomes, labels = from_dictionary(_table(rows), None)
+        outcomes, labels = from_dictionary(table := _table(rows), None)
     except (PoiseError, csv.Error) as error:
         raise PoiseError(f"{path}: {error}") from None
     task = Tabulated(outcomes, Path(path).name, labels=labels)
+    unused = set(task.unused.tolist())
+    if lost := [state for state in table if int(task.state(state)[0]) in unused]:
+        logging.getLogger("poise").warning(
+            f"{path}: the start never leads to {len(lost):,} state(s) that have rows, such as "
+            f"{brief(lost[0])}. Is a next state misspelt?"
+        )
     task.path = Path(path).absolute()
     return task
 
@@ -105,13 +113,15 @@ def _table(rows: Rows) -> dict[Hashable, dict[Hashable, list[Outcome]]]:
 
 
 def _label_reader(kind: str, cells: Iterable[str]) -> Callable[[str], Hashable]:
-    """Numbers are numbers. Words that differ only in case or width are one, as it is first spelled."""
+    """Numbers are numbers. Words that differ only in case or width are one, as first spelled."""
     labels: dict[str, Hashable] = {}
     words: dict[str, str] = {}
     for cell in dict.fromkeys(cells):
         if re.fullmatch(r"[-+]?(0|[1-9]\d{0,17})([.,]\d+)?", cell):
             value = Fraction(cell.replace(",", "."))
             labels[cell] = int(value) if value.denominator == 1 else float(value)
+            if value.denominator > 1 and words.setdefault(str(value), cell) != cell:
+                raise PoiseError(f"the {kind} {words[str(value)]} and {cell} are the same number")
         else:
             labels[cell] = words.setdefault(normalize("NFKC", cell).casefold(), cell)
             if labels[cell] != cell and len(cell) == 1:  # a spreadsheet changes words, not symbols

@@ -147,7 +147,7 @@ class Walk:
             self._columns.append(self.actions.add(action) if column is None else column)
             self._check_size()
         except TooLargeError as error:
-            raise TooLargeError(f"{error}, after {place(state, action)}") from None
+            raise TooLargeError(f"{error}, going on from {place(state, action)}") from None
         self._rows.append(row)
         self._ends.append(len(self._targets))
         return True

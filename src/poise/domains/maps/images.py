@@ -19,6 +19,9 @@ def read_picture(path: PathLike) -> str:
         raise PoiseError(f"{path} shows no maze: it needs dark walls on a light ground")
     rows, columns = (np.flatnonzero(dark.any(axis=axis)) for axis in (1, 0))
     dark = dark[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    rims = (side[:3].any(axis=0) for side in (dark, dark[::-1], dark.T, dark.T[::-1]))
+    if min(rim.mean() for rim in rims) < 0.5:
+        raise PoiseError(f"{path} has no wall around its edge: save it without axes or text")
     wall = _thickness(dark)
     (down, heights), (across, widths) = _cells(dark, wall), _cells(dark.T, wall)
     walls = dark[down][:, across]
