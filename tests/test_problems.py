@@ -208,6 +208,16 @@ def test_a_sampled_table_that_fills_up_says_which_state():
         poise.train(poise.Problem(step, start=0, actions=[0, 1]), max_states=60)
 
 
+def test_a_sampled_problem_has_the_actions_that_come_late():
+    def step(cell, action, rng):
+        return (cell + 1) * (action == "on"), rng.normal(), action == "cash"
+
+    problem = poise.Problem(
+        step, start=0, actions=lambda cell: ["cash"] if cell == 40 else ["on", "back"]
+    )
+    assert problem.actions == ["on", "back", "cash"]
+
+
 def at_two(answer):
     return lambda s, a, rng: answer(rng) if (s, a) == (2, "b") else (min(s + 1, 3), 0, s == 3)
 
@@ -231,7 +241,7 @@ def at_two(answer):
 )
 def test_a_bad_step_is_named_with_its_state_and_action(answer, cause):
     with pytest.raises(poise.PoiseError, match=f"action 'b' in state 2.*{cause}"):
-        poise.train(poise.Problem(at_two(answer), start=0, actions="ab"))
+        poise.train(poise.Problem(at_two(answer), start=0, actions=["a", "b"]))
 
 
 def onward(state, action, rng):
@@ -246,6 +256,8 @@ def onward(state, action, rng):
         ({"outcomes": lambda s, a: [(1, s, 0)]}, r"must give \(probability, next_state"),
         ({"step": onward, "actions": lambda s: range(2 - s)}, "state 2 has no legal action"),
         ({"step": onward, "actions": lambda s: 3}, "actions of state 0 are 3"),
+        ({"step": onward, "actions": "left"}, r"\['left'\]"),
+        ({"step": lambda state, action: []}, "as outcomes="),
         ({"step": onward, "actions": 3}, r"range\(4\)"),
         ({"step": onward, "start": [0]}, "not hashable"),
         ({"step": onward}, "over 50,000 states.*action 0 in state"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from inspect import CO_VARARGS, isfunction
 from typing import Any
 
 from poise.domains.finite.task import Tabulated
@@ -35,6 +36,16 @@ class Problem:
     ) -> None:
         if callable(step) == callable(outcomes) or None not in (step, outcomes):
             raise PoiseError("a Problem needs one function: either step or outcomes")
+        if isinstance(actions, str):
+            raise PoiseError(f"actions cannot be {actions!r}: list them, as in [{actions!r}]")
+        if (
+            isfunction(step)
+            and step.__code__.co_argcount < 3
+            and not step.__code__.co_flags & CO_VARARGS
+        ):
+            raise PoiseError(
+                "step takes (state, action, rng); give a list of outcomes as outcomes="
+            )
         if isinstance(actions, Iterable):  # it may be an iterator, or an Enum's class
             actions = actions if isinstance(actions, set | frozenset) else list(actions)
         elif not callable(actions):

@@ -126,7 +126,8 @@ class Draws:
 
     def __getattr__(self, name: str) -> NoReturn:
         if not hasattr(np.random.Generator, name):
-            raise AttributeError(f"NumPy's Generator has no attribute {name!r}")
+            hint = "it has integers, random and choice, among others"
+            raise AttributeError(f"NumPy's Generator has no attribute {name!r}: {hint}", obj=self)
         raise Unknowable(f"it uses rng.{name}, whose results cannot be listed")
 
     def _count(self, family: str, parameters: tuple[float, ...], size: Size) -> Any:

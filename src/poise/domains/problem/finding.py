@@ -118,7 +118,7 @@ class Branches:
         """Is the fault in the answer, or in the user's code, or is it the stand-in's?"""
         if error.__traceback__ and error.__traceback__.tb_next is None:
             raise fault("step", state, action, answer)
-        if isinstance(error, ValueError):
+        if isinstance(error, ValueError) or getattr(error, "obj", None) is self.draws:
             raise error
         rng = np.random.default_rng(0)
         for _ in range(1000):

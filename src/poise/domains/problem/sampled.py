@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Hashable, Iterator
 from dataclasses import asdict
+from functools import cache
 from math import isfinite
 from typing import Self
 
@@ -58,6 +59,8 @@ class Sampled(Task):
         if not callable(functions.actions):
             labels = Labels(Numbering(), Numbering(dict.fromkeys(functions.legal(None))))
         episodes = list(_random_episodes(functions, labels, limit or NO_LIMIT))
+        if callable(functions.actions):
+            _look_further(functions, labels.actions, limit or NO_LIMIT)
         survey = Survey.of(episodes, states=len(labels.states), masked=callable(functions.actions))
         return cls(functions, name, why, labels, survey)
 
@@ -147,8 +150,10 @@ class Sampled(Task):
             legal = self.functions.legal(state)
             mask[[columns[action] for action in legal if action in columns]] = 1
             if not mask.any():
-                known = " that a short random run met" * bool(legal)
-                raise PoiseError(f"state {brief(state)} has no legal action{known}")
+                late = " that a short search met: give outcomes=, or start nearer to it at times"
+                raise PoiseError(f"state {brief(state)} has no legal action{late * bool(legal)}")
+            if mask.sum() < len(set(legal)):
+                _say_once(f"Some actions of {self.name} were met too late, and are never taken.")
             self._masks[number] = mask
         return mask
 
@@ -222,6 +227,28 @@ def _random_episodes(functions: Functions, labels: Labels, limit: int) -> Iterat
             if late > SURVEY_STEPS / 4:
                 raise PoiseError(
                     f"most steps lead to a new state, as {place(before, action)} does to "
-                    f"{brief(state)}, so no table can hold them: bound or round the state"
+                    f"{brief(state)}, so no table can hold them: bound or round the state; a "
+                    "class of states needs __eq__ and __hash__"
                 )
         yield rewards
+
+
+def _look_further(functions: Functions, actions: Numbering, limit: int) -> None:
+    """For actions that random episodes do not come to: go on from the newest states."""
+    rng = np.random.default_rng(0)
+    found, seen = [(functions.begin(rng), 1)], set[Hashable]()
+    for pick, choice in rng.random((SURVEY_STEPS // 2, 2)).tolist():
+        state, age = found[-1 - int(pick**4 * len(found))]
+        if not (legal := functions.legal(state)):
+            continue
+        for action in (action for action in legal if action not in actions.numbers):
+            actions.add(action)
+        state, _, ended = functions.checked(state, legal[int(choice * len(legal))], rng)
+        if not (ended or age >= limit or state in seen):
+            seen.add(state)
+            found.append((state, age + 1))
+
+
+@cache
+def _say_once(message: str) -> None:
+    logging.getLogger("poise").warning(message)
