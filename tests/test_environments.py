@@ -66,6 +66,29 @@ def test_actions_that_are_arrays(space, target, options):
     assert (action.tolist(), space.contains(action), run.q.shape[2]) == (target, True, 3)
 
 
+def test_a_mask_for_each_axis_and_a_limit_for_both():
+    class Picky(Aim):
+        def __init__(self, max_steps):
+            super().__init__(spaces.MultiDiscrete([2, 3]), np.array([1, 2]))
+
+        def reset(self, **options):
+            return 0, {"action_mask": (np.array([1, 1], "i1"), np.array([1, 1, 0], "i1"))}
+
+    run = poise.prepare(Picky, max_steps=1500)
+    assert (run.task.max_steps, poise.load(run.save()).task.max_steps) == (1500, 1500)
+    run.q[0, 0] = range(6)
+    assert run.policy(0)(0, mask=Picky(1).reset()[1]["action_mask"]).tolist() == [1, 1]
+
+
+def test_the_best_action_of_a_tile_is_the_policys():
+    run = poise.prepare("gym:MountainCar-v0")
+    run.q[:] = np.random.default_rng(0).random(run.q.shape)
+    poise.export(run, out="tiles.csv")
+    rows = np.loadtxt("tiles.csv", delimiter=",", skiprows=1)
+    rows, policy = rows[np.isfinite(rows).all(axis=1)], run.policy(0)
+    assert [policy(row[1:5].reshape(2, 2).mean(axis=1)) for row in rows] == list(rows[:, -1])
+
+
 def test_levels_need_a_box():
     with pytest.raises(poise.PoiseError, match="action_levels does not apply"):
         poise.train("gym:Blackjack-v1", action_levels=3)
@@ -117,6 +140,9 @@ def test_a_key_and_a_door_in_a_local_file(command, prize):
     ] * 3
     assert "--task FILE.py" in command("resume a.npz --steps 61000").err
     assert command("resume a.npz --steps 61000 --jobs 1 --task corridor.py").status == 0
+    assert "under [set]" in command("resume a.npz --task corridor.py --set prize=2").err
+    assert command("export a.npz --task corridor.py --out a.csv").status == 0
+    assert Path("a.csv").read_text().splitlines()[4].startswith('3,"(1, 1)"')
 
 
 def test_a_makers_seeds_run_in_processes_and_learn_the_same(tmp_path):

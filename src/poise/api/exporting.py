@@ -7,6 +7,7 @@ from pathlib import Path
 from poise.api.evaluation import chosen_seed, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
+from poise.domains.registry import TaskLike
 from poise.errors import PoiseError, unknown
 from poise.evaluation.advice.reach import SHORT
 from poise.files.reading import PathLike
@@ -21,11 +22,13 @@ def export(
     seed: int | None = None,
     bits: int | None = None,
     force: bool = False,
+    task: TaskLike | None = None,
 ) -> int:
     """Write the best seed's table, or the given seed's, and return that seed.
 
     The format is "c" or "csv"; unless it is given, the name of the file decides. A controller
     that falls is refused as C, and so is a file that Poise did not write, unless `force` is set.
+    `task` is your own code again, which it takes to tell the best of several seeds.
     """
     from poise.reports.export.header import HEADER, header
     from poise.reports.export.spreadsheet import SPREADSHEET, spreadsheet
@@ -36,17 +39,17 @@ def export(
         raise unknown("format", format, kinds)
     if bits not in (None, 16, 32) or (bits and format != "c"):
         raise PoiseError("bits is 16 or 32, and applies only to the format c")
-    path, run = Guard(force, paths_of(run)).target(out, kinds[format]), as_run(run)
+    path, run = Guard(force, paths_of(run)).target(out, kinds[format]), as_run(run, task)
     index = chosen_seed(run, seed)
-    task, setup, q = run.task, run.setup, run.table(index)
+    own, setup, q = run.task, run.setup, run.table(index)
     if format == "csv":
-        write_bytes(path, spreadsheet(task, setup.features, q))
+        write_bytes(path, spreadsheet(own, setup.features, q))
     else:
         origin = [
-            f"{setup.method.name} on {task.name}, seed {run.seeds[index]}.",
+            f"{setup.method.name} on {own.name}, seed {run.seeds[index]}.",
             *_tried(run, index, force),
         ]
-        write_bytes(path, header(task, setup.features, q, bits or 32, origin))
+        write_bytes(path, header(own, setup.features, q, bits or 32, origin))
     return run.seeds[index]
 
 

@@ -42,7 +42,12 @@ def list_settings(
     opened, given = posed(task, config, settings)
     setup = Setup.from_preset(opened, DEFAULT if algo is None else algo, preset, given)
     values = setup.settings
+    about = "goes into making the environment"
     return {
+        name: Listed("environment", opened.options.get(name), "", about, False, "")
+        for name in opened.made_with
+        if name not in values
+    } | {
         name: Listed(title, values.get(name), note.unit, note.about, note.aid, note.condition)
         for title, group in setup.groups.items()
         for name, note in group.notes()

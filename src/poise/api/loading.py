@@ -24,7 +24,11 @@ def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = No
             key.removeprefix(TASK): arrays[key] for key in arrays if key.startswith(TASK)
         }
         stored = stored_task(current_source(header["format"], source))
-        settings = {key: settings[key] for key in settings if key not in stored.options}
+        settings = {
+            key: settings[key]
+            for key in settings
+            if key not in stored.options or key == "max_steps"
+        }
         setup = Setup.resolve(stored, str(name), preset, {}, settings)
         run = Run(setup, seeds, seed)
         run.__setstate__(

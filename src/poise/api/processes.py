@@ -63,10 +63,14 @@ def learn_apart(
         finally:
             idle.put(worker)
 
-    with ExitStack() as stack, process.timed():
-        for _ in range(workers):
-            idle.put(stack.enter_context(ProcessPoolExecutor(1, initializer=_deafen)))
-        share_out(work, rows, workers, on_poll)
+    process.worker(process.limits, 1)  # compiles once, and into the cache that the workers read
+    with ExitStack() as stack:
+        pool = [stack.enter_context(ProcessPoolExecutor(1)) for _ in range(workers)]
+        for worker, ready in [(worker, worker.submit(_deafen)) for worker in pool]:
+            ready.result()
+            idle.put(worker)
+        with process.timed():
+            share_out(work, rows, workers, on_poll)
 
 
 def _deafen() -> None:

@@ -155,6 +155,11 @@ class Setup:
             name: (group, note) for group in self.groups.values() for name, note in group.notes()
         }
         for name in given:
+            if name not in notes and name in (*self.task.made_with, *self.task.options):
+                raise PoiseError(
+                    f"{name} goes into making the environment, so it is the same for a whole run "
+                    "or sweep: give it to train, or under [set]"
+                )
             if name not in notes:
                 hint = f"{self.method.name} on {self.task.name} has none such"
                 raise unknown("setting", name, notes, f"{hint}; `poise list TASK` shows all")

@@ -167,9 +167,12 @@ def export(
     force: Annotated[
         bool, Option("--force", help="Export a controller that falls, or replace a foreign file.")
     ] = False,
+    task: options.OwnTask = None,
 ) -> None:
     """Write a table as a C header for a microcontroller, or as CSV."""
-    chosen = poise.export(path, out=out, format=format_, seed=seed, bits=bits, force=force)
+    chosen = poise.export(
+        path, out=out, format=format_, seed=seed, bits=bits, force=force, task=task
+    )
     print(f"Wrote seed {chosen} to {out}")
 
 

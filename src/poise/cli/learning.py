@@ -94,7 +94,9 @@ def _learn(keeper: "Keeper", jobs: int | None, log: str | None, show_q: bool, js
                     run.learn(workers, lambda: report(run.progress, f"{run.steps.sum():,} steps"))
         except KeyboardInterrupt:
             steps = f"{run.steps.sum():,} steps"
-            console.notice(f"Stopped after {steps}. To go on: poise resume {keeper.saved}")
+            console.notice(
+                f"Stopped after {steps}. To go on: poise resume {keeper.saved}{run.task.again}"
+            )
             raise
     results.show(poise.evaluate(run), json, show_q, keeper.saved)
     if keeper.elsewhere:

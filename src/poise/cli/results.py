@@ -66,8 +66,8 @@ def show(
         lessons.show_table(run, evaluation.best)
     if saved:
         moves = run.task.rig or (run.task.board and run.task.board.text)
-        code = f" --task {run.task.script}" if run.task.own_part and run.task.script else ""
-        print(f"\nSaved {saved}. See it: poise {'watch' if moves else 'report'} {saved}{code}")
+        verb = "watch" if moves else "report"
+        print(f"\nSaved {saved}. See it: poise {verb} {saved}{run.task.again}")
 
 
 def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:

@@ -4,6 +4,7 @@ import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from functools import cached_property
+from itertools import product
 from math import inf
 from pathlib import Path
 from types import MappingProxyType
@@ -47,7 +48,7 @@ class Task(ABC):
     labels: Labels | None = None  # where states and actions are a user's own values
     why = "it is not a map, an MDP, a Problem or a true P table"  # if it has no exact answer
     options: Given = MappingProxyType({})  # that its Gymnasium environment was made with
-    made_with: ClassVar[tuple[str, ...]] = ()  # the options that a twin's original takes
+    made_with: tuple[str, ...] = ()  # all that it could have been
     apart_from = inf  # the budget at which seeds get processes, if it can be made again in those
     # Two groups of settings: those that define the problem, and those that help a learner.
     Own: ClassVar[type[TaskSettings]] = TaskSettings
@@ -178,6 +179,11 @@ class Task(ABC):
         own = path.name + (f":{name}" if name else "")
         return self._with(path=path, script=script, name=own if unnamed else self.name)
 
+    @property
+    def again(self) -> str:
+        """What a later command needs beside the run file."""
+        return f" --task {self.script}" if self.own_part and self.script else ""
+
     def limited(self, steps: int) -> Self:
         return self.changed({"max_steps": steps})
 
@@ -239,7 +245,8 @@ class Task(ABC):
         try:
             return sorted({int(self.state(state)[0]) for state in listed})
         except PoiseError as error:
-            raise PoiseError(f"success cannot be {shown(success)}: {error}") from None
+            hint = ". List the states, as in [(1, 2)]" * bool(self.labels)
+            raise PoiseError(f"success cannot be {shown(success)}: {error}{hint}") from None
 
     def observation(self, state: Vector) -> object:
         """A state as a user knows it."""
@@ -294,6 +301,9 @@ class Task(ABC):
 
 
 def checked_mask(mask: object, actions: int) -> Floats:
+    """It has a number for each action, or an array for each axis of MultiDiscrete actions."""
+    if isinstance(mask, tuple) and all(np.ndim(axis) == 1 for axis in mask):
+        mask = list(map(all, product(*mask)))
     legal = np.asarray(mask, object)
     if legal.shape != (actions,):
         raise PoiseError(

@@ -37,7 +37,7 @@ INCIDENTAL |= {"render_mode", "screen", "clock", "isopen", "surf"}
 def from_name(name: str, settings: Json) -> Task:
     maker = Maker.of(spec_of(name), settings)
     task = _task(maker.make(), name, maker.source.max_episode_steps, maker, made=True)
-    task.options = maker.kept
+    task.options, task.made_with = maker.kept, maker.names
     return task
 
 
@@ -49,7 +49,7 @@ def from_function(function: Callable[..., object], settings: Json) -> object:
     if not isinstance(made, gymnasium.Env):
         return made
     task = from_object(made, settings, maker)
-    task.options = maker.kept
+    task.options, task.made_with = maker.kept, maker.names
     return task
 
 

@@ -32,6 +32,7 @@ class Maker(NamedTuple):
 
     source: Any  # an environment's spec, or the function
     options: Json
+    names: tuple[str, ...] = ()  # of all that it takes
 
     @classmethod
     def of(cls, source: Any, settings: Json) -> "Maker":
@@ -44,7 +45,10 @@ class Maker(NamedTuple):
             names |= {
                 p.name for p in parameters if p.kind in (p.KEYWORD_ONLY, p.POSITIONAL_OR_KEYWORD)
             }
-        return cls(source, {name: settings.pop(name) for name in list(settings) if name in names})
+        options = {name: settings[name] for name in settings if name in names}
+        for name in options.keys() - {"max_steps"}:  # a limit must hold for Poise too
+            del settings[name]
+        return cls(source, options, tuple(sorted(names)))
 
     def make(self) -> Any:
         """One from a spec has no time limit, which is the task's to keep."""

@@ -46,6 +46,8 @@ def step(env: Any, action: object) -> tuple[Any, Any, Any, Any, Any]:
             f"{_method(env, 'step')} returned {count} values, and must return five: "
             "observation, reward, terminated, truncated, info"
         )
+    if not isinstance(answer[4], dict):
+        raise PoiseError(f"{_method(env, 'step')} must return a dictionary as its info")
     return tuple(answer)
 
 

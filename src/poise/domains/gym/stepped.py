@@ -62,6 +62,7 @@ class Stepped(Task):
             missing=False,
             apart_from=other.apart_from,
             path=other.path,
+            made_with=other.made_with,
             script=other.script,
         )
 
@@ -119,6 +120,16 @@ class Stepped(Task):
     def entry_name(self, entry: int) -> str:
         several = self.spaces.discrete and len(self.spaces.low) > 1
         return str(self.spaces.parts(entry) if several else entry)
+
+    def interface(self) -> list[str]:
+        spaces = self.spaces
+        if not (spaces.discrete and (len(spaces.low) > 1 or spaces.low[0])):
+            return super().interface()
+        spans = (f"  from {a} to {b}" for a, b in zip(spaces.low, spaces.high, strict=True))
+        about = (
+            "state[0]: the observation's place, from 0, with the last of its parts varying fastest:"
+        )
+        return [about, *spans, "Returns the action's number."]
 
     def state(self, observation: object) -> Vector:
         if self.facts.states:
