@@ -62,7 +62,8 @@ class Kernel(Generic[Arguments, Result]):
         digests = f"{source_digest()[:10]}{hashlib.sha256(facts.encode()).hexdigest()[:16]}"
         variant = FunctionType(self.function.__code__, self.function.__globals__)
         variant.__qualname__ = f"{self.function.__name__}_{digests}"
-        dispatcher = numba.njit(nogil=True, **OPTIONS)(variant)
+        calls_back = "ExternalFunctionPointer" in facts  # so it would only take the lock again
+        dispatcher = numba.njit(nogil=not calls_back, **OPTIONS)(variant)
         # No digest can cover all that a user's own part may call, so that is never cached.
         if all(home.startswith("poise.") for home in homes):
             cache_on_disk(dispatcher, _before_compiling)
