@@ -17,7 +17,9 @@ import poise
 
 FOLDER = Path(__file__).parents[1] / "examples" / "problems"
 TUNED_ON = ("forest", "gambler", "car_rental", "river_swim", "inventory", "key_and_door")
-TUNED_ON += ("tic_tac_toe", "airline_seats", "racetrack", "reservoir", "hanoi")
+TUNED_ON += ("tic_tac_toe", "airline_seats", "racetrack", "reservoir", "hanoi", "battery")
+TUNED_ON += ("blackjack", "chain", "delivery_route", "dosing", "epidemic", "machine_replacement")
+TUNED_ON += ("pig", "put_option", "queue_control", "savings")
 
 
 def random_return(task):

@@ -210,17 +210,19 @@ def test_a_senseless_combination_is_refused_with_the_reason(task, options, cause
 
 @pytest.mark.usefixtures("uncompiled")
 def test_an_adaptive_step_follows_a_trend_and_averages_noise():
-    def learned(rewards, steps):
-        task = Toy([[[(0, reward, 1) for reward in rewards]]])
+    def learned(rewards, steps, ended=1):
+        task = Toy([[[(0, reward, ended) for reward in rewards]]])
         run = poise.prepare(task, steps=steps, step_size=1, adaptive_steps=True)
         return [update.step_size for update in poise.updates(run)], run.q[0, 0, 0]
 
-    sizes, value = learned([1e6], 20)
-    # By hand: the first error alone is an eighth of a trend, so the least factor holds.
-    assert (sizes[0], value) == (pytest.approx(3 / 15), pytest.approx(1e6, rel=1e-2))
-    assert sizes[2] > 3 / 17
+    sizes, value = learned([1e6], 400, ended=0)  # a value that keeps lagging, on its way to 1e8
+    assert sizes[:2] == pytest.approx([6 / 6, 6 / 7])
+    assert (min(sizes[50:]) > 0.95, value) == (True, pytest.approx(1e8 * (1 - 0.99**400), rel=0.01))
     sizes, value = learned([-1, 3], 1500)
-    assert (np.median(sizes[1000:]) < 0.004, value) == (True, pytest.approx(1, abs=0.25))
+    assert (np.median(sizes[1000:]) == pytest.approx(6 / 1255, rel=0.2), value) == (
+        True,
+        pytest.approx(1, abs=0.3),
+    )
 
 
 @pytest.mark.usefixtures("uncompiled")

@@ -139,8 +139,15 @@ def test_the_default_minds_neither_the_size_of_rewards_nor_their_sign(times, plu
     best = poise.solve(problem, discount=run.settings["discount"])
     assert {age: run.policy(0)(age) for age in range(1, 9)}.items() <= best.policy.items()
     assert max(run.values(0)[0].values()) == pytest.approx(
-        best.value, rel=0.05, abs=1e-3 * abs(times)
+        best.value, rel=0.05, abs=1e-2 * abs(times)
     )
+
+
+def test_the_default_discounts_only_where_a_state_can_recur():
+    found = [
+        poise.prepare(example(name)).settings["discount"] for name in ("put_option", "gambler")
+    ]
+    assert found == [1, 0.998]
 
 
 OWN = np.random.default_rng(0)

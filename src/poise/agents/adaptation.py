@@ -13,7 +13,7 @@ from poise.compile.numbers import unsigned
 
 VISITS, MEMORY, MEAN, SQUARE = range(4)
 SHORTEST = 8  # memory, in errors: among fewer, any would look like a trend
-LEAST, DELAY = 3, 14  # the factor is never under LEAST / (DELAY + visits)
+LEAST, DELAY = 6, 5  # the factor is never under LEAST / (DELAY + visits)
 
 
 @part

@@ -85,6 +85,28 @@ class DecisionProcess(NamedTuple):
         _spread(self.model, reached, stack, int(reached.sum()))
         return reached
 
+    def recurs(self) -> bool:
+        """Whether any state can follow itself, at once or later."""
+        arrivals = np.bincount(self.model.targets, minlength=len(self.starts))
+        stack, sources = np.empty_like(arrivals), np.flatnonzero(arrivals == 0)
+        stack[: len(sources)] = sources
+        _peel(self.model, arrivals, stack, len(sources))
+        return bool(arrivals.any())
+
+
+@Kernel
+def _peel(model: Model, arrivals: Integers, stack: Integers, waiting: int) -> None:
+    """Take away each state that nothing leads to any more (Kahn, 1962)."""
+    while waiting:
+        waiting -= 1
+        state = stack[waiting]
+        for action in range(model.rewards.shape[1]):
+            for outcome in model.row(state, action):
+                target = model.targets[outcome]
+                arrivals[target] -= 1
+                if arrivals[target] == 0:
+                    stack[waiting], waiting = target, waiting + 1
+
 
 def _per_slot(model: Model, slots: Integers, chances: Floats) -> Floats:
     sums = np.bincount(slots, chances, model.rewards.size).astype(float, copy=False)

@@ -35,6 +35,7 @@ class TableShape(NamedTuple):
     actions: int
     max_steps: int
     endless: bool  # no step ends an episode
+    recurs: bool  # a state can follow itself
 
 
 def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]) -> Json:
@@ -43,12 +44,12 @@ def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]
     Short episodes from anywhere find sparse and late rewards. Those from the task's own start
     spend the budget where it counts.
     """
-    pairs, actions, max_steps, endless = shape
+    pairs, actions, max_steps, endless, recurs = shape
     brisk = 160_000_000 // min(max(actions, 4), 13)  # steps that take about a second
     tries = 3000 if facts.certain_outcomes else 10_000  # of each pair, on average
     steps = min(max(min(tries * pairs, brisk), 3_000_000, 50 * pairs), MOST_STEPS)
     settings: Json = {
-        "discount": 0.998,
+        "discount": 0.998 if recurs else 1.0,  # which then need not hurry an agent
         "random_starts": True,
         "own_starts": 0.4,
         "episode_steps": min(50, max_steps),

@@ -139,7 +139,7 @@ class Tabulated(FiniteTask):
         certain = np.count_nonzero(self.outcomes.chances) == legal.size
         facts = TableFacts.pick({"certain_outcomes": certain, **given})
         pairs, endless = int(legal[self.live].sum()), not self.problem.ends[self.live].any()
-        shape = TableShape(pairs, legal.shape[1], self.max_steps, endless)
+        shape = TableShape(pairs, legal.shape[1], self.max_steps, endless, self.problem.recurs())
         return recipe(traits, shape, facts, given.keys())
 
     @cached_property
