@@ -94,10 +94,10 @@ def test_a_c_header_takes_states_and_gives_actions_that_are_numbers():
         return (state[0] - take, 5), take**2, state[0] == take
 
     problem = poise.Problem(
-        step, start=(5, 5), actions=lambda state: range(1, min(3, state[0]) + 1)
+        step, start=(6, 5), actions=lambda state: range(1, min(3, state[0]) + 1)
     )
     act, _ = compiled(poise.train(problem, steps=2000))
-    assert [act([left, 5]) for left in (1, 2, 3, 5)] == [1, 2, 3, 3]
+    assert [act([left, 5]) for left in (1, 2, 3, 6)] == [1, 2, 3, 3]
 
 
 class Gear(Enum):
