@@ -45,25 +45,33 @@ def problems():
 
 
 def models():
-    """Each model beside a million real calls: a G-test over 50 pairs, pooled."""
+    """Each model beside a million real calls, on 50 pairs: Pearson's test, with the rare outcomes
+    of a pair pooled. Rewards are compared to 6 digits."""
     for path in sorted(FOLDER.glob("*.py")):
         problem, rng = runpy.run_path(str(path))["task"], np.random.default_rng(0)
         if problem.functions.step is None:  # it is written by hand already
             continue
         table, (states, actions) = problem.task.outcomes, problem.task.labels
         slots = np.flatnonzero(problem.task.problem.model.legal[problem.task.live])
-        statistic = freedom = 0
+        statistic = freedom = strangers = 0
         for row, action in zip(*np.divmod(rng.choice(slots, 50), len(actions)), strict=True):
             state, law = problem.task.live[row], Counter()
             for at in range(*table.first[state * len(actions) + action :][:2]):
-                there, paid = states.values[table.targets[at]], round(table.rewards[at], 9)
+                there, paid = states.values[table.targets[at]], float(f"{table.rewards[at]:.6g}")
                 law[there, paid, table.endings[at]] += 20_000 * table.chances[at]
             pair = states.values[state], actions.values[action]
             calls = (problem.functions.step(*pair, rng) for _ in range(20_000))
-            seen = Counter((there, round(paid, 9), ended) for there, paid, ended in calls)
-            statistic += 2 * sum(count * np.log(count / law[key]) for key, count in seen.items())
-            freedom += len(seen) - 1
-        print(f"{path.stem}: p = {stats.chi2.sf(statistic, freedom) if freedom else 1:.2f}")
+            seen = Counter((there, float(f"{paid:.6g}"), ended) for there, paid, ended in calls)
+            strangers += len(seen.keys() - law.keys())
+            cells = np.array([(seen[key], count) for key, count in law.most_common()])
+            common = max(1, np.sum(cells[:, 1] >= 10)) - 1
+            found, expected = np.vstack([cells[:common], cells[common:].sum(axis=0)]).T
+            statistic, freedom = (
+                statistic + np.sum((found - expected) ** 2 / expected),
+                freedom + common,
+            )
+        chance = stats.chi2.sf(statistic, freedom) if freedom else 1
+        print(f"{path.stem}: p = {chance:.2f}, and {strangers} outcomes that the model lacks")
 
 
 def heavy_pole():
