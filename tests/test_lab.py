@@ -16,6 +16,8 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 import poise
+from poise.lab.messages import Force
+from poise.lab.pendulum import PendulumRoom
 from poise.lab.session import Session, opening
 
 expect.set_options(timeout=60_000)
@@ -111,7 +113,19 @@ def test_the_keyboard_draws_and_a_bad_maze_is_explained(page):
     expect(page.locator("#notice")).to_contain_text("unreachable")
 
 
+def replayed(run, samples, pushed_at=None):
+    """The same room on a clock that does not depend on the machine."""
+    room, angles = PendulumRoom(run), []
+    for sample in range(samples):
+        if sample == pushed_at:
+            room.handle(Force(do="push", share=1.0))
+        (carts,) = room.tick(room.rig.sample_time)["samples"]
+        angles.append([carts["table"][1], carts["lqr"][1]])
+    return np.array(angles)
+
+
 def test_the_pendulum_recovers_from_a_push(page):
+    """How far the table's pole leans depends on the moment of the push, so that is replayed."""
     samples = []
     page.on(
         "websocket",
@@ -123,13 +137,16 @@ def test_the_pendulum_recovers_from_a_push(page):
     page.click("#show-pendulum")
     page.click("#train")
     expect(page.locator("#status-table")).to_have_text("up for 1 s")
-    samples.clear()
     page.keyboard.press("ArrowRight")
     expect(page.locator("#status-table")).to_have_text("up for 6 s")
-    for name in ("table", "lqr"):
-        angles = abs(np.array([sample[name][1] for sample in samples]))
-        assert angles.max() > 2.5
-        assert angles[-25:].mean() < 1.5
+    angles = np.array([[s["table"][1], s["lqr"][1]] for s in list(samples) if "table" in s])
+    run = poise.train("cartpole")
+    apart = abs(angles - replayed(run, len(angles))) > 1e-3
+    moment = apart[:, 1].argmax()
+    assert apart[moment].all()
+    assert angles == pytest.approx(replayed(run, len(angles), moment), abs=1e-3)
+    assert abs(angles[moment:, 1]).max() > 2.5
+    assert (abs(angles[-25:]).mean(axis=0) < 1.5).all()
     page.fill("#strength", "2")
     page.click("#push-left")
     expect(page.locator("#status-lqr")).to_contain_text("fell after")
