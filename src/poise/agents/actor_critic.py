@@ -4,20 +4,27 @@ The table `q` holds the actor's preferences. With two actions, their difference 
 program's weight, and their softmax is its logistic function.
 """
 
-from typing import NamedTuple
-
-from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed
+from poise.agents.agent import (
+    Agent,
+    AgentSettings,
+    AgentSpec,
+    Change,
+    Learner,
+    Traits,
+    Transition,
+    changed,
+    discount_setting,
+)
 from poise.agents.exploration import sample, softmax
-from poise.agents.settings import discount_setting, mirror_setting
+from poise.agents.settings import mirror_setting
 from poise.agents.traces import Credit, credit, fades_after
-from poise.agents.values import Values, Visit
-from poise.compile import Context, Vector, inline, part, put
-from poise.compile.tuples import item
+from poise.agents.values import Values, Visit, scaled
+from poise.compile import Context, Vector
 from poise.features.features import Location
-from poise.settings import Settings, setting
+from poise.settings import setting
 
 
-class ActorCriticSettings(Settings):
+class ActorCriticSettings(AgentSettings):
     discount: float = discount_setting(0.95)
     actor_rate: float = setting(1000.0, "the actor's step size", gt=0, le=1e6)
     critic_rate: float = setting(0.5, "the critic's step size", gt=0, le=1)
@@ -27,8 +34,9 @@ class ActorCriticSettings(Settings):
     mirror: bool = mirror_setting()
 
 
-@part
-class ActorCritic(NamedTuple):
+class ActorCritic(Agent):
+    Settings, traits = ActorCriticSettings, Traits(action_values=False, settles=False)
+
     actor: Values
     critic: Values
     actor_credit: Credit
@@ -66,28 +74,11 @@ class ActorCritic(NamedTuple):
         future = self.discount * step.continues * self.critic.of(step.next_state, 0)
         error = step.reward + future - self.critic.of(step.state, 0)
         left, cut = 1 - self.fading * now.progress, now.age == 0
-        self.actor_credit.assign(
-            self.actor, visit(step.state, step.action, left * self.actor_rate), error, cut
-        )
-        self.critic_credit.assign(
-            self.critic, visit(step.state, 0, left * self.critic_rate), error, cut
-        )
+        actor = scaled(Visit(step.state, step.action, step.state[1]), left * self.actor_rate)
+        critic = scaled(Visit(step.state, 0, step.state[1]), left * self.critic_rate)
+        self.actor_credit.assign(self.actor, actor, error, cut)
+        self.critic_credit.assign(self.critic, critic, error, cut)
         return changed(True)
 
 
-@inline
-def visit(state: Location, action: int, rate: float) -> Visit:
-    entries, sizes = state
-    for corner in range(len(sizes)):
-        sizes = put(sizes, corner, rate * item(sizes, corner))
-    return Visit(entries, action, sizes)
-
-
-LEARNER = Learner(
-    "actor-critic",
-    "Actor-critic",
-    "Barto, Sutton and Anderson's",
-    ActorCriticSettings,
-    ActorCritic.memory,
-    Traits(action_values=False),
-)
+LEARNER = Learner.of(ActorCritic, "actor-critic", "Actor-critic", "Barto, Sutton and Anderson's")

@@ -1,15 +1,16 @@
 """What the engine asks of a learner, and what a learner says of itself."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from poise.agents.masks import Masking, Unmasked
 from poise.agents.values import Values
-from poise.compile import Context, Memory, Vector, inline, part, switch
+from poise.compile import Context, Memory, Part, Vector, inline, pick, switch
 from poise.compile.vectors import Tuples, Vectors
+from poise.errors import PoiseError
 from poise.features.features import Features, Location
 from poise.features.tiles import Tiles
-from poise.settings import Settings
+from poise.settings import Settings, setting
 
 ROUNDING = 1e-14  # an error this small beside its value is no learning
 
@@ -22,7 +23,9 @@ class Transition(NamedTuple):
     next_state: Location
     continues: float  # 0 after an ending, and else 1: a time limit leaves the future its value
     done: bool  # terminated or truncated
-    worth: float  # of the next state, if the agent foresees
+    next_action: int  # these two are for an agent that foresees
+    worth: float  # of the next state
+    ratio: float  # of the action's chances under the target and behaviour policies
 
 
 class Change(NamedTuple):
@@ -58,10 +61,15 @@ class AgentSpec(NamedTuple):
     branching: int  # the most outcomes that an action has
     vectors: Vectors
     masks: Masking
+    off_policy: bool = False  # its steps have ratios other than 1
 
     @property
     def entries(self) -> int:
         return self.features.entries()
+
+    def require_cells(self, what: str) -> None:
+        if self.corners > 1:
+            raise PoiseError(f"{what} needs table=cells or single states, and these are blended")
 
     def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
         """A number for each entry and action. The one named `q` is the run's table."""
@@ -77,33 +85,6 @@ class AgentSpec(NamedTuple):
         return Values(slots, Tuples((0.0,)), Unmasked(), switch(mirrored), 1.0)
 
 
-class Agent(Protocol):
-    """A part, written for one seed. Its class method `memory(settings, spec)` makes a new one,
-    with the arrays that it asks the spec for."""
-
-    def policy(self, state: Location) -> Vector:
-        """Each action's value, or preference, in a state."""
-
-    def act(self, values: Vector, state: Location, now: Context) -> int:
-        """The action to take, given what `policy` says of the state."""
-
-    def update(self, step: Transition, now: Context) -> Change: ...
-
-
-class Foresight(Protocol):
-    """An agent whose `foresees()` is true chooses its next action before it learns, as SARSA does.
-    Its `act` is then asked only for an episode's first."""
-
-    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
-        """The next action, and what the state that a step has reached is worth."""
-
-
-@part
-class NoForesight(NamedTuple):
-    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
-        return 0, 0.0
-
-
 class Traits(NamedTuple):
     """All that a recipe may know of a learner."""
 
@@ -113,6 +94,74 @@ class Traits(NamedTuple):
     step_size: bool = True  # or else each update is a whole expectation
     needs_cells: bool = False  # it counts steps between single states
     model: Literal["given", "learned"] | None = None  # that it plans a whole grid on
+    episodic: bool = False  # it plans each episode to its limit, and explores by that plan
+    average: bool = False  # it seeks the best mean reward, in a task that never ends
+    settles: bool = True  # its table stops changing once it is right, so a run may stop early
+
+
+def discount_setting(default: float) -> float:
+    return setting(default, "the worth of a reward that is one step away", ge=0, le=1)
+
+
+class AgentSettings(Settings):
+    discount: float = discount_setting(0.99)
+
+
+class Agent(Part):
+    """A learner, written for one seed. Its fields never change, but the arrays in them do."""
+
+    Settings: ClassVar[type[AgentSettings]] = AgentSettings
+    traits: ClassVar[Traits] = Traits()
+
+    @classmethod
+    def memory(cls, settings: Any, spec: AgentSpec) -> "Agent":
+        """A new one, from its own kind of settings, with arrays that it asks the spec for."""
+        raise NotImplementedError
+
+    def policy(self, state: Location) -> Vector:
+        """Each action's value, or preference, in a state."""
+        raise NotImplementedError
+
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        """The action to take, given what `policy` says of the state."""
+        raise NotImplementedError
+
+    def update(self, step: Transition, now: Context) -> Any:
+        """Learn from a step. Poise's own learners return a `Change`."""
+        raise NotImplementedError
+
+    def foresees(self) -> bool:
+        """Whether it chooses its next action before it learns, as SARSA does."""
+        return False
+
+    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
+        """That action, and what the state that a step has reached is worth."""
+        then = Context(now.bits, now.key, now.age + 1, now.episode, now.progress)
+        action = self.act(values, state, then)
+        return action, pick(values, action)
+
+
+class AgentWrapper(Agent):
+    """It acts as another agent does, and has a say in what that one learns from."""
+
+    agent: Agent
+
+    def policy(self, state: Location) -> Vector:
+        return self.agent.policy(state)
+
+    def act(self, values: Vector, state: Location, now: Context) -> int:
+        return self.agent.act(values, state, now)
+
+    def foresees(self) -> bool:
+        return self.agent.foresees()
+
+    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
+        return self.agent.foresee(values, state, now)
+
+
+class NoForesight(Agent):
+    def foresee(self, values: Vector, state: Location, now: Context) -> tuple[int, float]:
+        return 0, 0.0
 
 
 class Learner(NamedTuple):
@@ -123,3 +172,8 @@ class Learner(NamedTuple):
     memory: Callable[[Any, AgentSpec], Agent]
     traits: Traits = Traits()
     target: str = ""  # what it takes the next state to be worth, if one update tells all
+    keeps: tuple[str, ...] = ()  # the settings whose own defaults no recipe overrules
+
+    @classmethod
+    def of(cls, agent: type[Agent], name: str, title: str, about: str, *keeps: str) -> "Learner":
+        return cls(name, title, about, agent.Settings, agent.memory, agent.traits, "", keeps)

@@ -43,9 +43,9 @@ class Behaviour(NamedTuple):
         for corner in range(len(sizes)):
             share = self.q.share(state, corner)
             slot = self.q.slot(item(state[0], corner), action)
-            size = self.size(slot, self.visits.visit(slot, share), error, now)
+            size = self.size(slot, self.visits.visit(slot, abs(share)), error, now)
             sizes = put(sizes, corner, share * size)
-        return Visit(state[0], action, sizes)
+        return Visit(state, action, sizes)
 
     def size(self, slot: int, visits: float, error: float, now: Context) -> float:
         return self.step_size.at(now.progress, visits) * self.adaptation.factor(slot, error)

@@ -5,27 +5,26 @@ One entry at a time, that is slow to learn, and meanwhile the most visited actio
 So from time to time the whole table is shifted, by what its changes would add up to in the end.
 """
 
-from typing import NamedTuple
-
 from poise.agents.agent import AgentSpec
 from poise.agents.values import Values
-from poise.compile import Floats, part
+from poise.compile import Floats, Part
 
 CHANGE, DUE, STEPS, LEAK = range(4)
 
 
-@part
-class Uncentered(NamedTuple):
+class Uncentered(Part):
+    def offset(self) -> float:
+        """What is taken off each reward."""
+        return 0.0
+
     def take(self, table: Values, change: float, onward: float) -> None:
-        pass
+        """Hear of a change. `onward` is the weight that its target gave to the next state."""
 
 
-@part
-class Centering(NamedTuple):
+class Centering(Uncentered):
     sums: Floats
 
     def take(self, table: Values, change: float, onward: float) -> None:
-        """`onward` is the weight that a step's target gave to the next state."""
         sums, slots = self.sums, table.slots
         sums[CHANGE] += change
         sums[STEPS] += 1
@@ -37,5 +36,5 @@ class Centering(NamedTuple):
                 slots[slot] += shift
 
 
-def centering(spec: AgentSpec, on: bool) -> Centering | Uncentered:
+def centering(spec: AgentSpec, on: bool) -> Uncentered:
     return Centering(spec.memory.floats("centering", 4)) if on else Uncentered()

@@ -3,55 +3,60 @@
 The two are kept as their mean `q` and half their difference, so `q` means what it always does.
 """
 
-from typing import NamedTuple
-
-from poise.agents.agent import AgentSpec, Change, Learner, Transition, changed, moves
+from poise.agents.agent import Agent, AgentSpec, Change, Learner, Transition, changed, moves
 from poise.agents.exploration import any_from
+from poise.agents.n_step import waiting
 from poise.agents.q_learning import QLearning
-from poise.agents.temporal_difference import TemporalDifference, TemporalDifferenceSettings
+from poise.agents.temporal_difference import (
+    TemporalDifference,
+    TemporalDifferenceSettings,
+    one_step,
+)
 from poise.agents.traces import Credit
 from poise.agents.values import Values
-from poise.compile import Context, Vector, largest, part, put
+from poise.compile import Context, Vector, inline, largest, members, put
 from poise.compile.tuples import item
 from poise.features.features import Location
 
 
-@part
-class DoubleQ(NamedTuple):
-    mean: TemporalDifference
+class DoubleQ(TemporalDifference):
+    Settings = TemporalDifferenceSettings
+
     gap: Values
     gap_credit: Credit
 
     @classmethod
-    def memory(cls, settings: TemporalDifferenceSettings, spec: AgentSpec) -> "DoubleQ":
-        mean = TemporalDifference.memory(settings, spec, QLearning())
-        gap = spec.table("q_gap", settings.mirror)
-        return cls(mean, gap, settings.credit(spec, "gap_trace", gap))
+    def memory(cls, settings: TemporalDifferenceSettings, spec: AgentSpec) -> Agent:
+        mean, gap = one_step(QLearning(), settings, spec), spec.table("q_gap", settings.mirror)
+        traces = settings.credit(spec, "gap_trace", gap)
+        return waiting(cls(**members(mean), gap=gap, gap_credit=traces), settings, spec)
 
-    def policy(self, state: Location) -> Vector:
-        return self.mean.policy(state)
+    def worth(self, step: Transition, now: Context) -> float:
+        return self.valued(step.next_state, now)
 
-    def act(self, values: Vector, state: Location, now: Context) -> int:
-        return self.mean.act(values, state, now)
-
-    def update(self, step: Transition, now: Context) -> Change:
-        q, side = self.mean.behaviour.q, 1.0 - 2 * now.below(2, 0)  # q + side * gap learns
-        own, other = self.table(step.next_state, side), self.table(step.next_state, -side)
-        worth = item(other, any_from(own, largest(own), now))
+    def learn(self, step: Transition, worth: float, now: Context) -> Change:
+        q, side = self.behaviour.q, coin(now)
         mean = q.of(step.state, step.action)
-        value, action_gap = (
-            mean + side * self.gap.of(step.state, step.action),
-            largest(step.values) - mean,
-        )
-        error = self.mean.target(step, worth, action_gap) - value
-        visit = self.mean.behaviour.visit(step.state, step.action, error, now)
-        cut = self.mean.cuts(action_gap, now)
-        self.mean.credit.assign(q, visit, error / 2, cut)
+        value = mean + side * self.gap.of(step.state, step.action)
+        action_gap = largest(step.values) - mean
+        error = self.target(step, worth, action_gap) - value
+        visit = self.behaviour.visit(step.state, step.action, error, now)
+        cut = self.cuts(action_gap, now)
+        self.credit.assign(q, visit, error / 2, cut)
         self.gap_credit.assign(self.gap, visit, side * error / 2, cut)
-        self.mean.centering.take(
-            q, sum(visit.sizes) * error / 2, self.mean.discount * step.continues
-        )
+        self.centering.take(q, sum(visit.sizes) * error / 2, self.discount * step.continues)
         return changed(moves(error, value))
+
+    def onward(self, step: Transition, worth: float, now: Context) -> float:
+        """What follows counts only if the table that learns would have taken this action."""
+        own = self.table(step.state, coin(now))
+        if item(own, step.action) < largest(own):
+            return self.valued(step.state, now)
+        return self.target(step, worth, 0.0)
+
+    def valued(self, state: Location, now: Context) -> float:
+        own, other = self.table(state, coin(now)), self.table(state, -coin(now))
+        return item(other, any_from(own, largest(own), now))
 
     def table(self, state: Location, side: float) -> Vector:
         means, gaps, values = self.policy(state), self.gap.at(state), self.gap.vectors.fresh()
@@ -60,10 +65,10 @@ class DoubleQ(NamedTuple):
         return values
 
 
-LEARNER = Learner(
-    "double-q",
-    "Double Q",
-    "Q-learning without its maximisation bias",
-    TemporalDifferenceSettings,
-    DoubleQ.memory,
-)
+@inline
+def coin(now: Context) -> float:
+    """1 or -1. The table that learns from this step is `q + coin * gap`."""
+    return 1.0 - 2 * now.below(2, 0)
+
+
+LEARNER = Learner.of(DoubleQ, "double-q", "Double Q", "Q-learning without its maximisation bias")

@@ -1,77 +1,74 @@
 """Dyna-Q (Sutton, 1990): after each real step, Q-learning on some that are drawn from memory."""
 
-from typing import NamedTuple
-
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
 from poise.agents.experience import Experience, experience, outcomes_setting
 from poise.agents.q_learning import QLearning
 from poise.agents.settings import ValueSettings
-from poise.agents.temporal_difference import TemporalDifference, TemporalDifferenceSettings
-from poise.compile import Context, Integers, Vector, part
+from poise.agents.temporal_difference import TemporalDifference, one_step
+from poise.compile import Context, Integers, members
 from poise.compile.numbers import signed, unsigned
-from poise.features.features import Location
 from poise.settings import setting
 
 
 class DynaSettings(ValueSettings):
     planning_steps: int = setting(5, "remembered steps to replay after a real one", ge=0, le=10**4)
-    outcomes: int | None = outcomes_setting()
+    latest_outcome: bool = setting(False, "remember only what an action did last, as in the book")
+    outcomes: int | None = outcomes_setting("not latest_outcome")
 
 
-@part
-class Dyna(NamedTuple):
-    direct: TemporalDifference
+class Dyna(TemporalDifference):
+    Settings, traits = DynaSettings, Traits(needs_cells=True)
+
     model: Experience
-    tried: Integers  # a list of the slots that have been taken
-    known: Integers  # its length
+    listed: Integers  # the slots to plan with
+    known: Integers  # how many there are
     planning_steps: int
+    forgets: bool
 
     @classmethod
     def memory(cls, settings: DynaSettings, spec: AgentSpec) -> "Dyna":
-        model, slots = experience(spec, settings.outcomes), spec.entries * spec.actions
-        one_step = TemporalDifferenceSettings.pick(settings.model_dump())
-        return cls(
-            TemporalDifference.memory(one_step, spec, QLearning()),
-            model,
-            spec.memory.integers("model_tried", slots, below=slots),
-            spec.memory.integers("known", below=slots + 1),
-            settings.planning_steps,
+        slots, latest = spec.entries * spec.actions, settings.latest_outcome
+        return Dyna(
+            model=experience(spec, 1 if latest else settings.outcomes),
+            **members(one_step(QLearning(), settings, spec)),
+            listed=spec.memory.integers("model_tried", slots, below=slots),
+            known=spec.memory.integers("known", below=slots + 1),
+            planning_steps=settings.planning_steps,
+            forgets=latest,
         )
 
-    def policy(self, state: Location) -> Vector:
-        return self.direct.policy(state)
-
-    def act(self, values: Vector, state: Location, now: Context) -> int:
-        return self.direct.act(values, state, now)
-
     def update(self, step: Transition, now: Context) -> Change:
-        moved, known = self.direct.update(step, now).moved, self.known[0]
-        slot = signed(self.direct.behaviour.q.slot(step.state[0][0], step.action))
-        if self.model.remember(slot, step) == slot * self.model.room and known < len(self.tried):
-            self.tried[known], self.known[0] = slot, known + 1
+        moved, model = self.learn(step, self.worth(step, now), now).moved, self.model
+        slot = signed(self.behaviour.q.slot(step.state[0][0], step.action))
+        self.meet(slot, step)
+        if self.forgets:
+            model.counts[slot] = model.rewards[slot] = 0.0
+        model.remember(slot, step)
         for turn in range(self.planning_steps):
             moved |= self.replay(now.branch(turn + 2))
         return changed(moved)
 
+    def meet(self, slot: int, step: Transition) -> None:
+        if self.model.counts[unsigned(slot * self.model.room)] == 0:
+            self.enlist(slot)
+
+    def enlist(self, slot: int) -> None:
+        if self.known[0] < len(self.listed):
+            self.listed[self.known[0]] = slot
+            self.known[0] += 1
+
     def replay(self, now: Context) -> bool:
-        model, behaviour = self.model, self.direct.behaviour
-        slot = self.tried[now.below(self.known[0], 0)]
-        tries = model.tries(slot)
-        record, left = unsigned(slot * model.room), now.uniform(1) * tries
-        for _ in range(model.room - 1):
-            left -= model.counts[record]
-            record = unsigned(record + unsigned(left >= 0))
-        value = behaviour.q.slots[unsigned(slot)]
-        error = model.backup(record, behaviour.q, self.direct.discount) - value
+        behaviour, slot = self.behaviour, self.listed[now.below(self.known[0], 0)]
+        value, tries = behaviour.q.slots[unsigned(slot)], self.model.tries(slot)
+        error = self.imagined(slot, tries, now) - value
         behaviour.q.add_to(slot, behaviour.size(slot, tries, error, now) * error)
         return moves(error, value)
 
+    def imagined(self, slot: int, tries: float, now: Context) -> float:
+        """The target of a step that is drawn from the model."""
+        return self.model.backup(
+            self.model.drawn(slot, tries, now), self.behaviour.q, self.discount
+        )
 
-LEARNER = Learner(
-    "dyna-q",
-    "Dyna-Q",
-    "Q-learning that also replays a learned model",
-    DynaSettings,
-    Dyna.memory,
-    Traits(needs_cells=True),
-)
+
+LEARNER = Learner.of(Dyna, "dyna-q", "Dyna-Q", "Q-learning that also replays a learned model")

@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 from poise.agents.agent import AgentSpec, Transition
 from poise.agents.values import Values
-from poise.compile import Floats, Integers, part
+from poise.compile import Context, Floats, Integers, part
 from poise.compile.numbers import signed, unsigned
-from poise.errors import PoiseError
 from poise.settings import setting
 
 NO_RECORD = -1
 
 
-def outcomes_setting() -> int | None:
+def outcomes_setting(needs: str = "") -> int | None:
     about = "different outcomes remembered for each action; unless set, all that a finite task has"
-    return setting(None, about, ge=1, le=10_000)
+    return setting(None, about, needs=needs, ge=1, le=10_000)
 
 
 @part
@@ -49,6 +48,14 @@ class Experience(NamedTuple):
             total += self.counts[record]
         return total
 
+    def drawn(self, slot: int, tries: float, now: Context) -> int:
+        """One of a slot's records, as often as it has happened."""
+        record, left = unsigned(slot * self.room), now.uniform(1) * tries
+        for _ in range(self.room - 1):
+            left -= self.counts[record]
+            record = unsigned(record + unsigned(left >= 0))
+        return record
+
     def backup(self, record: int, q: Values, discount: float) -> float:
         target = self.targets[record]
         future = 0.0 if target == self.ending else q.best(target)
@@ -56,8 +63,7 @@ class Experience(NamedTuple):
 
 
 def experience(spec: AgentSpec, outcomes: int | None) -> Experience:
-    if spec.corners > 1:
-        raise PoiseError("a model of single states needs table=cells: a grid or tiles blend them")
+    spec.require_cells("a learned model")
     room, memory = outcomes or spec.branching, spec.memory
     records = spec.entries * spec.actions * room
     return Experience(

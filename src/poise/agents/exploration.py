@@ -1,10 +1,10 @@
 """How an agent chooses its actions while it learns. An action worth -inf is never chosen."""
 
-from math import exp, sqrt
+from math import exp, inf, log, sqrt
 from typing import NamedTuple, Protocol
 
 from poise.agents.schedules import Schedule
-from poise.compile import Context, Vector, inline, largest, part, put
+from poise.compile import Context, Part, Vector, inline, largest, part, put
 from poise.compile.tuples import nth_reaching
 from poise.compile.vectors import Vectors
 
@@ -68,8 +68,7 @@ class Softmax(NamedTuple):
         return softmax(situation.values, temperature, situation.vectors.fresh())
 
 
-@part
-class CountBonus(NamedTuple):
+class CountBonus(Part):
     """Greedy, with a bonus that falls with the root of the visits (Strehl and Littman, 2008)."""
 
     bonus: float
@@ -90,6 +89,21 @@ class CountBonus(NamedTuple):
         for action in range(len(hopes)):
             bonus = self.bonus / sqrt(1 + max(situation.visits[action], 0.0))
             hopes = put(hopes, action, situation.values[action] + bonus)
+        return hopes
+
+
+class UpperBound(CountBonus):
+    """UCB (Auer, Cesa-Bianchi and Fischer, 2002), in each state. Untried actions come first."""
+
+    def hopes(self, situation: Situation) -> Vector:
+        hopes, visit = situation.vectors.fresh(), 1.0
+        for action in range(len(hopes)):
+            visit += situation.visits[action]
+        doubt = self.bonus * sqrt(log(visit))
+        for action in range(len(hopes)):
+            value, tries = situation.values[action], situation.visits[action]
+            untried = -ANY if value > -inf else value
+            hopes = put(hopes, action, value + doubt / sqrt(tries) if tries > 0 else untried)
         return hopes
 
 

@@ -1,73 +1,72 @@
-"""Every-visit Monte Carlo control: when an episode is over, each step learns its whole return."""
+"""Monte Carlo: when an episode is over, each of its steps learns its whole return."""
 
-from typing import NamedTuple
+import numpy as np
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
-from poise.agents.behaviour import Behaviour
 from poise.agents.settings import ValueSettings
-from poise.compile import Context, Floats, Integers, Vector, part, pick
-from poise.compile.numbers import unsigned
-from poise.compile.tuples import item
+from poise.agents.trajectory import Trajectory, trajectory
+from poise.agents.value_agent import ValueAgent
+from poise.compile import Context, Integers, pick
+from poise.compile.numbers import signed, unsigned
 from poise.features.features import Location
+from poise.settings import Settings, setting
+
+NAME = "monte-carlo"
 
 
-@part
-class MonteCarlo(NamedTuple):
-    behaviour: Behaviour
-    discount: float
-    slots: Integers  # steps x corners
-    weights: Floats
-    rewards: Floats
+class VisitSettings(Settings):
+    first_visit: bool = setting(False, "learn only from an episode's first visit, not from each")
+
+
+class MonteCarloSettings(VisitSettings, ValueSettings):
+    pass
+
+
+class MonteCarlo(ValueAgent):
+    Settings, traits = MonteCarloSettings, Traits(on_policy=True, bootstraps=False)
+
+    episode: Trajectory
+    seen: Integers  # one more than the episode of each slot's last visit; or empty, for every visit
 
     @classmethod
-    def memory(cls, settings: ValueSettings, spec: AgentSpec) -> "MonteCarlo":
-        memory, shape = spec.memory, (spec.episode_steps, spec.corners)
-        return cls(
-            settings.behaviour(spec),
-            settings.discount,
-            memory.integers("episode_slots", *shape, below=spec.entries * spec.actions),
-            memory.floats("episode_weights", *shape),
-            memory.floats("episode_rewards", spec.episode_steps),
-        )
-
-    def policy(self, state: Location) -> Vector:
-        return self.behaviour.q.at(state)
-
-    def act(self, values: Vector, state: Location, now: Context) -> int:
-        return self.behaviour.choose(values, state, now)
+    def memory(cls, settings: MonteCarloSettings, spec: AgentSpec) -> "MonteCarlo":
+        seen = np.empty(0, np.int64)
+        if settings.first_visit:
+            spec.require_cells("first_visit")
+            seen = spec.memory.integers("seen", spec.entries * spec.actions)
+        episode = trajectory(spec, spec.episode_steps)
+        return cls(settings.behaviour(spec), settings.discount, episode, seen)
 
     def update(self, step: Transition, now: Context) -> Change:
-        (entries, weights), age = step.state, unsigned(min(now.age, len(self.rewards) - 1))
-        self.rewards[age] = step.reward
-        for corner in range(len(entries)):
-            self.slots[age, corner] = self.behaviour.q.slot(item(entries, corner), step.action)
-            self.weights[age, corner] = weights[corner]
-        return changed(step.done and self.look_back(step, now, int(age)))
+        age = min(signed(now.age), len(self.episode.rewards) - 1)
+        self.episode.keep(self.behaviour.q, age, step)
+        return changed(step.done and self.look_back(step, now, age))
 
     def look_back(self, last: Transition, now: Context, steps: int) -> bool:
-        behaviour, q, moved = self.behaviour, self.behaviour.q, False
+        episode, q, moved = self.episode, self.behaviour.q, False
         # The next step stands in for what a time limit cut off.
-        rest = behaviour.outlook(q.at(last.next_state), last.next_state, now, False)
-        total, corners = last.continues * pick(rest.values, rest.action), len(last.state[0])
-        for age in range(steps, -1, -1):
-            total = self.rewards[age] + self.discount * total
-            slots, weights, value = self.slots[age], self.weights[age], 0.0
-            for corner in range(corners):
-                value += weights[corner] * q.slots[unsigned(slots[corner])]
-            for corner in range(corners):
-                share = weights[corner] * q.boost
-                visits = behaviour.visits.visit(slots[corner], share)
-                size = behaviour.size(slots[corner], visits, total - value, now)
-                q.add_to(slots[corner], share * size * (total - value))
-            moved |= moves(total - value, value)
+        rest = self.behaviour.outlook(q.at(last.next_state), last.next_state, now, False)
+        episode.add_up(steps, last.continues * pick(rest.values, rest.action), self.discount)
+        for age in range(steps + 1):
+            if self.counts(episode.slots[unsigned(age), 0], now):
+                state, action = episode.pair(q, age, last.state)
+                total = episode.rewards[unsigned(age)]
+                moved |= self.learn(state, action, total, episode.ratio(age), now)
         return moved
 
+    def counts(self, slot: int, now: Context) -> bool:
+        if len(self.seen) == 0:
+            return True
+        first = self.seen[unsigned(slot)] != now.episode + 1
+        self.seen[unsigned(slot)] = now.episode + 1
+        return bool(first)
 
-LEARNER = Learner(
-    "monte-carlo",
-    "Monte Carlo",
-    "learns from whole episodes' returns",
-    ValueSettings,
-    MonteCarlo.memory,
-    Traits(on_policy=True, bootstraps=False),
-)
+    def learn(self, state: Location, action: int, total: float, ratio: float, now: Context) -> bool:
+        """From a return. Its ratio weighs it as in ordinary importance sampling."""
+        value = self.behaviour.q.of(state, action)
+        error = ratio * total - value
+        self.behaviour.q.correct(self.behaviour.visit(state, action, error, now), error)
+        return moves(error, value)
+
+
+LEARNER = Learner.of(MonteCarlo, NAME, "Monte Carlo", "learns from whole episodes' returns")

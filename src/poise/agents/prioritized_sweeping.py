@@ -3,16 +3,13 @@
 An update is the full expectation under the learned model, so there is no step size.
 """
 
-from typing import NamedTuple
-
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
-from poise.agents.behaviour import Behaviour
 from poise.agents.experience import NO_RECORD, Experience, experience, outcomes_setting
 from poise.agents.queue import Queue, queue
 from poise.agents.settings import ExploringSettings
-from poise.compile import Context, Integers, Vector, part
+from poise.agents.value_agent import ValueAgent
+from poise.compile import Context, Integers
 from poise.compile.numbers import signed, unsigned
-from poise.features.features import Location
 from poise.settings import setting
 
 
@@ -21,15 +18,14 @@ class SweepingSettings(ExploringSettings):
     outcomes: int | None = outcomes_setting()
 
 
-@part
-class PrioritizedSweeping(NamedTuple):
-    behaviour: Behaviour
+class PrioritizedSweeping(ValueAgent):
+    Settings, traits = SweepingSettings, Traits(step_size=False, needs_cells=True)
+
     model: Experience
     queue: Queue
     # The records that lead to a state form a chain. Links are one more than a record; 0 ends it.
     first_link: Integers
     next_link: Integers
-    discount: float
     planning_steps: int
 
     @classmethod
@@ -38,19 +34,13 @@ class PrioritizedSweeping(NamedTuple):
         records = len(model.targets)
         return cls(
             settings.behaviour(spec),
+            settings.discount,
             model,
             queue(memory, spec.entries),
             memory.integers("model_first_link", spec.entries, below=records + 1),
             memory.integers("model_next_link", records, below=records + 1),
-            settings.discount,
             settings.planning_steps,
         )
-
-    def policy(self, state: Location) -> Vector:
-        return self.behaviour.q.at(state)
-
-    def act(self, values: Vector, state: Location, now: Context) -> int:
-        return self.behaviour.choose(values, state, now)
 
     def update(self, step: Transition, now: Context) -> Change:
         slot = signed(self.behaviour.q.slot(step.state[0][0], step.action))
@@ -90,11 +80,9 @@ class PrioritizedSweeping(NamedTuple):
         return moved
 
 
-LEARNER = Learner(
+LEARNER = Learner.of(
+    PrioritizedSweeping,
     "prioritized-sweeping",
     "Prioritized sweeping",
     "plans backwards on a learned model",
-    SweepingSettings,
-    PrioritizedSweeping.memory,
-    Traits(step_size=False, needs_cells=True),
 )

@@ -9,6 +9,9 @@ from poise.compile import part, pick
 
 @part
 class Sarsa(NamedTuple):
+    def samples(self) -> None:
+        """Its worth is the value of the very action that comes next."""
+
     def weighs(self) -> bool:
         return False  # it reads no chances
 

@@ -3,9 +3,9 @@
 from typing import Literal
 
 from poise.agents.adaptation import adaptation
-from poise.agents.agent import AgentSpec
+from poise.agents.agent import AgentSettings, AgentSpec
 from poise.agents.behaviour import Behaviour
-from poise.agents.exploration import CountBonus, EpsilonGreedy, Exploration, Softmax
+from poise.agents.exploration import CountBonus, EpsilonGreedy, Exploration, Softmax, UpperBound
 from poise.agents.schedules import Constant, Exponential, PerVisit, Polynomial, Schedule
 from poise.agents.values import Uncounted, Visits
 from poise.errors import PoiseError
@@ -15,8 +15,8 @@ Shape = Literal["constant", "linear", "quadratic", "exponential", "per-visit"]
 GREEDY, SOFT = "exploration=epsilon-greedy", "exploration=softmax"
 
 
-def discount_setting(default: float) -> float:
-    return setting(default, "the worth of a reward that is one step away", ge=0, le=1)
+def initial_setting() -> float:
+    return setting(0.0, "what the table starts at", aid=True, ge=-1e290, le=1e290)
 
 
 def mirror_setting() -> bool:
@@ -34,12 +34,11 @@ def _power_setting(name: str, needs: str = "") -> float:
     return setting(1.0, about, needs=f"{needs}{name}_schedule=per-visit", gt=0, le=1)
 
 
-class ExploringSettings(Settings):
+class ExploringSettings(AgentSettings):
     """For learners that keep action values, and explore by them."""
 
-    discount: float = discount_setting(0.99)
-    exploration: Literal["epsilon-greedy", "softmax", "count-bonus"] = setting(
-        "epsilon-greedy", "epsilon-greedy, softmax or count-bonus"
+    exploration: Literal["epsilon-greedy", "softmax", "count-bonus", "ucb"] = setting(
+        "epsilon-greedy", "epsilon-greedy, softmax, count-bonus or ucb"
     )
     epsilon: float = setting(0.1, "the chance of a random action", needs=GREEDY, ge=0, le=1)
     epsilon_schedule: Shape = setting("constant", "how epsilon changes", needs=GREEDY)
@@ -47,15 +46,15 @@ class ExploringSettings(Settings):
     epsilon_power: float = _power_setting("epsilon", f"{GREEDY} and ")
     temperature: float = setting(1.0, "the softmax's, in units of value", needs=SOFT, gt=0)
     temperature_end: float | None = setting(None, "fall to this, exponentially", needs=SOFT, gt=0)
-    bonus: float = setting(1.0, "for an untried action", needs="exploration=count-bonus", ge=0)
+    bonus: float = setting(1.0, "for an action's doubt", needs="exploration=count-bonus|ucb", ge=0)
     random_first_action: bool = setting(False, "begin each episode at random", aid=True)
-    initial_value: float = setting(0.0, "what the table starts at", aid=True, ge=-1e290, le=1e290)
+    initial_value: float = initial_setting()
 
     def behaviour(self, spec: AgentSpec) -> Behaviour:
         values = self.in_force()
         mirror = values.get("mirror", False)
         q = spec.table("q", mirror, self.initial_value)
-        counting = {"per-visit", "count-bonus"} & {v for v in values.values() if isinstance(v, str)}
+        counting = "bonus" in values or "per-visit" in values.values()
         visits = Visits(spec.table("visits", mirror)) if counting else Uncounted(q.vectors)
         step_size = self.schedule("step_size") if "step_size" in values else Constant(1.0)
         adapting = adaptation(spec, values.get("adaptive_steps", False))
@@ -65,8 +64,9 @@ class ExploringSettings(Settings):
         if self.exploration == "softmax":
             ratio = (self.temperature_end or self.temperature) / self.temperature
             return Softmax(Exponential(self.temperature, ratio), self.random_first_action)
-        if self.exploration == "count-bonus":
-            return CountBonus(self.bonus, self.random_first_action)
+        if self.exploration != "epsilon-greedy":
+            kind = CountBonus if self.exploration == "count-bonus" else UpperBound
+            return kind(self.bonus, self.random_first_action)
         return EpsilonGreedy(self.schedule("epsilon"), self.random_first_action)
 
     def schedule(self, name: str) -> Schedule:
@@ -86,8 +86,8 @@ class ExploringSettings(Settings):
         return Constant(first)
 
 
-class ValueSettings(ExploringSettings):
-    """For those of them that move a value a part of the way to its target."""
+class StepSettings(Settings):
+    """For learners that move a value a part of the way to its target."""
 
     step_size: float = setting(0.1, "the share of an error that is corrected", gt=0, le=1)
     step_size_schedule: Shape = setting("constant", "how the step size changes")
@@ -96,4 +96,7 @@ class ValueSettings(ExploringSettings):
     adaptive_steps: bool = setting(
         False, "shrink each entry's step size as far as its errors are noise", aid=True
     )
+
+
+class ValueSettings(StepSettings, ExploringSettings):
     mirror: bool = mirror_setting()

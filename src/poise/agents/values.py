@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.agents.masks import Masking, Masks, Unmasked
-from poise.compile import Floats, Memory, Switch, Vector, largest, part, put, switch
+from poise.compile import Floats, Memory, Switch, Vector, inline, largest, part, put, switch
 from poise.compile.numbers import fused, unsigned
 from poise.compile.tuples import item
 from poise.compile.vectors import Vectors, vectors
@@ -15,9 +15,17 @@ from poise.features.features import Location, weight
 class Visit(NamedTuple):
     """An action in a state, and the share of an error by which each entry of the state moves."""
 
-    entries: tuple[int, ...]
+    state: Location
     action: int
     sizes: Vector
+
+
+@inline
+def scaled(visit: Visit, factor: float) -> Visit:
+    sizes = visit.sizes
+    for corner in range(len(sizes)):
+        sizes = put(sizes, corner, factor * item(sizes, corner))
+    return Visit(visit.state, visit.action, sizes)
 
 
 @part
@@ -61,7 +69,7 @@ class Values(NamedTuple):
         """Move each entry of a visit by its step size times the error."""
         for corner in range(len(visit.sizes)):
             self.add_to(
-                self.slot(item(visit.entries, corner), visit.action),
+                self.slot(item(visit.state[0], corner), visit.action),
                 error * item(visit.sizes, corner),
             )
 

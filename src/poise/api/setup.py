@@ -22,12 +22,18 @@ from poise.settings import Given, Json, Settings, plain
 RIVALS = {
     "steps": ("episodes", "patience"),
     "episodes": ("steps", "patience"),
+    "n_steps": ("trace_decay", "trace_length"),
     "bins": ("edges",),
     "ranges": ("edges",),
     "initial_value": ("largest_reward",),
 }
 # A table that has begun cannot follow these to other values.
 SET_AT_THE_START = ("force_levels", "trace_length", "mirror", *TableSettings.model_fields)
+
+
+def recipe_for(task: Task, preset: str, method: Method, given: Given) -> Json:
+    values = task.recipe(preset, method.traits, given)
+    return {name: value for name, value in values.items() if name not in method.keeps}
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Setup:
         if preset not in PRESETS:
             raise unknown("preset", preset, PRESETS)
         method = method_of(algo)
-        defaults = task.changed(given).recipe(preset, method.traits, given)
+        defaults = recipe_for(task.changed(given), preset, method, given)
         for fact in given.keys() & {*FACTS} & task.Aids.model_fields.keys() - defaults.keys():
             raise PoiseError(
                 f"{fact} does not apply: the {preset} preset of {method.name} has no use for it"
@@ -73,7 +79,7 @@ class Setup:
         if self.task.max_steps == self.task.facts.limit and "max_steps" not in given:
             tasks[1] = tasks[1].limited(tasks[1].facts.limit)
         old, new = (
-            {"max_steps": task.max_steps} | plain(task.recipe(self.preset, self.method.traits, {}))
+            {"max_steps": task.max_steps} | plain(recipe_for(task, self.preset, self.method, {}))
             for task in tasks
         )
         kept = {name for name, value in self.settings.items() if old.get(name, value) != value}
@@ -119,7 +125,8 @@ class Setup:
             name: value
             for name, value in self.settings.items()
             if not (notes[name].aid or name in self.task.Own.model_fields)
-            and value not in ("constant", "epsilon-greedy")
+            and value not in ("constant", "epsilon-greedy", "accumulating")
+            and (name, value) != ("n_steps", 1)
         }
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from poise.compile.kernel import Kernel
 from poise.compile.memory import Array, Flags, Floats, Integers, Memory
-from poise.compile.parts import Switch, inline, part, switch
+from poise.compile.parts import Part, Switch, inline, members, part, replaced, switch
 from poise.compile.random import Context
 from poise.compile.tuples import Vector, largest, pick, put
 
@@ -14,12 +14,15 @@ __all__ = [
     "Integers",
     "Kernel",
     "Memory",
+    "Part",
     "Switch",
     "Vector",
     "inline",
     "largest",
+    "members",
     "part",
     "pick",
     "put",
+    "replaced",
     "switch",
 ]

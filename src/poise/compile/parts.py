@@ -8,11 +8,12 @@ from collections import namedtuple
 from collections.abc import Callable
 from functools import partial
 from inspect import isfunction
-from typing import Any, NamedTuple, TypeVar, dataclass_transform
+from typing import Any, NamedTuple, TypeVar, cast, dataclass_transform
 
 from poise.compile.backend import allow_method, overload_inlined
 
 Class = TypeVar("Class", bound=type)
+Member = TypeVar("Member", bound="Part")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -41,11 +42,27 @@ class Inheriting(type):
 
     def __new__(cls, name: str, bases: tuple[type, ...], body: dict[str, Any]) -> "Inheriting":
         draft = type(name, (), body)
-        own = list(draft.__annotations__)
-        fields = [field for base in bases for field in getattr(base, "_fields", ())] + own
+        own = [
+            field for field, kind in draft.__annotations__.items() if "ClassVar" not in str(kind)
+        ]
+        inherited = [field for base in bases for field in getattr(base, "_fields", ())]
+        fields = list(dict.fromkeys(inherited + own))
         defaults = [body.pop(field) for field in own if field in body]
         row = namedtuple(name, fields, defaults=defaults)  # type: ignore[misc]
         return part(super().__new__(cls, name, (row, *bases), body))
+
+
+class Part(metaclass=Inheriting):
+    """A part whose subclasses inherit its fields and methods."""
+
+
+def members(part: Part) -> dict[str, Any]:
+    """Its fields, with which to begin a subclass's."""
+    return cast(NamedTuple, part)._asdict()
+
+
+def replaced(part: Member, **fields: object) -> Member:
+    return cast(Member, cast(NamedTuple, part)._replace(**fields))
 
 
 @part

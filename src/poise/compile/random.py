@@ -6,6 +6,7 @@ many. Each seed has a new 64-bit key for every epoch of steps, and a key chooses
 the counter, not a place on one cycle. So no two streams overlap, however long they are.
 """
 
+from math import cos, log, pi, sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -61,6 +62,11 @@ class Context(NamedTuple):
     def below(self, count: int, number: int) -> int:
         """A whole number in [0, count)."""
         return word((unsigned(self.draw(number)) * unsigned(word(count))) >> 32)
+
+    def normal(self, number: int) -> float:
+        """A standard normal draw, by Box and Muller's (1958) method."""
+        own = self.branch(number + 1)
+        return sqrt(-2 * log(1 - own.uniform(0))) * cos(2 * pi * own.uniform(1))
 
     def branch(self, number: int) -> "Context":
         """The same moment, with draws of its own."""

@@ -128,4 +128,4 @@ def context(block: Block, lane: int) -> Context:
     """The compiler drops whatever of it is not read."""
     progress = block.spent[lane] + block.clock[lane] * block.step_share
     bits, key = word(block.bits[lane]), word(block.key[lane])
-    return Context(bits, key, block.age[lane], block.episodes[lane], progress)
+    return Context(bits, key, word(block.age[lane]), block.episodes[lane], progress)

@@ -6,7 +6,7 @@ A phase is given only the parts that it needs, so that runs share more of the co
 
 from typing import NamedTuple
 
-from poise.agents.agent import Agent, Foresight, Transition
+from poise.agents.agent import Agent, Transition
 from poise.agents.masks import Masking
 from poise.compile import Context, Kernel, Switch, inline
 from poise.compile.backend import prefer_wide_vectors
@@ -40,7 +40,7 @@ class Loop(NamedTuple):
     env: Env
     features: Features
     agent: Agent
-    foresight: Foresight  # the agent again, if it foresees
+    foresight: Agent  # the agent again, if it foresees
     foresees: Switch
     vectors: Vectors
     masks: Masking
@@ -149,7 +149,7 @@ def take_in(
 
 
 @inline
-def foresee(foresight: Foresight, vectors: Vectors, block: Block, lane: int) -> None:
+def foresee(foresight: Agent, vectors: Vectors, block: Block, lane: int) -> None:
     agent, now = of_seed(foresight, block.row[lane]), context(block, lane).branch(UPDATE)
     values = of_seed(vectors, block.row[lane]).kept(block.next_values, AHEAD, lane)
     block.next_action[lane], block.worth[lane] = agent.foresee(values, reached(block, lane), now)
@@ -160,12 +160,14 @@ def learn(agent: Agent, vectors: Vectors, patient: Switch, block: Block, lane: i
     step = Transition(
         (column(block.entries, lane), column(block.weights, lane)),
         of_seed(vectors, block.row[lane]).kept(block.values, HERE, lane),
-        block.action[lane],
+        word(block.action[lane]),
         block.shaped_reward[lane],
         reached(block, lane),
         block.continues[lane],
         block.done[lane] != 0,
+        word(block.next_action[lane]),
         block.worth[lane],
+        1.0,
     )
     change = of_seed(agent, block.row[lane]).update(step, context(block, lane).branch(UPDATE))
     if len(block.weights) == 1:

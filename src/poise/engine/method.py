@@ -20,13 +20,14 @@ class Method(NamedTuple):
     traits: Traits
     budget: type[Settings]
     target: str = ""
+    keeps: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()  # the task's aids that mean nothing to it
 
     @classmethod
     def of(cls, learner: Learner) -> "Method":
-        name, title, about, settings, _, traits, target = learner
-        budget = PatientBudget if traits.action_values else Budget  # preferences never settle
-        return cls(name, title, about, settings, partial(_train, learner), traits, budget, target)
+        name, title, about, settings, _, traits, target, keeps = learner
+        budget, start = PatientBudget if traits.settles else Budget, partial(_train, learner)
+        return cls(name, title, about, settings, start, traits, budget, target, keeps)
 
 
 def _train(learner: Learner, settings: Settings, job: Job) -> Training:

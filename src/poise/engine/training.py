@@ -5,11 +5,10 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 from math import ceil
-from typing import cast
 
 import numpy as np
 
-from poise.agents.agent import Agent, Foresight, NoForesight
+from poise.agents.agent import Agent, NoForesight
 from poise.compile import Integers, switch
 from poise.compile.callback import reraise
 from poise.compile.memory import MAX_COUNT
@@ -47,8 +46,9 @@ class Training(Process):
         else:
             memory.floats("state", len(job.origin))
         env, patient = TimeLimit(job.env, limits.episode_steps), switch(limits.patience < MAX_COUNT)
-        foresees = hasattr(agent, "foresees") and agent.foresees()
-        seer = cast(Foresight, agent) if foresees else NoForesight()
+        if (foresees := agent.foresees()) and "next_action" not in memory.arrays:
+            memory.integers("next_action", below=spec.actions)
+        seer = agent if foresees else NoForesight()
         small = numbered and (job.serial or spec.entries * spec.actions <= SMALL)
         rest = spec.vectors, spec.masks, self.curves, patient, switch(numbered), switch(small)
         self.loop = memory.spread(Loop(env, spec.features, agent, seer, switch(foresees), *rest))

@@ -1,9 +1,8 @@
 """What the engine asks of a problem, and how one is wrapped."""
 
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from poise.compile import Context, Vector
-from poise.compile.parts import Inheriting
+from poise.compile import Context, Part, Vector, replaced
 
 
 class Step(NamedTuple):
@@ -14,7 +13,7 @@ class Step(NamedTuple):
     truncated: bool  # time is called, which is not an ending
 
 
-class Env(metaclass=Inheriting):
+class Env(Part):
     """A part. A state is a few floats, or one whole number. An action is a number."""
 
     def reset(self, now: Context) -> Vector:
@@ -57,4 +56,4 @@ def innermost(env: Env) -> Env:
 def rebuilt(env: Env, **fields: object) -> Env:
     """With these fields of the innermost env replaced."""
     changes = {"env": rebuilt(env.env, **fields)} if isinstance(env, Wrapper) else fields
-    return cast(Env, cast(NamedTuple, env)._replace(**changes))
+    return replaced(env, **changes)

@@ -5,8 +5,7 @@ from itertools import count
 
 import numpy as np
 
-from poise.agents.agent import AgentSpec
-from poise.agents.settings import discount_setting
+from poise.agents.agent import AgentSpec, discount_setting
 from poise.compile import Context, Floats, Kernel
 from poise.envs.env import Env
 from poise.errors import PoiseError

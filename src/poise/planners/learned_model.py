@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from poise.agents.agent import Change, Traits, Transition, changed
+from poise.agents.agent import Agent, Change, Traits, Transition, changed
 from poise.agents.exploration import any_from
 from poise.agents.settings import mirror_setting
 from poise.agents.values import Values
@@ -67,8 +67,7 @@ class Recording(NamedTuple):
         return after
 
 
-@part
-class Follower(NamedTuple):
+class Follower(Agent):
     """Acts greedily, which on an empty table is at random, and leaves learning to the plans."""
 
     q: Values
