@@ -12,6 +12,7 @@ LEARNERS = (
     "sarsa",
     "expected_sarsa",
     "double_q",
+    "tree_backup",
     "monte_carlo",
     "dyna",
     "prioritized_sweeping",
