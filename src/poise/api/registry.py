@@ -15,6 +15,7 @@ LEARNERS = (
     "tree_backup",
     "monte_carlo",
     "dyna",
+    "dyna_plus",
     "prioritized_sweeping",
     "actor_critic",
 )
