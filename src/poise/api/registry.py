@@ -17,6 +17,8 @@ LEARNERS = (
     "dyna",
     "dyna_plus",
     "prioritized_sweeping",
+    "differential_sarsa",
+    "differential_q",
     "actor_critic",
 )
 PLANNERS = ("q_iteration", "learned_model")
