@@ -20,6 +20,8 @@ LEARNERS = (
     "differential_sarsa",
     "differential_q",
     "actor_critic",
+    "reinforce",
+    "gradient_bandit",
 )
 PLANNERS = ("q_iteration", "learned_model")
 METHODS = {
