@@ -22,6 +22,8 @@ LEARNERS = (
     "actor_critic",
     "reinforce",
     "gradient_bandit",
+    "ucbvi",
+    "posterior_sampling",
 )
 PLANNERS = ("q_iteration", "learned_model")
 METHODS = {
