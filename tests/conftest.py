@@ -8,7 +8,6 @@ from hypothesis import settings
 
 import poise
 from poise.cli.main import execute
-from poise.engine.loop import advance
 
 gc.set_threshold(100_000)  # as the command does: compiling makes many objects, and little garbage
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -44,7 +43,7 @@ def command(capsys):
 @pytest.fixture
 def uncompiled(monkeypatch):
     """The learning loop as plain Python, for short runs of many kinds."""
-    monkeypatch.setattr("poise.engine.training.Training.kernel", lambda *_: advance.function)
+    monkeypatch.setattr("poise.engine.training.Training.compiled", False)
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,9 @@
 """The names that `poise` offers."""
 
+from poise.agents.agent import Agent, AgentSpec, Traits, Transition
+from poise.agents.settings import ExploringSettings, ValueSettings
+from poise.agents.value_agent import ValueAgent
+from poise.agents.values import Values
 from poise.api.analysis import analyze
 from poise.api.display import Analysis, Solution
 from poise.api.evaluation import Evaluation, evaluate
@@ -12,7 +16,7 @@ from poise.api.solving import policy_values, solve
 from poise.api.teaching import episodes, updates
 from poise.api.training import prepare, resume, train
 from poise.api.watching import watch
-from poise.compile import inline
+from poise.compile import Context, Floats, Integers, inline, largest, put
 from poise.domains.balance.domain import CartPole, Double, Rotary, SwingUp
 from poise.domains.balance.own import Balance
 from poise.domains.finite.mdp import MDP
@@ -24,15 +28,23 @@ from poise.evaluation.marking import Marks
 from poise.evaluation.trials import Trials
 from poise.experiments.studies import study
 from poise.experiments.sweeps.sweep import Sweep, sweep
+from poise.features.features import entry
 from poise.lab.launch import open_lab
+from poise.settings import setting
 
 __all__ = [
     "MDP",
+    "Agent",
+    "AgentSpec",
     "Analysis",
     "Balance",
     "CartPole",
+    "Context",
     "Double",
     "Evaluation",
+    "ExploringSettings",
+    "Floats",
+    "Integers",
     "Interrupted",
     "Marks",
     "Maze",
@@ -43,21 +55,30 @@ __all__ = [
     "Solution",
     "Sweep",
     "SwingUp",
+    "Traits",
+    "Transition",
     "Trials",
+    "ValueAgent",
+    "ValueSettings",
+    "Values",
     "analyze",
     "catalogue",
+    "entry",
     "episodes",
     "evaluate",
     "export",
     "generate",
     "inline",
+    "largest",
     "list_settings",
     "load",
     "open_lab",
     "policy_values",
     "prepare",
+    "put",
     "report",
     "resume",
+    "setting",
     "solve",
     "study",
     "sweep",

@@ -48,9 +48,9 @@ class Settings(BaseModel):
         fields = cls.model_fields
         own = {name: plain(value) for name, value in values.items() if name in fields}
         for name, value in own.items():
-            if isinstance(value, bool) and fields[name].annotation is not bool:
+            if isinstance(value, bool) and fields[name].annotation not in (bool, object):
                 raise PoiseError(f"{name} cannot be {shown(value)}: it is not a switch")
-            if isinstance(value, str) and fields[name].annotation is not Any:
+            if isinstance(value, str) and fields[name].annotation not in (Any, object):
                 own[name] = value.lower()  # a choice among words, and no path
         try:
             return cls(**own)
@@ -60,8 +60,13 @@ class Settings(BaseModel):
     @classmethod
     @cache
     def notes(cls) -> list[tuple[str, Note]]:
-        fields = cls.model_fields.items()
-        return [(name, n) for name, field in fields for n in field.metadata if isinstance(n, Note)]
+        return [
+            (
+                name,
+                next((n for n in field.metadata if isinstance(n, Note)), Note("", "", False, "")),
+            )
+            for name, field in cls.model_fields.items()
+        ]
 
     def applies(self, note: Note) -> bool:
         return not note.needs or all(map(self._holds, note.needs.split(" and ")))
@@ -121,7 +126,7 @@ def refuse_unknown(names: Iterable[str], *groups: type[Settings], kind: str = "s
 def shown(value: object, digits: int = 7) -> str:
     """A value as `--set` takes it."""
     if callable(value):
-        return FUNCTION
+        return value.__name__ if isinstance(value, type) else FUNCTION
     if isinstance(value, list | tuple) and not hasattr(value, "worth"):
         nested = (
             f"[{shown(v, digits)}]" if isinstance(v, list | tuple) else shown(v, digits)

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from poise.agents.own import Absent
 from poise.api.migration import current_arrays, current_source
-from poise.api.registry import Algo, method_of
+from poise.api.registry import Algo, method_of, open_algo
 from poise.api.run import TASK, Run
 from poise.api.setup import Setup
 from poise.domains.registry import TaskLike, open_task, stored_task
@@ -13,7 +14,7 @@ from poise.files.reading import PathLike
 
 
 def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = None) -> Run:
-    """Open a run file. To go on with your own environment, plant or rule, pass it again."""
+    """Open a run file. To go on with your own environment, plant or learner, pass it again."""
     header, arrays = runfile.read(path)
     try:
         settings = dict(header["settings"])
@@ -29,7 +30,9 @@ def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = No
             for key in settings
             if key not in stored.options or key == "max_steps"
         }
-        setup = Setup.resolve(stored, str(name), preset, {}, settings)
+        kept = Absent(str(name), **header["agent"]) if "agent" in header else str(name)
+        arrays = {key: arrays[key] for key in arrays if not key.startswith(TASK)}
+        setup = Setup.resolve(stored, kept, preset, {}, settings)
         run = Run(setup, seeds, seed)
         run.__setstate__(
             (current_arrays(header["format"], arrays), float(header["seconds"]), header["changes"])
@@ -53,7 +56,7 @@ def paths_of(*runs: Run | PathLike) -> tuple[PathLike | None, ...]:
 
 
 def _given_again(run: Run, task: TaskLike | None, algo: Algo | None) -> Run:
-    """With a user's own task or rule in the place of what a run file remembers of it."""
+    """With a user's own task or learner in the place of what a run file remembers of it."""
     setup = run.setup
     if task is not None:
         if (own := run.task.with_code_of(open_task(task, dict(run.task.options)))) is None:
@@ -62,7 +65,8 @@ def _given_again(run: Run, task: TaskLike | None, algo: Algo | None) -> Run:
             raise PoiseError(f"task does not apply here: this run holds its own, {run.task.name}")
         setup = replace(setup, task=own)
     if algo is not None:
+        algo = open_algo(algo)
         if (name := method_of(algo).name) != setup.method.name:
             raise PoiseError(f"this run was learned by {setup.method.name}, not {name}")
-        setup = replace(setup, algo=algo)
+        setup = Setup.resolve(setup.task, algo, setup.preset, {}, setup.settings)
     return run if setup is run.setup else run.under(setup)

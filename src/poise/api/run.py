@@ -2,19 +2,21 @@
 
 import io
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
 
 import numpy as np
 
 from poise.agents.masks import Masks
+from poise.agents.own import PREFIX
 from poise.agents.values import values_in
 from poise.api.display import Displayed
 from poise.api.processes import learn_apart
-from poise.api.registry import OWN
+from poise.api.registry import is_absent, is_agent
 from poise.api.setup import Setup
-from poise.compile import Floats, Integers
+from poise.compile import Array, Floats, Integers
 from poise.domains.finite.solution import Limited
 from poise.domains.task import Task, checked_mask
 from poise.engine import runfile
@@ -106,6 +108,11 @@ class Run(Displayed):
         """The share of the work that is done, or None if patience will decide."""
         return None if "patience" in self.settings else float(self.process.spent().mean())
 
+    @property
+    def arrays(self) -> Mapping[str, Array]:
+        """All that the run keeps, by name, with a row for each seed."""
+        return MappingProxyType(self.process.memory.arrays)
+
     def curve(self, index: int = 0) -> Curve:
         return self.process.curve(self.row(index))
 
@@ -179,7 +186,8 @@ class Run(Displayed):
         try:
             rows = np.flatnonzero(self.process.spent() < until).tolist()
             workers = min(cores(jobs), len(rows))
-            if workers > 1 and self.process.limits.steps >= self.task.apart_from:
+            travels = self.process.compiled and not is_agent(self.setup.algo)
+            if travels and workers > 1 and self.process.limits.steps >= self.task.apart_from:
                 learn_apart(self.process, self.only, rows, workers, on_poll, until)
             else:
                 self.process.run(jobs, on_poll, until)
@@ -192,9 +200,10 @@ class Run(Displayed):
     def require(self) -> None:
         """Make ready to learn, which a stand-in for the user's own part cannot."""
         self.task.require()
-        if str(self.setup.algo).startswith(OWN):
+        if is_absent(self.setup.algo):
             raise PoiseError(
-                "this run used your own rule: pass it again, as in poise.load(path, algo=...)"
+                "this run used your own learner: pass it again, as in --algo FILE.py or "
+                "poise.load(path, algo=...)"
             )
         self.task.take_up(self.process.memory)
 
@@ -260,6 +269,10 @@ class Run(Displayed):
             "seconds": self.seconds,
             "changes": self.changes,
         }
+        if self.setup.method.name.startswith(PREFIX):
+            aids = self.setup.learner.aids()
+            own = {name: name in aids for name in self.setup.learner.in_force()}
+            header["agent"] = {"aids": own, "traits": self.setup.method.traits._asdict()}
         runfile.write(file, header, self.process.memory.arrays | arrays)
 
     def facts(self) -> Json:
@@ -298,6 +311,8 @@ class Run(Displayed):
 
     def __setstate__(self, state: tuple[Given, float, list[Json]]) -> None:
         arrays, self.process.seconds, changes = state
+        if is_absent(self.setup.algo):
+            self.process.memory.adopt(arrays)
         self.process.memory.restore(arrays)
         self.changes = list(changes)
 

@@ -15,8 +15,9 @@ from poise.engine.process import Job, Process
 from poise.errors import PoiseError, unknown
 from poise.features.features import Features, States
 from poise.features.settings import TableSettings
+from poise.keywords import OPTIONS
 from poise.recipes.finite import FACTS
-from poise.settings import Given, Json, Settings, plain
+from poise.settings import ALIASES, Given, Json, Settings, plain
 
 # Giving the first setting withdraws a preset's values for the others.
 RIVALS = {
@@ -27,12 +28,14 @@ RIVALS = {
     "ranges": ("edges",),
     "initial_value": ("largest_reward",),
 }
+TAKEN = {*OPTIONS, *ALIASES}
 # A table that has begun cannot follow these to other values.
 SET_AT_THE_START = ("force_levels", "trace_length", "mirror", *TableSettings.model_fields)
 
 
 def recipe_for(task: Task, preset: str, method: Method, given: Given) -> Json:
-    values = task.recipe(preset, method.traits, given)
+    kept = {name: method.settings.model_fields[name].default for name in method.keeps}
+    values = task.recipe(preset, method.traits, kept | dict(given))
     return {name: value for name, value in values.items() if name not in method.keeps}
 
 
@@ -136,7 +139,7 @@ class Setup:
         return self.layout.build(self.task.facts.axes)
 
     def process(self, seeds: range) -> Process:
-        task, memory, method = self.task, Memory(len(seeds)), self.method
+        task, memory, method = self.task, Memory(seeds), self.method
         if method.traits.model == "learned" and task.rig and task.rig.hangs:
             raise PoiseError(
                 f"{method.name} cannot do {task.name}: its model is linear, and this is far from it"
@@ -158,6 +161,9 @@ class Setup:
         )
 
     def _refuse_strays(self, given: Given) -> None:
+        names = [name for group in self.groups.values() for name in type(group).model_fields]
+        for name in (name for name in self.method.keeps if names.count(name) > 1 or name in TAKEN):
+            raise PoiseError(f"{self.method.title} cannot have a setting {name}: the name is taken")
         notes = {
             name: (group, note) for group in self.groups.values() for name, note in group.notes()
         }

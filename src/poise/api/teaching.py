@@ -57,6 +57,8 @@ def next_update(run: Run, stepper: Stepper) -> Update:
     if not run.setup.method.target:
         showing = ", ".join(name for name, method in METHODS.items() if method.target)
         raise PoiseError(f"{run.setup.method.name} has no single update to show: use {showing}")
+    if run.settings.get("n_steps", 1) > 1:
+        raise PoiseError("an n-step learner has no single update to show: use n_steps=1")
     stepper.advance(1)
     block = stepper.block
     entry, action = int(block.entries[block.weights.argmax(), 0]), int(block.action[0])

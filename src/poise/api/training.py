@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from poise.api.changing import changed
 from poise.api.keeping import Keeper
 from poise.api.loading import as_run
-from poise.api.registry import DEFAULT, Algo
+from poise.api.registry import Algo, open_algo
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.registry import TaskLike, open_task
@@ -26,15 +26,17 @@ def prepare(
     preset: str = "default",
     seeds: int = 1,
     seed: int = 0,
+    compiled: bool = True,
     config: PathLike | None = None,
     **settings: object,
 ) -> Run:
     """A run that has not begun, for `learn`, `episodes` or `updates` to control."""
-    algo = DEFAULT if algo is None else algo
     opened, given = posed(task, config, settings)
-    setup = Setup.from_preset(opened, algo, preset, given)
+    setup = Setup.from_preset(opened, open_algo(algo), preset, given)
     run = Run(setup, seeds, seed)
     setup.task.check()
+    if not compiled:
+        run.process.leave_uncompiled()
     if warning := out_of_reach(setup.task):
         logging.getLogger("poise").warning(warning)
     return run
@@ -50,15 +52,26 @@ def train(
     jobs: int | None = None,
     out: PathLike | None = None,
     force: bool = False,
+    compiled: bool = True,
     config: PathLike | None = None,
     **settings: object,
 ) -> Run:
     """Learn a task: a name, a file, a task object, a Gymnasium environment or its maker.
 
     The settings are `steps` or `episodes`, and any of the task or the learner. `out` replaces only
-    a run file, unless `force` is set.
+    a run file, unless `force` is set. With `compiled=False`, `print` and a debugger work in your
+    own agent.
     """
-    run = prepare(task, algo=algo, preset=preset, seeds=seeds, seed=seed, config=config, **settings)
+    run = prepare(
+        task,
+        algo=algo,
+        preset=preset,
+        seeds=seeds,
+        seed=seed,
+        compiled=compiled,
+        config=config,
+        **settings,
+    )
     return _learn(run, jobs, None if out is None else Keeper(run, out, force, config))
 
 
@@ -68,11 +81,14 @@ def resume(
     task: TaskLike | None = None,
     algo: Algo | None = None,
     jobs: int | None = None,
+    compiled: bool = True,
     config: PathLike | None = None,
     **settings: object,
 ) -> Run:
     """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
     resumed = changed(as_run(run, task, algo), gather(config, settings))
+    if not compiled:
+        resumed.process.leave_uncompiled()
     return _learn(resumed, jobs, None if isinstance(run, Run) else Keeper(resumed, run))
 
 

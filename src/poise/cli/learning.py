@@ -36,6 +36,7 @@ def train(
         Path | None, Option(metavar="RUN.npz", help="Where to save.  [default: a new name]")
     ] = None,
     force: options.Force = False,
+    uncompiled: options.Uncompiled = False,
     log: Log = None,
     show_q: options.ShowQ = False,
     json: options.Json = False,
@@ -46,7 +47,14 @@ def train(
     places = options.placed(start, goal, format_)
     settings = options.settings(set_, steps=steps, episodes=episodes, **places)
     run = poise.prepare(
-        task, algo=algo, preset=preset, seeds=seeds, seed=seed, config=config, **settings
+        task,
+        algo=algo,
+        preset=preset,
+        seeds=seeds,
+        seed=seed,
+        compiled=not uncompiled,
+        config=config,
+        **settings,
     )
     _learn(Keeper(run, out, force, config), jobs, log, show_q, json)
 
@@ -54,6 +62,8 @@ def train(
 def resume(
     path: options.RunFile,
     task: options.OwnTask = None,
+    algo: options.OwnAlgo = None,
+    uncompiled: options.Uncompiled = False,
     steps: options.Steps = None,
     episodes: options.Episodes = None,
     set_: options.Set = None,
@@ -69,10 +79,14 @@ def resume(
     from poise.api.training import gather
 
     settings = gather(config, options.settings(set_, steps=steps, episodes=episodes))
-    _learn(Keeper(changed(poise.load(path, task=task), settings), path), jobs, log, show_q, json)
+    run = changed(poise.load(path, task=task, algo=algo), settings)
+    if uncompiled:
+        run.process.leave_uncompiled()
+    _learn(Keeper(run, path), jobs, log, show_q, json)
 
 
 def _learn(keeper: "Keeper", jobs: int | None, log: str | None, show_q: bool, json: bool) -> None:
+    from poise.api.registry import is_agent
     from poise.cli import console, lessons, results
     from poise.engine.workers import cores
     from poise.signals import ending_like_ctrl_c
@@ -90,13 +104,14 @@ def _learn(keeper: "Keeper", jobs: int | None, log: str | None, show_q: bool, js
                     results.show_setup(run)
                 if log:
                     lessons.show_log(run, log)
+                if not run.process.compiled:  # a progress bar would get in a debugger's way
+                    run.learn()
                 with console.progress("learning") as report:
                     run.learn(workers, lambda: report(run.progress, f"{run.steps.sum():,} steps"))
         except KeyboardInterrupt:
             steps = f"{run.steps.sum():,} steps"
-            console.notice(
-                f"Stopped after {steps}. To go on: poise resume {keeper.saved}{run.task.again}"
-            )
+            own = run.task.again + " --algo FILE.py" * is_agent(run.setup.algo)
+            console.notice(f"Stopped after {steps}. To go on: poise resume {keeper.saved}{own}")
             raise
     results.show(poise.evaluate(run), json, show_q, keeper.saved)
     if keeper.elsewhere:

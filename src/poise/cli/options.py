@@ -10,6 +10,7 @@ from typing import Annotated, Any
 from typer import Argument, BadParameter, Option
 
 from poise.errors import PoiseError
+from poise.keywords import OPTIONS
 
 
 def _whole(text: str) -> int:
@@ -32,7 +33,14 @@ OwnTask = Annotated[
     str | None, Option(metavar="FILE.py", help="Your own code, if the run needs it.")
 ]
 RunFile = Annotated[Path, Argument(metavar="RUN.npz", help="A run file.")]
-Algo = Annotated[str | None, Option(help="The learner.  [default: the first in `poise list`]")]
+Algo = Annotated[
+    str | None,
+    Option(help="The learner, or your own FILE.py.  [default: the first in `poise list`]"),
+]
+OwnAlgo = Annotated[str | None, Option(metavar="FILE.py", help="Your own learner, if it had one.")]
+Uncompiled = Annotated[
+    bool, Option("--uncompiled", help="Learn in plain Python, for print and a debugger.")
+]
 Preset = Annotated[str, Option(help="default just works; textbook is the classic set-up.")]
 Steps = Annotated[int | None, count("Each seed's budget in steps.")]
 Episodes = Annotated[int | None, count("Each seed's budget in episodes.")]
@@ -54,11 +62,6 @@ Format = Annotated[
 ]
 Json = Annotated[bool, Option("--json", help="Print one JSON object, and nothing else.")]
 ShowQ = Annotated[bool, Option("--show-q", help="Print the table.")]
-
-# The Python functions take these as keywords too, so a setting cannot have their names.
-OPTIONS = {"task", "run", "subject", "plant", "plan", "name", "algo", "preset", "seeds", "seed"}
-OPTIONS |= {"jobs", "out", "config", "trials", "gif", "learning", "every", "delay", "input"}
-OPTIONS |= {"poles", "method", "policy", "scheduler", "progress", "force"}
 
 
 def settings(assignments: list[str] | None, **options: object) -> dict[str, Any]:

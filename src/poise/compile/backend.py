@@ -39,7 +39,9 @@ class _ByTypes(dict[Any, Any]):
 
 
 def overload_inlined(function: Callable[..., Any], choose: Callable[..., Any]) -> None:
-    overload(function, jit_options=INLINED, strict=False)(choose)
+    """A user's own code has its indices checked."""
+    checks = {} if function.__module__.startswith("poise.") else {"boundscheck": True}
+    overload(function, jit_options=INLINED | checks, strict=False)(choose)
     builtin_registry.functions[-1]._impl_cache = _ByTypes()
 
 

@@ -5,12 +5,12 @@ for one seed. That one list of arrays is what is checked against the size limit,
 file, and checked when a file is opened.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from math import prod
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from poise.compile.backend import moving_arrays
 from poise.compile.parts import compiled_as
@@ -34,11 +34,13 @@ def aligned(size: int) -> Array:
 
 
 class Memory:
-    def __init__(self, seeds: int) -> None:
-        self.seeds = seeds
+    def __init__(self, seeds: int | Sequence[int]) -> None:
+        """For so many seeds from 0, or for these."""
+        self.numbers = range(seeds) if isinstance(seeds, int) else seeds
+        self.seeds = len(self.numbers)
         self.arrays: dict[str, Array] = {}
         self._bounds: dict[str, int] = {}
-        self._rows = np.arange(seeds)
+        self._rows = np.arange(self.seeds)
         self._scratch: list[Array] = []
         self.size = 0  # bytes
 
@@ -58,6 +60,12 @@ class Memory:
         """Room to work in, which holds nothing from one chunk of steps to the next."""
         row = self.floats("scratch", *shape)
         self._scratch.append(self.arrays.pop("scratch"))
+        return row
+
+    def constants(self, of_seed: Callable[[int], ArrayLike], *shape: int) -> Floats:
+        """Numbers that follow from each seed, and so are not saved."""
+        row = self.scratch(*shape)
+        self._scratch[-1][...] = [of_seed(seed) for seed in self.numbers]
         return row
 
     def rows(self) -> Integers:
@@ -85,6 +93,12 @@ class Memory:
                 raise PoiseError(f"the stored '{name}' is out of range")
             array[...] = stored
 
+    def adopt(self, saved: Mapping[str, Array]) -> None:
+        """Make room for the arrays of a part that is absent, so that they are saved again."""
+        for name, array in saved.items():
+            if name not in self.arrays and array.dtype in (np.float64, np.int64):
+                self._allocate(name, array.shape[1:], array.dtype)
+
     def reserve(self, size: int) -> None:
         """Count so many bytes against the limit."""
         self.size += size
@@ -95,6 +109,8 @@ class Memory:
             )
 
     def _allocate(self, name: str, shape: tuple[int, ...], kind: np.dtype[Any]) -> Array:
+        if name in self.arrays:
+            raise PoiseError(f"the run already has an array named '{name}'")
         # With an odd number of lines each, seeds share none, and their hot entries do not all
         # compete for the same few places in the cache.
         size = kind.itemsize * prod(shape)
@@ -111,8 +127,16 @@ class PerSeed(NamedTuple):
     stride: int  # bytes to the next seed's
 
 
+class OneSeed(NamedTuple):
+    """A part that is picked out already."""
+
+    part: Any
+
+
 def of_seed(part: Part, row: int) -> Part:
     """One seed's part, out of a part that is spread."""
+    if isinstance(part, OneSeed):
+        return cast(Part, part.part)
     if isinstance(part, PerSeed):
         first, base = part.first, cast(Array, part.first.base)
         offset = first.ctypes.data - base.ctypes.data + int(row) * part.stride

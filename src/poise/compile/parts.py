@@ -15,11 +15,13 @@ from poise.compile.backend import allow_method, overload_inlined
 Class = TypeVar("Class", bound=type)
 Member = TypeVar("Member", bound="Part")
 Function = TypeVar("Function", bound=Callable[..., Any])
+INLINED: set[object] = set()
 
 
 def inline(function: Function) -> Function:
     """Let compiled code call a plain function."""
     compiled_as(function)(lambda *_: function)
+    INLINED.add(function)
     return function
 
 

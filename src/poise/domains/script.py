@@ -1,4 +1,4 @@
-"""A task in a Python file, which runs only because the user names it: FILE.py or FILE.py:NAME."""
+"""A Python file, which runs only because the user names it: FILE.py or FILE.py:NAME."""
 
 import inspect
 import os
@@ -22,7 +22,8 @@ def script_of(task: object) -> tuple[Path, str | None] | None:
     return (Path(named[1]).absolute(), named[2]) if named else None
 
 
-def from_script(path: Path, name: str | None) -> object:
+def names_in(path: Path, name: str | None) -> dict[str, object]:
+    """Run the file. It must define `name`, if that is given."""
     if not path.is_file():
         raise PoiseError(f"cannot read {path.name}: there is no such file")
     if str(path.parent) not in sys.path:  # for its own imports, as when Python runs it
@@ -33,9 +34,14 @@ def from_script(path: Path, name: str | None) -> object:
         raise PoiseError(f"{path.name}: {error}") from None
     except Exception as error:
         raise failure(path.name, error) from None
+    if name is not None and name not in names:
+        raise unknown(f"name in {path.name}", name, (n for n in names if n[0] != "_"))
+    return names
+
+
+def from_script(path: Path, name: str | None) -> object:
+    names = names_in(path, name)
     if name is not None:
-        if name not in names:
-            raise unknown(f"name in {path.name}", name, (n for n in names if n[0] != "_"))
         return names[name]
     for is_task in (_is_made, _is_maker_by_name, _is_environment_class, _is_maker):
         found = {id(value): key for key, value in names.items() if is_task(value)}

@@ -3,6 +3,7 @@
 Its rows lie at fixed distances, which lets LLVM prove that a loop over lanes can vectorise.
 """
 
+from types import SimpleNamespace
 from typing import Protocol, cast
 
 import numpy as np
@@ -83,6 +84,12 @@ def new_block(capacity: int, state: Array, corners: int, actions: int) -> Block:
     block = cast(Block, aligned(layout.itemsize).view((np.record, layout))[0])
     block.weights[:] = block.next_weights[:] = 1
     return block
+
+
+def unpacked(block: Block) -> Block:
+    """The same rows as plain attributes, which Python reads far faster than a record's fields."""
+    names = cast(np.record, block).dtype.names or ()
+    return cast(Block, SimpleNamespace(**{name: getattr(block, name) for name in names}))
 
 
 @inline

@@ -56,6 +56,8 @@ def finish(stepper: Stepper, episodes: int) -> None:
 
 
 class Process(ABC):
+    compiled = True
+
     def __init__(self, job: Job) -> None:
         self.job, self.memory, self.limits = job, job.spec.memory, job.limits
         for counter in ("steps", "episodes", "age", "quiet"):
@@ -69,6 +71,9 @@ class Process(ABC):
     @abstractmethod
     def worker(self, goal: Limits, workers: int) -> Worker:
         """Compile, and return a function that takes a group of seeds to the goal."""
+
+    def leave_uncompiled(self) -> None:
+        raise PoiseError("only a learner can run uncompiled, and this is a planner")
 
     def stepper(self, row: int) -> Stepper:
         raise PoiseError("a planner has no episodes or steps to show")
@@ -96,6 +101,7 @@ class Process(ABC):
         steps, episodes = (ceil(until * most) for most in (self.limits.steps, self.limits.episodes))
         goal = self.limits._replace(steps=steps, episodes=episodes)
         if len(rows := np.flatnonzero(~self.done(goal=goal))):
+            jobs = jobs if self.compiled else 1  # on the caller's thread, for a debugger
             groups, work = self.deal(rows, cores(jobs)), self.worker(goal, cores(jobs))
             with self.timed():
                 share_out(work, groups, 1 if self.job.serial else jobs, on_poll)

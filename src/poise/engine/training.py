@@ -11,14 +11,16 @@ import numpy as np
 from poise.agents.agent import Agent, NoForesight
 from poise.compile import Integers, switch
 from poise.compile.callback import reraise
-from poise.compile.memory import MAX_COUNT
+from poise.compile.memory import MAX_COUNT, OneSeed, of_seed
 from poise.compile.random import EPOCH, split
 from poise.compile.vectors import FEW
-from poise.engine.block import Block, new_block
+from poise.engine.block import Block, new_block, unpacked
 from poise.engine.budget import Limits
 from poise.engine.loop import Loop, advance
 from poise.engine.process import Job, Process, Stepper, Worker
 from poise.envs.wrappers import TimeLimit
+from poise.errors import PoiseError
+from poise.settings import Json
 from poise.signals import uninterrupted
 
 CAPACITIES = 1, 16, 32  # lanes. Eight would be unrolled, and then not vectorised.
@@ -54,6 +56,9 @@ class Training(Process):
         self.loop = memory.spread(Loop(env, spec.features, agent, seer, switch(foresees), *rest))
         self.carried = CARRIED | ({"next_action": "next_action"} if foresees else {})
 
+    def leave_uncompiled(self) -> None:
+        self.compiled = False
+
     def deal(self, rows: Integers, workers: int) -> list[Integers]:
         rounds = ceil(len(rows) / self.width(workers) / workers)
         return np.array_split(rows, min(len(rows), workers * rounds))
@@ -62,7 +67,7 @@ class Training(Process):
         """The most seeds in a block. A few go faster one by one, in a block with no loops."""
         fitting = BLOCK_BYTES * self.memory.seeds // self.memory.size
         width = min(ceil(self.memory.seeds / workers), fitting, CAPACITIES[-1])
-        alone = self.job.serial or self.job.spec.actions > FEW
+        alone = self.job.serial or not self.compiled or self.job.spec.actions > FEW
         return 1 if alone or width < 3 or fitting < 8 else width
 
     def worker(self, goal: Limits, workers: int) -> Worker:
@@ -87,9 +92,11 @@ class Training(Process):
         block = new_block(capacity, np.array(self.job.origin), spec.corners, actions)
         block.step_share, block.episode_share = 1 / limits.steps, 1 / limits.episodes
         block.patience = limits.patience
-        return block
+        return block if self.compiled else unpacked(block)
 
     def kernel(self, capacity: int) -> Advance:
+        if not self.compiled:
+            return advance.function
         return advance.compiled_for(self.loop, self.block(capacity), 0, 0)
 
     def chunk(self, kernel: Advance, block: Block, rows: Integers, ticks: int, goal: Limits) -> int:
@@ -107,13 +114,31 @@ class Training(Process):
         block.spent[:] = block.spent_steps + block.episodes * block.episode_share
 
         ticks = min(ticks, goal.steps - int(steps.max()), EPOCH - int(clocks.max()))
-        kernel(self.loop, block, ticks, goal.episodes)
+        try:
+            kernel(
+                self.loop if self.compiled else self._alone(int(rows[0])),
+                block,
+                ticks,
+                goal.episodes,
+            )
+        except IndexError:
+            if not self.compiled:
+                raise
+            raise PoiseError(
+                "an index is out of range in your own code: run it uncompiled to see where"
+            ) from None
         reraise()
         for field, name in self.carried.items():
             arrays[name][rows] = getattr(block, field)[..., :width].T
         taken = int(block.clock[0] - clocks[0])
         arrays["steps"][rows] += taken
         return taken
+
+    def _alone(self, row: int) -> Loop:
+        """Plain Python would take long to pick a seed's parts out at every step."""
+        spread = "env", "agent", "foresight", "vectors", "masks", "curves"
+        own: Json = {name: OneSeed(of_seed(getattr(self.loop, name), row)) for name in spread}
+        return self.loop._replace(**own)
 
     def _keys(self, rows: Integers, epochs: Integers) -> Integers:
         pairs = zip(rows.tolist(), epochs.tolist(), strict=True)

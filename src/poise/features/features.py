@@ -30,6 +30,12 @@ class States(NamedTuple):
 
 
 @inline
+def entry(state: Location) -> int:
+    """The row of a numbered state, or of a plain cell."""
+    return int(state[0][0])
+
+
+@inline
 def weight(location: Location, corner: int) -> float:
     """The compiler can see that a lone entry weighs 1, which spares a multiplication."""
     return item(location[1], corner) if len(location[1]) > 1 else 1.0

@@ -17,7 +17,12 @@ POINTS = 300
 
 def learners(suits: Callable[[Traits], bool]) -> dict[str, str]:
     """The titles of those to choose from, by name."""
-    return {n: m.title for n, m in METHODS.items() if suits(m.traits) and not m.traits.model}
+    return {
+        name: method.title
+        for name, method in METHODS.items()
+        if suits(traits := method.traits)
+        and not (traits.model or traits.average or traits.episodic)
+    }
 
 
 def curve_of(run: Run, along: str) -> list[list[float]]:

@@ -74,9 +74,10 @@ def _certain(facts: MazeFacts, traits: Traits) -> Json:
     if cells > 1024 and not traits.on_policy:
         settings = {"episode_steps": 1, "epsilon": 1.0, "starts_in_turn": TURNS}
         settings["patience"] = tries + 2 * TURNS * cells
+    rounds = cells if traits.settles else min(cells, 10)  # the others spend their whole budget
     return settings | {
         "step_size": 1.0,
-        "steps": min(cells * settings["patience"], 10 * MOST_STEPS),
+        "steps": min(rounds * settings["patience"], 10 * MOST_STEPS),
     }
 
 

@@ -11,7 +11,7 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from poise.api.registry import DEFAULT, Algo
+from poise.api.registry import DEFAULT, Algo, open_algo
 from poise.api.run import seed_range
 from poise.api.setup import Setup
 from poise.api.training import as_written
@@ -124,6 +124,8 @@ def read_plan(source: PathLike | Given, overrides: Given) -> Plan:
         *{*fixed, *spec.get("set", {}), *overrides} & swept.keys(),
     ):
         raise PoiseError(f"{name} is given twice")
+    if isinstance(swept.get("algo"), list):
+        swept["algo"] = [open_algo(_beside(source, algo)) for algo in swept["algo"]]
     space = dict(_axes(swept, searching=bool(trials)))
     seeds = seed_range(spec["seeds"], spec.get("seed", 0))
     size = prod(2 if isinstance(axis, Range) else len(axis) for axis in space.values())
@@ -132,14 +134,20 @@ def read_plan(source: PathLike | Given, overrides: Given) -> Plan:
             f"a sweep is limited to {MOST_CONFIGURATIONS:,} configurations and {MOST_ROWS:,} runs"
         )
 
-    task = spec["task"]
-    if isinstance(task, str) and not isinstance(source, Mapping):
-        beside = Path(source).parent / task
-        task = beside if os.path.isfile((script_of(beside) or (beside,))[0]) else task
     fixed |= spec.get("set", {}) | dict(overrides)
-    task = open_task(task, fixed)
+    if "algo" in fixed:
+        fixed["algo"] = open_algo(_beside(source, fixed["algo"]))
+    task = open_task(_beside(source, spec["task"]), fixed)
     task = task.changed({"success": fixed["success"]} if "success" in fixed else {})
     return Plan(task, seeds, fixed, space, trials)
+
+
+def _beside(source: PathLike | Given, name: Any) -> Any:
+    """A file's path counts from the sweep's own."""
+    if not isinstance(name, str) or isinstance(source, Mapping):
+        return name
+    beside = Path(source).parent / name
+    return beside if os.path.isfile((script_of(beside) or (beside,))[0]) else name
 
 
 def _axes(swept: Given, searching: bool) -> Iterator[tuple[str, list[object] | Range]]:

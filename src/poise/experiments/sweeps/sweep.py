@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from poise.api.registry import is_agent
 from poise.api.training import as_written
 from poise.compile import Floats
+from poise.errors import PoiseError
 from poise.evaluation.statistics import Estimate, interquartile_mean, without_rounding
 from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
@@ -129,6 +131,8 @@ def sweep(
     result = Sweep(read_plan(plan, as_written(config, settings)))
     search = searcher(result.plan) if result.plan.trials else None
     result.plan.check()
+    if scheduler is not None and any(is_agent(result.plan.algo(p)) for p in result.plan.points):
+        raise PoiseError("your own agent cannot travel to a cluster: sweep without a scheduler")
     inputs = config, result.plan.task.path, None if isinstance(plan, Mapping) else plan
     folder = None if out is None else Folder(out, Guard(force, inputs))
     for name in (RESULTS, FRESH):
