@@ -16,10 +16,17 @@ from scipy import sparse, stats
 import poise
 
 FOLDER = Path(__file__).parents[1] / "examples" / "problems"
+BOOK = Path(poise.__file__).parent / "domains" / "book"
+FILES = [*FOLDER.glob("*.py"), BOOK / "gambler.py", BOOK / "car_rental.py"]
 TUNED_ON = ("forest", "gambler", "car_rental", "river_swim", "inventory", "key_and_door")
 TUNED_ON += ("tic_tac_toe", "airline_seats", "racetrack", "reservoir", "hanoi", "battery")
 TUNED_ON += ("blackjack", "chain", "delivery_route", "dosing", "epidemic", "machine_replacement")
 TUNED_ON += ("pig", "put_option", "queue_control", "savings")
+
+
+def problem_in(path):
+    names = runpy.run_path(str(path))
+    return names.get("task") or names[path.stem]
 
 
 def random_return(task):
@@ -33,9 +40,9 @@ def random_return(task):
 
 
 def problems():
-    for path in sorted(FOLDER.glob("*.py"), key=lambda path: (path.stem not in TUNED_ON, path)):
-        poise.train(path, seeds=8, steps=10)  # compiles
-        began, problem = time.perf_counter(), runpy.run_path(str(path))["task"]
+    for path in sorted(FILES, key=lambda path: (path.stem not in TUNED_ON, path.name)):
+        poise.train(problem_in(path), seeds=8, steps=10)  # compiles
+        began, problem = time.perf_counter(), problem_in(path)
         run = poise.train(problem, seeds=8, seed=70_000)
         seconds, found = time.perf_counter() - began, poise.evaluate(run)
         floor, best = random_return(run.task), found.optimum.best_return
@@ -47,8 +54,8 @@ def problems():
 def models():
     """Each model beside a million real calls, on 50 pairs: Pearson's test, with the rare outcomes
     of a pair pooled. Rewards are compared to 6 digits."""
-    for path in sorted(FOLDER.glob("*.py")):
-        problem, rng = runpy.run_path(str(path))["task"], np.random.default_rng(0)
+    for path in sorted(FILES):
+        problem, rng = problem_in(path), np.random.default_rng(0)
         if problem.functions.step is None:  # it is written by hand already
             continue
         table, (states, actions) = problem.task.outcomes, problem.task.labels

@@ -114,14 +114,15 @@ def example(name):
 
 
 def test_the_gambler_has_the_books_values():
-    solution = poise.solve(example("gambler"), discount=1)
+    solution = poise.solve("gambler")
     assert [solution.values[s] for s in (25, 50, 75)] == pytest.approx([0.16, 0.4, 0.64])
     assert (solution.policy[50], list(solution.q[2])) == (50, [1, 2])
 
 
 @pytest.mark.parametrize("name", ["forest", "river_swim", "gambler"])
 def test_the_default_reaches_the_optimum(name):
-    found = poise.evaluate(poise.train(example(name), seeds=2, seed=500))
+    task = name if name in poise.catalogue()["tasks"] else example(name)
+    found = poise.evaluate(poise.train(task, seeds=2, seed=500))
     assert min(score.returns for score in found.scores) > 0.98 * found.optimum.best_return
     assert name != "forest" or found.optimum.score[0] == pytest.approx(1536, abs=1)
 
@@ -144,9 +145,7 @@ def test_the_default_minds_neither_the_size_of_rewards_nor_their_sign(times, plu
 
 
 def test_the_default_discounts_only_where_a_state_can_recur():
-    found = [
-        poise.prepare(example(name)).settings["discount"] for name in ("put_option", "gambler")
-    ]
+    found = [poise.prepare(example(name)).settings["discount"] for name in ("put_option", "forest")]
     assert found == [1, 0.998]
 
 
