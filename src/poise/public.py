@@ -10,6 +10,7 @@ from poise.api.evaluation import Evaluation, evaluate
 from poise.api.exporting import export
 from poise.api.listing import catalogue, list_settings
 from poise.api.loading import load
+from poise.api.prediction import Prediction, predict
 from poise.api.reporting import report
 from poise.api.run import Interrupted, Run
 from poise.api.solving import policy_values, solve
@@ -19,6 +20,7 @@ from poise.api.watching import watch
 from poise.compile import Context, Floats, Integers, inline, largest, put
 from poise.domains.balance.domain import CartPole, Double, Rotary, SwingUp
 from poise.domains.balance.own import Balance
+from poise.domains.finite.changing import Changing
 from poise.domains.finite.mdp import MDP
 from poise.domains.maps.generator import generate
 from poise.domains.maze.task import Maze
@@ -39,6 +41,7 @@ __all__ = [
     "Analysis",
     "Balance",
     "CartPole",
+    "Changing",
     "Context",
     "Double",
     "Evaluation",
@@ -49,6 +52,7 @@ __all__ = [
     "Marks",
     "Maze",
     "PoiseError",
+    "Prediction",
     "Problem",
     "Rotary",
     "Run",
@@ -74,6 +78,7 @@ __all__ = [
     "load",
     "open_lab",
     "policy_values",
+    "predict",
     "prepare",
     "put",
     "report",

@@ -104,6 +104,10 @@ class TaskSettings(Settings):
         return FUNCTION if callable(success) else success
 
 
+class Objective(Settings):
+    discount: float | None = setting(None, "unless set, the task's usual one", ge=0, le=1)
+
+
 def by_own_names(settings: Given) -> Json:
     """With Poise's name for each of the field's letters, as in `gamma` or `alpha_schedule`."""
     named: Json = {}

@@ -4,6 +4,7 @@ from functools import partial
 from math import inf
 from typing import NamedTuple
 
+import numpy as np
 from pydantic import create_model
 
 from poise.agents.agent import (
@@ -93,7 +94,7 @@ def _memory(kind: type[Agent], settings: Settings, spec: AgentSpec) -> Agent:
         raise PoiseError(f"{name}.policy gives {size} values, for {spec.actions} actions")
     if (kind.act, kind.foresee) == (ValueAgent.act, ValueAgent.foresee):
         return Own(agent)
-    return OwnChoices(agent, spec.memory.constants(lambda seed: 1))
+    return OwnChoices(agent, spec.memory.constants(np.ones(spec.memory.seeds)))
 
 
 class Absent(NamedTuple):

@@ -84,7 +84,7 @@ class TemporalDifference(Bootstrapping):
         value = item(step.values, step.action) if blended else q.of(step.state, step.action)
         gap = largest(step.values) - value
         error, next_value = self.target(step, worth, gap) - value, step.continues * worth
-        visit = self.behaviour.visit(step.state, step.action, error, now)
+        visit = self.behaviour.visit(step.state, step.action, step.ratio * error, now)
         if step.ratio != 1:
             visit = scaled(visit, step.ratio)
             self.credit.scale(step.ratio)

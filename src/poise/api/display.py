@@ -1,9 +1,12 @@
 """How results show themselves in a notebook: a summary with a picture, and `plot`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from poise.control import analysis
-from poise.domains.finite import solution
+from poise.domains.finite import average, solution
+from poise.files.reading import PathLike
+from poise.files.writing import Guard, write_bytes
 from poise.settings import Json
 
 if TYPE_CHECKING:
@@ -39,7 +42,7 @@ class Solution(solution.Solution, Displayed):
         names = {"task": self.task.name, "discount": self.discount}
         return names | {
             name: found[name]
-            for name in ("return", "value", "length", "solved")
+            for name in ("return", "value", "length", "solved", "average_reward")
             if found.get(name) is not None
         }
 
@@ -51,8 +54,23 @@ class Solution(solution.Solution, Displayed):
         else:
             draw_by_state(panel, self.task, {"optimal": self.table})
 
+    def animate(self, path: PathLike, *, force: bool = False) -> Path:
+        """Write a GIF of the values and the policy after each sweep or improvement."""
+        from poise.reports.animation import ANIMATION
+        from poise.reports.planning import film
+
+        target = Guard(force, (self.task.path,)).target(path, ANIMATION)
+        write_bytes(target, film(self))
+        return target
+
     def __repr__(self) -> str:
-        return f"<Solution of {self.task.name}: the start is worth {self.value:.6g}>"
+        after = "" if self.iterations is None else f" after {self.iterations:,} iterations"
+        return f"<Solution of {self.task.name}: the start is worth {self.value:.6g}{after}>"
+
+
+class AverageSolution(average.AverageSolution, Solution):
+    def __repr__(self) -> str:
+        return f"<Solution of {self.task.name}: the average reward is {self.average_reward:.6g}>"
 
 
 class Analysis(analysis.Analysis, Displayed):

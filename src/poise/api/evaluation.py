@@ -12,6 +12,7 @@ from poise.api.loading import as_run
 from poise.api.run import Run
 from poise.api.solving import solve
 from poise.api.training import gather
+from poise.compile import Floats
 from poise.control.controllers import CONTROLLERS
 from poise.domains.registry import TaskLike, open_task
 from poise.domains.task import Task
@@ -24,6 +25,7 @@ from poise.evaluation.scores import Score, is_exact, trail
 from poise.evaluation.sheets.reading import table_from
 from poise.evaluation.simulation import Bench
 from poise.evaluation.trials import Conditions, Trials, Verdict, lqr_verdict
+from poise.features.features import Features
 from poise.files.reading import PathLike
 from poise.settings import Given, Json, refuse_unknown
 
@@ -43,7 +45,7 @@ class Evaluation:
     @cached_property
     def optimum(self) -> Solution | None:
         """The exact answer at the run's own discount, if the task has one."""
-        return Solution(self.task, self.run.settings["discount"]) if self.task.model else None
+        return self.run.optimum(self.task)
 
     @cached_property
     def ranking(self) -> list[int]:
@@ -76,18 +78,21 @@ class Evaluation:
             run.setup.usual,
             run.seeds[worst],
             run.finished,
-            run.q[worst],
+            q := run.setup.tables(run.q[worst]),
             run.curve(worst),
             self.scores[worst],
             trials.verdicts[worst] if trials else None,
             self.optimum,
         )
-        return diagnose(case, lambda: trail(self.task, run.setup.features, run.q[worst], 10**4))
+        return diagnose(case, lambda: trail(self.task, run.setup.lookup, q, 10**4))
 
     def path(self, index: int) -> list[int]:
         """The states of one greedy episode of a finite task."""
-        states = trail(self.task, self.run.setup.features, self.run.q[index])
+        states = trail(self.task, *self._lookup(index))
         return [int(state) for state in states[:, 0]]
+
+    def _lookup(self, index: int) -> tuple[Features, Floats]:
+        return self.run.setup.lookup, self.run.setup.tables(self.run.q[index])
 
     def as_dict(self) -> Json:
         run = self.run
@@ -102,6 +107,9 @@ class Evaluation:
                 "first_unbroken": run.first_unbroken(index),
                 "trials": verdict.as_dict(),
             }
+        if run.setup.method.traits.average:
+            for entry, estimate in zip(runs, run.average_reward.tolist(), strict=True):
+                entry["average_reward"] = estimate
         references = {"optimum": self.optimum, "lqr": self.lqr}
         return {
             "settings": run.settings | self.task.settings.in_force(),
@@ -157,7 +165,7 @@ def evaluate_run(run: Run, settings: Given, trials: bool = False) -> Evaluation:
     indices, conditions = range(len(run.seeds)), None
     if trials and run.task.rig:
         conditions, settings = _conditions(settings)
-    task = changed_task(run, settings)
+    task = changed_task(run, settings).stage(int(run.steps.max()))
     scores = run.scores(task)
     if conditions is None:
         return Evaluation(run, task, scores)

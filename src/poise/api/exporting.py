@@ -40,16 +40,18 @@ def export(
     if bits not in (None, 16, 32) or (bits and format != "c"):
         raise PoiseError("bits is 16 or 32, and applies only to the format c")
     path, run = Guard(force, paths_of(run)).target(out, kinds[format]), as_run(run, task)
+    if run.task.basis and not run.task.facts.states:
+        raise PoiseError("your own features cannot be exported: their weights are in run.q")
     index = chosen_seed(run, seed)
     own, setup, q = run.task, run.setup, run.table(index)
     if format == "csv":
-        write_bytes(path, spreadsheet(own, setup.features, q))
+        write_bytes(path, spreadsheet(own, setup.lookup, q))
     else:
         origin = [
             f"{setup.method.name} on {own.name}, seed {run.seeds[index]}.",
             *_tried(run, index, force),
         ]
-        write_bytes(path, header(own, setup.features, q, bits or 32, origin))
+        write_bytes(path, header(own, setup.lookup, q, bits or 32, origin))
     return run.seeds[index]
 
 

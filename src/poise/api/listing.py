@@ -6,7 +6,7 @@ from poise.api.registry import METHODS, Algo, open_algo
 from poise.api.setup import Setup
 from poise.api.training import posed
 from poise.control.controllers import CONTROLLERS
-from poise.domains.registry import TASKS, TaskLike
+from poise.domains.registry import TASKS, TaskLike, featured
 from poise.domains.task import PRESETS
 from poise.files.reading import PathLike
 
@@ -40,7 +40,7 @@ def list_settings(
 ) -> dict[str, Listed]:
     """Every setting that `train` would take, with the value that it would use."""
     opened, given = posed(task, config, settings)
-    setup = Setup.from_preset(opened, open_algo(algo), preset, given)
+    setup = Setup.from_preset(featured(opened, given), open_algo(algo), preset, given)
     values = setup.settings
     about = "goes into making the environment"
     return {

@@ -7,14 +7,21 @@ from poise.api.migration import current_arrays, current_source
 from poise.api.registry import Algo, method_of, open_algo
 from poise.api.run import TASK, Run
 from poise.api.setup import Setup
-from poise.domains.registry import TaskLike, open_task, stored_task
+from poise.domains.registry import TaskLike, featured, open_task, stored_task
 from poise.engine import runfile
 from poise.errors import PoiseError
 from poise.files.reading import PathLike
 
 
-def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = None) -> Run:
-    """Open a run file. To go on with your own environment, plant or learner, pass it again."""
+def load(
+    path: PathLike,
+    *,
+    task: TaskLike | None = None,
+    algo: Algo | None = None,
+    features: object = None,
+) -> Run:
+    """Open a run file. To go on with your own environment, plant, learner or features of a
+    continuous state, pass it again."""
     header, arrays = runfile.read(path)
     try:
         settings = dict(header["settings"])
@@ -41,7 +48,15 @@ def load(path: PathLike, *, task: TaskLike | None = None, algo: Algo | None = No
         raise PoiseError(f"{path} is damaged: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise PoiseError(f"{path} is damaged: its header is incomplete") from None
-    return _given_again(run, task, algo)
+    run = _given_again(run, task, algo)
+    if features is None:
+        return run
+    if not (run.task.basis and run.task.basis.missing):
+        raise PoiseError("features does not apply here: this run lacks none")
+    own = featured(run.task.with_basis(None), {"features": features})
+    if own.basis and own.basis.features.size != run.q.shape[1]:
+        raise PoiseError(f"this run was learned on {run.q.shape[1]} other features")
+    return run.under(replace(run.setup, task=own))
 
 
 def as_run(run: Run | PathLike, task: TaskLike | None = None, algo: Algo | None = None) -> Run:

@@ -3,36 +3,44 @@
 import io
 import re
 from collections.abc import Callable, Hashable, Mapping
+from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
 
 import numpy as np
 
+from poise.agents.average_reward import AVERAGE
 from poise.agents.masks import Masks
 from poise.agents.own import PREFIX
 from poise.agents.values import values_in
-from poise.api.display import Displayed
+from poise.api.display import AverageSolution, Displayed, Solution
+from poise.api.frames import frame
 from poise.api.processes import learn_apart
 from poise.api.registry import is_absent, is_agent
 from poise.api.setup import Setup
 from poise.compile import Array, Floats, Integers
+from poise.compile.callback import reraise
 from poise.domains.finite.solution import Limited
 from poise.domains.task import Task, checked_mask
 from poise.engine import runfile
+from poise.engine.checkpoints import Checkpoints, checkpoints_of
 from poise.engine.curves import SINGLE, Curve
 from poise.engine.rollout import Greedy, decide
 from poise.engine.workers import cores
 from poise.errors import PoiseError, whole_number
+from poise.evaluation.progress import MEASURES, Yardstick
 from poise.evaluation.scores import Score, pooled_interval, score
 from poise.evaluation.statistics import curve_band
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, claimed, replacing
+from poise.recipes.finite import FACTS
 from poise.settings import Given, Json
 from poise.signals import uninterrupted
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 MAX_SEEDS = 100_000
 MAX_SEED = 2**62
@@ -87,6 +95,23 @@ class Run(Displayed):
         return self.process.memory.arrays["q"]
 
     @property
+    def tables(self) -> Floats:
+        """The same, with a row for each state where `q` holds the weights of your own features."""
+        return self.setup.tables(self.q)
+
+    @property
+    def idle_rows(self) -> Integers:
+        """Those of `q` in which no action is ever taken."""
+        return np.empty(0, int) if self.task.basis else self.task.unused
+
+    @property
+    def average_reward(self) -> Floats:
+        """Each seed's own estimate, for a differential learner."""
+        if AVERAGE not in self.arrays:
+            raise PoiseError(f"{self.setup.method.name} keeps no average reward")
+        return self.arrays[AVERAGE]
+
+    @property
     def steps(self) -> Integers:
         return self.process.memory.arrays["steps"]
 
@@ -122,11 +147,13 @@ class Run(Displayed):
         return int(unbroken[0]) + 1 if len(unbroken) else None
 
     def greedy(self, index: int = 0) -> Greedy:
-        return Greedy(self.setup.features, values_in(self.q[self.row(index)]))
+        if self.task.basis:
+            self.task.basis.require()
+        return Greedy(self.setup.lookup, values_in(self.setup.tables(self.q[self.row(index)])))
 
     def policy(self, index: int = 0) -> Policy:
         """A function from a state to the greedy action, as the task takes it."""
-        greedy, task, features = self.greedy(index), self.task, self.setup.features
+        greedy, task, features = self.greedy(index), self.task, self.setup.lookup
         compiled, count = decide.compiled_for(greedy, task.origin), len(task.actions)
         legal = self._legal(index)
 
@@ -139,15 +166,18 @@ class Run(Displayed):
                     )
                 mask = legal[int(state[0])]
             if mask is None:
-                return task.action(compiled(greedy, state))
-            masks = Masks(checked_mask(mask, count), 0)
-            return task.action(decide(Greedy(features, greedy.q._replace(masks=masks)), state))
+                number = compiled(greedy, state)
+            else:
+                masks = Masks(checked_mask(mask, count), 0)
+                number = decide(Greedy(features, greedy.q._replace(masks=masks)), state)
+            reraise()
+            return task.action(number)
 
         return act
 
     def table(self, index: int = 0) -> Floats:
         """One seed's values as they are shown and exported: -inf for an illegal action."""
-        q: Floats = self.q[self.row(index)].copy()
+        q: Floats = self.setup.tables(self.q[self.row(index)]).copy()
         q[self.task.unused] = 0
         if self.task.facts.states and (legal := self._legal(index)) is not None:
             q[legal == 0] = -np.inf
@@ -165,7 +195,40 @@ class Run(Displayed):
 
     def scores(self, task: Task | None = None, jobs: int | None = None) -> list[Score]:
         """Of each seed's greedy policy, on the run's task or a changed one."""
-        return score(task or self.task, self.setup.features, self.q, self.seeds, jobs)
+        task = task or self.task.stage(int(self.steps.max()))
+        return score(task, self.setup.lookup, self.tables, self.seeds, jobs)
+
+    def optimum(self, task: Task | None = None) -> Solution | None:
+        """The exact answer to what the run's learner seeks, if the task has one."""
+        task = task or self.task
+        if task.model is None:
+            return None
+        if self.setup.method.traits.average:
+            return AverageSolution(task, 1.0)
+        return Solution(task, self.settings["discount"])
+
+    def checkpoints(self, index: int = 0) -> Checkpoints:
+        """One seed's tables on the way. A run that kept none has its present one."""
+        row = self.row(index)
+        points = checkpoints_of(self.arrays, row, bool(self.process.done(row)))
+        q = self.setup.tables(points.q)
+        q[:, self.task.unused] = 0
+        return points._replace(q=q)
+
+    def measures(self, jobs: int | None = None) -> list[Floats]:
+        """For each seed, checkpoints x the columns of `to_frame`."""
+        self.task.require()
+        task, setup = self.task, self.setup
+        own = task.aids.aids().keys() <= {*FACTS} and task.stage(0) is task
+        own &= self.process.limits.episode_steps == task.max_steps
+        yardstick = Yardstick(task, setup.lookup, setup.method.traits, cache(self.optimum), own)
+        return [yardstick.measure(s, self.checkpoints(n), jobs) for n, s in enumerate(self.seeds)]
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each seed and checkpoint, with its greedy return, regret and error."""
+        tables = self.measures()
+        seeds = np.repeat(self.seeds, list(map(len, tables)))
+        return frame({"seed": seeds, **dict(zip(MEASURES, np.vstack(tables).T, strict=True))})
 
     def row(self, index: int) -> int:
         return whole_number("a seed's place in the run", index, 0, len(self.seeds) - 1)
@@ -212,7 +275,7 @@ class Run(Displayed):
         is worth -inf, so that it is never chosen, and never a state's best."""
         if (legal := self.task.legal) is not None:
             self.q[:, ~legal] = -np.inf
-        rows = self.task.unused
+        rows = self.idle_rows
         if self.q[:, rows].any():  # a table of zeros costs no memory until it is written
             self.q[:, rows] = 0
 
@@ -257,7 +320,7 @@ class Run(Displayed):
         return file.getvalue()
 
     def _write(self, file: BinaryIO) -> None:
-        source = self.task.source()
+        source = self.task.whole_source()
         arrays = {
             TASK + key: source.pop(key)
             for key in list(source)

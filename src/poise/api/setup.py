@@ -6,7 +6,7 @@ from functools import cached_property
 from poise.agents.agent import AgentSpec
 from poise.agents.masks import Masking, Masks, Unmasked
 from poise.api.registry import Algo, method_of
-from poise.compile import Memory
+from poise.compile import Floats, Memory
 from poise.compile.vectors import vectors
 from poise.domains.task import PRESETS, Task
 from poise.engine.budget import limits
@@ -17,6 +17,7 @@ from poise.features.features import Features, States
 from poise.features.settings import TableSettings
 from poise.keywords import OPTIONS
 from poise.recipes.finite import FACTS
+from poise.recipes.learners import adjusted
 from poise.settings import ALIASES, Given, Json, Settings, plain
 
 # Giving the first setting withdraws a preset's values for the others.
@@ -36,6 +37,7 @@ SET_AT_THE_START = ("force_levels", "trace_length", "mirror", *TableSettings.mod
 def recipe_for(task: Task, preset: str, method: Method, given: Given) -> Json:
     kept = {name: method.settings.model_fields[name].default for name in method.keeps}
     values = task.recipe(preset, method.traits, kept | dict(given))
+    values = adjusted(values, preset, method.traits, task.hints, given)
     return {name: value for name, value in values.items() if name not in method.keeps}
 
 
@@ -69,7 +71,7 @@ class Setup:
             task.changed(task.pinned()).aided(values),
             algo,
             preset,
-            None if task.facts.states else TableSettings.pick(values),
+            None if task.facts.states or task.basis else TableSettings.pick(values),
             method.settings.pick(values),
             method.budget.pick(values),
         )
@@ -134,6 +136,19 @@ class Setup:
 
     @cached_property
     def features(self) -> Features:
+        return self.task.basis.features if self.task.basis else self._layout
+
+    @property
+    def lookup(self) -> Features:
+        """What reads the tables that `tables` gives."""
+        return self._layout if self.task.facts.states else self.features
+
+    def tables(self, q: Floats) -> Floats:
+        """With a row for each state, if those are numbered."""
+        return self.task.basis.tables(q) if self.task.basis else q
+
+    @cached_property
+    def _layout(self) -> Features:
         if self.layout is None:
             return States(self.task.facts.states)
         return self.layout.build(self.task.facts.axes)
@@ -144,6 +159,11 @@ class Setup:
             raise PoiseError(
                 f"{method.name} cannot do {task.name}: its model is linear, and this is far from it"
             )
+        if method.traits.average and task.model and task.model.problem.ends[task.model.live].any():
+            raise PoiseError(f"{method.name} is for tasks that never end, and {task.name} can")
+        if task.basis and (method.traits.model or task.legal is not None):
+            cause = "a planner needs a grid" if method.traits.model else "some actions are illegal"
+            raise PoiseError(f"features do not apply here: {cause}")
         symmetric = task.symmetric and self.layout and self.layout.symmetric()
         if self.settings.get("mirror") and not symmetric:
             raise PoiseError("mirror needs a task, table and actions that are symmetric about 0")
@@ -154,7 +174,9 @@ class Setup:
             legal = memory.floats("legal", self.features.entries() * actions, fill=1)
             masks = Masks(legal, actions)
         sizes = actions, corners, budget.episode_steps, task.facts.branching
-        spec = AgentSpec(memory, self.features, *sizes, vectors(memory, actions), masks)
+        spec = AgentSpec(
+            memory, self.features, *sizes, vectors(memory, actions), masks, task.facts.off_policy
+        )
         env = task.training_env(memory, self.settings["discount"])
         return method.start(
             self.learner, Job(env, spec, budget, seeds, task.origin, task.facts.serial)

@@ -87,7 +87,7 @@ def arithmetic(run: Run, update: Update) -> str:
     error = f"{_number(update.reward)} + {given['discount']:g} * {future} - {old}"
     if given["advantage"]:
         error += f" - {given['advantage']:g} * {_number(update.shortfall)}"
-    if given["trace_decay"] or given.get("table", "cells") != "cells":  # it reaches many entries
+    if given["trace_decay"] or run.process.job.spec.corners > 1:  # it reaches many entries
         return f"error = {error} = {update.error:.6g}, spread with step size {update.step_size:.4g}"
     return f"Q = {old} + {update.step_size:.4g} * ({error}) = {update.new_value:.6g}"
 

@@ -10,7 +10,7 @@ from poise.api.loading import as_run
 from poise.api.registry import Algo, open_algo
 from poise.api.run import Run
 from poise.api.setup import Setup
-from poise.domains.registry import TaskLike, open_task
+from poise.domains.registry import TaskLike, featured, open_task
 from poise.domains.task import Task
 from poise.engine.budget import BUDGETS
 from poise.errors import PoiseError
@@ -32,7 +32,7 @@ def prepare(
 ) -> Run:
     """A run that has not begun, for `learn`, `episodes` or `updates` to control."""
     opened, given = posed(task, config, settings)
-    setup = Setup.from_preset(opened, open_algo(algo), preset, given)
+    setup = Setup.from_preset(featured(opened, given), open_algo(algo), preset, given)
     run = Run(setup, seeds, seed)
     setup.task.check()
     if not compiled:

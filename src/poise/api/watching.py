@@ -78,8 +78,8 @@ def watch(
 
 
 def _greedy(run: Run, index: int, maze: Task, board: Board) -> Iterator[Frame]:
-    states = trail(maze, run.setup.features, run.q[index])[:, 0].astype(int)
-    arrows = board.arrows(run.q[index])
+    states = trail(maze, run.setup.lookup, run.table(index))[:, 0].astype(int)
+    arrows = board.arrows(run.table(index))
     for step, state in enumerate(states):
         picture = Picture(board.layout, states[: step + 1], state, arrows)
         yield Frame(f"seed {run.seeds[index]}, greedy: step {step}", picture)
@@ -104,7 +104,7 @@ def _learning(
             caption = (
                 f"episode {episode}, step {len(states)}, reward {stepper.block.episode_return[0]:g}"
             )
-            arrows = board.arrows(run.q[0])
+            arrows = board.arrows(run.table(0))
             yield Frame(caption, Picture(board.layout, states[:], states[-1], arrows))
     yield from _greedy(run, 0, maze, board)
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from poise.cli import console
 from poise.compile import Floats, Integers
-from poise.domains.finite.solution import Solution
+from poise.domains.finite.solution import METHODS, Solution
 from poise.domains.labels import as_data
 from poise.domains.maps.board import Board
 from poise.domains.maps.picture import Picture
@@ -107,14 +107,14 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
     print(f"\n{optimum_line(solution)}")
     console.labelled(
         "",
-        f"At discount {solution.discount:g} the start is worth {solution.value:.6g}. That policy "
+        f"{_worth(solution)} "
         f"expects a return of {facts['policy_return']:.6g} in {facts['length']:.6g} steps"
         + (
             "." if (wins := facts["success"]) is None else f", and succeeds {wins:.2%} of the time."
         ),
         0,
     )
-    if not solution.solves_bellman:
+    if not solution.solves_bellman and solution.iterations is None:
         print(
             f"These values are not exact: they miss Bellman's equation by {solution.residual:.2g}."
         )
@@ -127,6 +127,18 @@ def show_solution(solution: Solution, json: bool, table: bool) -> None:
         show_q(task, solution.table, range(task.facts.states), task.action_names())
     elif task.labels:
         show_policy(task, solution.table)
+
+
+def _worth(solution: Solution) -> str:
+    if (average := solution.as_dict().get("average_reward")) is not None:
+        return f"The best average reward is {average:.6g} a step. That policy"
+    worth = f"discount {solution.discount:g} the start is worth {solution.value:.6g}."
+    if (count := solution.iterations) is None:
+        return f"At {worth} That policy"
+    word = "sweep" if solution.method == METHODS[0] else "improvement"
+    settled = "have settled" if solution.solves_bellman else "are not yet the optimal ones"
+    whose = "Their greedy policy" if word == "sweep" else "That policy"
+    return f"After {count:,} {word}{'s' * (count != 1)} at {worth} The values {settled}. {whose}"
 
 
 def show_marks(marks: Marks, json: bool) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from poise.api.evaluation import Evaluation
 from poise.api.run import Run
 from poise.cli import console, lessons, maps, plants
+from poise.domains.finite.average import AverageSolution
 from poise.domains.finite.solution import Solution
 from poise.domains.maps.layout import TRAP
 from poise.domains.task import Task
@@ -55,6 +56,8 @@ def show(
     _show_scores(evaluation, every_seed or len(run.seeds) <= FEW)
     if evaluation.optimum:
         _show_finite(evaluation, evaluation.optimum)
+    if run.setup.method.traits.average:
+        _show_average(evaluation)
     if run.task.labels and not show_q:
         maps.show_policy(run.task, run.table(evaluation.best), evaluation.optimum)
     if evaluation.trials:
@@ -148,6 +151,15 @@ def _show_finite(evaluation: Evaluation, optimum: Solution) -> None:
         )
     if board:
         maps.show_map(board, board.arrows(run.table(best)), path)
+
+
+def _show_average(evaluation: Evaluation) -> None:
+    run, best = evaluation.run, evaluation.best
+    said = f"Seed {run.seeds[best]} puts its average reward at {run.average_reward[best]:.4g}."
+    if isinstance(optimum := evaluation.optimum, AverageSolution):
+        own = optimum.average_of(run.table(best).argmax(axis=1))
+        said += f" Its greedy policy's is {own:.6g}, and the best is {optimum.average_reward:.6g}."
+    console.labelled("", said, 0)
 
 
 def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:

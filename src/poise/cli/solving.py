@@ -13,6 +13,15 @@ from poise.files.writing import Guard, write_bytes
 def solve(
     task: options.TaskName,
     method: Annotated[str, Option(help="value-iteration or policy-iteration.")] = "value-iteration",
+    iterations: Annotated[
+        int | None, options.count("Stop after so many sweeps from zero, or improvements.")
+    ] = None,
+    average: Annotated[
+        bool, Option("--average", help="Seek the best average reward, with no discount.")
+    ] = False,
+    gif: Annotated[
+        Path | None, Option(metavar="FILE.gif", help="Animate each sweep or improvement.")
+    ] = None,
     start: options.Start = None,
     goal: options.Goal = None,
     format_: options.Format = None,
@@ -29,12 +38,27 @@ def solve(
     from poise.cli import console, maps
 
     settings = options.settings(set_, **options.placed(start, goal, format_))
+    if gif:
+        from poise.reports.animation import ANIMATION
+
+        Guard(force, (config, out)).target(gif, ANIMATION)
     with console.progress("solving"):
-        solution = poise.solve(task, method=method, out=out, force=force, config=config, **settings)
+        solution = poise.solve(
+            task,
+            method=method,
+            iterations=iterations,
+            average=average,
+            out=out,
+            force=force,
+            config=config,
+            **settings,
+        )
         solution.as_dict()
+        if gif:
+            solution.animate(gif, force=force)
     maps.show_solution(solution, json, show_q)
-    if out and not json:
-        print(f"\nWrote {out}")
+    for path in filter(None, () if json else (out, gif)):
+        print(f"\nWrote {path}")
 
 
 def generate(

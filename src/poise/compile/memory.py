@@ -5,12 +5,12 @@ for one seed. That one list of arrays is what is checked against the size limit,
 file, and checked when a file is opened.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from poise.compile.backend import moving_arrays
 from poise.compile.parts import compiled_as
@@ -62,10 +62,10 @@ class Memory:
         self._scratch.append(self.arrays.pop("scratch"))
         return row
 
-    def constants(self, of_seed: Callable[[int], ArrayLike], *shape: int) -> Floats:
-        """Numbers that follow from each seed, and so are not saved."""
-        row = self.scratch(*shape)
-        self._scratch[-1][...] = [of_seed(seed) for seed in self.numbers]
+    def constants(self, rows: Array) -> Floats:
+        """A row for each seed, of numbers that follow from it and so are not saved."""
+        row = self.scratch(*rows.shape[1:])
+        self._scratch[-1][...] = rows
         return row
 
     def rows(self) -> Integers:

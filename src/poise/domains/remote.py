@@ -12,6 +12,7 @@ from poise.domains.task import Task
 from poise.envs.env import Env, Step
 
 RESET = -1
+MASK = "episode_mask"
 
 
 class Remote(Env):
@@ -67,7 +68,7 @@ class Line(NamedTuple):
             memory.integers("episode_seed"),
             memory.integers("episode_taken", below=task.max_steps + 1),
             memory.integers("episode_actions", task.max_steps, below=actions),
-            memory.floats("episode_mask", actions) if task.facts.masked else np.ones(actions),
+            memory.floats(MASK, actions) if task.facts.masked else np.ones(actions),
         )
         return Remote(callback(call), self.observation, self.news, task.origin, *kept)
 
@@ -80,4 +81,4 @@ class Line(NamedTuple):
         return list(arrays["episode_actions"][row, : arrays["episode_taken"][row]].tolist())
 
     def set_mask(self, row: int, mask: Array | int) -> None:
-        self.memory.arrays["episode_mask"][row] = mask
+        self.memory.arrays[MASK][row] = mask

@@ -7,6 +7,7 @@ import runpy
 import sys
 from pathlib import Path
 
+from poise.domains.finite.changing import Changing
 from poise.domains.problem.domain import Problem
 from poise.domains.task import Task
 from poise.errors import PoiseError, failure, unknown
@@ -54,7 +55,7 @@ def from_script(path: Path, name: str | None) -> object:
 
 
 def _is_made(value: object) -> bool:
-    return isinstance(value, Task | Problem) or _is_environment(type(value))
+    return isinstance(value, Task | Problem | Changing) or _is_environment(type(value))
 
 
 def _is_environment(kind: type) -> bool:

@@ -14,13 +14,16 @@ import numpy as np
 
 from poise.agents.agent import Traits
 from poise.compile import Flags, Floats, Integers, Memory, Vector
+from poise.domains.basis import Basis
 from poise.domains.labels import Labels, as_cell, brief, text
 from poise.domains.maps.board import Board
 from poise.envs.env import Env
+from poise.envs.tabular import Outcomes
 from poise.errors import PoiseError, trying, yes_or_no
 from poise.files.reading import PathLike
 from poise.planners.model import Finite
 from poise.plants.rig import Rig
+from poise.recipes.learners import Hints
 from poise.settings import FUNCTION, Given, Json, Settings, TaskSettings, refuse_unknown, shown
 
 PRESETS = {"default": "a recipe that just works", "textbook": "the classic set-up, with no aids"}
@@ -37,6 +40,7 @@ class Facts(NamedTuple):
     serial: bool = False  # it lives in Python, and can play one episode at a time
     branching: int = 32  # room for the different outcomes of one action, in a learned model
     masked: bool = False  # its env says at each step which actions are legal
+    off_policy: bool = False  # its steps are weighed by importance ratios
 
 
 class Task(ABC):
@@ -46,6 +50,8 @@ class Task(ABC):
     own_part = ""  # what of it is the user's own code, which no file holds
     missing = False  # and it came from a run file, without that part
     labels: Labels | None = None  # where states and actions are a user's own values
+    discount: float | None = None  # if a user has given it one of its own
+    basis: Basis | None = None  # a user's own features, which take the place of a table
     why = "it is not a map, an MDP, a Problem or a true P table"  # if it has no exact answer
     options: Given = MappingProxyType({})  # that its Gymnasium environment was made with
     made_with: tuple[str, ...] = ()  # all that it could have been
@@ -115,10 +121,30 @@ class Task(ABC):
         """States x actions, where that is known beforehand and some are not."""
         return self.model.legal if self.model else None
 
+    @property
+    def hints(self) -> Hints:
+        rewards = self.model.problem.model.rewards if self.model else np.zeros(1)
+        largest = float(abs(rewards[rewards > -inf]).max())
+        return Hints(
+            self.max_steps,
+            self.facts.states,
+            largest or 1.0,
+            self.basis.power if self.basis else 0.0,
+        )
+
+    def stage(self, steps: int) -> "Task":
+        """The task in force after so many training steps, for one that changes."""
+        return self
+
     def exact_model(self) -> Finite:
         if (model := self.model) is None:
             raise PoiseError(f"{self.name} has no exact answer: {self.why}")
         return model
+
+    @property
+    def outcomes(self) -> Outcomes:
+        """All that can happen, in a task that has a model."""
+        raise PoiseError(f"{self.name} has no exact model: {self.why}")
 
     def own_labels(self) -> Labels:
         if self.labels is None:
@@ -137,7 +163,8 @@ class Task(ABC):
 
     @cached_property
     def facts(self) -> Facts:
-        return self.declare()
+        facts = self.declare()
+        return facts._replace(serial=True) if self.basis and self.basis.serial else facts
 
     @property
     def max_steps(self) -> int:
@@ -170,6 +197,9 @@ class Task(ABC):
     def aided(self, settings: Given) -> Self:
         return self._with(aids=self.Aids.pick(settings))
 
+    def with_basis(self, basis: Basis | None) -> Self:
+        return self._with(basis=basis)
+
     def named(self, name: str) -> Self:
         return self._with(name=name)
 
@@ -178,6 +208,11 @@ class Task(ABC):
         unnamed = self.name in ("problem", "mdp")
         own = path.name + (f":{name}" if name else "")
         return self._with(path=path, script=script, name=own if unnamed else self.name)
+
+    @property
+    def own_code(self) -> str:
+        """That part, or else features that are a function."""
+        return self.own_part or ("features" if self.basis and not self.facts.states else "")
 
     @property
     def again(self) -> str:
@@ -190,7 +225,7 @@ class Task(ABC):
     def _with(self, **attributes: object) -> Self:
         task = copy.copy(self)
         vars(task).update(attributes)
-        for derived in ("facts", "model"):
+        for derived in ("facts", "model", "first_stage"):
             vars(task).pop(derived, None)
         return task
 
@@ -202,6 +237,8 @@ class Task(ABC):
         """Make ready to go on from the episodes that are under way in this memory."""
 
     def require(self) -> None:
+        if self.basis:
+            self.basis.require()
         if self.missing:
             raise PoiseError(
                 f"this run used your own {self.own_part}, which a run file does not hold: "
@@ -291,9 +328,12 @@ class Task(ABC):
         """What a run file needs, beside the settings, to make the task again."""
         return {"name": self.name, "built_in": type(self).name}
 
+    def whole_source(self) -> Json:
+        return self.source() | (self.basis.source() if self.basis else {})
+
     def plain_source(self) -> Json:
         """The same with lists for arrays, so that it can be compared or written as JSON."""
-        return {key: np.asarray(value).tolist() for key, value in self.source().items()}
+        return {key: np.asarray(value).tolist() for key, value in self.whole_source().items()}
 
     def __repr__(self) -> str:
         settings = "".join(f", {name}={value!r}" for name, value in self.given().items())
@@ -317,7 +357,7 @@ def checked_mask(mask: object, actions: int) -> Floats:
 class Domain(NamedTuple):
     """A kind of task, as the registry holds it."""
 
-    built_in: Mapping[str, tuple[Callable[[], Task], str]] = {}  # each with a line about it
+    built_in: Mapping[str, tuple[Callable[[], object], str]] = {}  # each with a line about it
     stored: Mapping[str, Callable[[Given], Task]] = {}  # by the `kind` in a task's source
     # From anything else that a user gives, to a task or to something more to open. It takes out
     # of the settings those that it has used.

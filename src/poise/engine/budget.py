@@ -8,6 +8,7 @@ from poise.compile.memory import MAX_COUNT
 from poise.settings import MAX_EPISODE, Settings, setting
 
 MAX_BUDGET = 10**13
+MAX_CHECKPOINTS = 100_000
 BUDGETS = ("steps", "episodes")  # a run has one of these
 
 
@@ -30,7 +31,13 @@ class Budget(Settings):
         return self
 
 
-class PatientBudget(Budget):
+class LearnerBudget(Budget):
+    checkpoints: int | None = setting(
+        None, "keep the table at so many even shares of the budget", ge=1, le=MAX_CHECKPOINTS
+    )
+
+
+class PatientBudget(LearnerBudget):
     patience: int | None = setting(
         None, "stop early after so many steps change no value", "steps", ge=1, le=MAX_BUDGET
     )
@@ -45,9 +52,12 @@ class Limits(NamedTuple):
     steps: int  # one of these two is out of reach
     episodes: int
     patience: int
+    checkpoints: int
 
 
 def limits(budget: Settings, max_steps: int) -> Limits:
     given = budget.in_force()
-    counts = (given.get(name, MAX_COUNT) for name in ("steps", "episodes", "patience"))
-    return Limits(given.get("episode_steps", max_steps), *counts)
+    counts = {name: given.get(name, MAX_COUNT) for name in ("steps", "episodes", "patience")}
+    return Limits(
+        given.get("episode_steps", max_steps), **counts, checkpoints=given.get("checkpoints", 0)
+    )

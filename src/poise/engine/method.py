@@ -5,7 +5,8 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from poise.agents.agent import Learner, Traits
-from poise.engine.budget import Budget, PatientBudget
+from poise.engine.budget import LearnerBudget, PatientBudget
+from poise.engine.checkpoints import checkpointed
 from poise.engine.process import Job, Process
 from poise.engine.training import Training
 from poise.settings import Settings
@@ -26,9 +27,10 @@ class Method(NamedTuple):
     @classmethod
     def of(cls, learner: Learner) -> "Method":
         name, title, about, settings, _, traits, target, keeps = learner
-        budget, start = PatientBudget if traits.settles else Budget, partial(_train, learner)
+        budget, start = PatientBudget if traits.settles else LearnerBudget, partial(_train, learner)
         return cls(name, title, about, settings, start, traits, budget, target, keeps)
 
 
 def _train(learner: Learner, settings: Settings, job: Job) -> Training:
-    return Training(job, learner.memory(settings, job.spec))
+    agent = learner.memory(settings, job.spec)
+    return Training(job, checkpointed(agent, job.spec.memory, job.limits))

@@ -59,14 +59,18 @@ class Outcomes(NamedTuple):
             )
         return own
 
-    def sampler(self) -> Env:
+    def general_sampler(self) -> "TransitionSampler":
         starts = np.flatnonzero(self.starts)
         openings = alias_of(np.array([0, len(starts)]), self.starts[starts])
         actions = (len(self.first) - 1) // len(self.starts)
         packed = np.rec.fromarrays((self.rewards, self.targets, self.endings), OUTCOME)
-        sampler = TransitionSampler(
+        return TransitionSampler(
             packed, alias_of(self.first, self.chances), actions, starts, openings
         )
+
+    def sampler(self) -> Env:
+        sampler = self.general_sampler()
+        packed, actions = sampler.outcomes, sampler.actions
         for width in range(1, WIDEST + 1):  # most tables' chances are thirds, tenths or the like
             copies = np.rint(self.chances * width).astype(int)
             if copies.sum() > MOST_COPIES:

@@ -81,7 +81,7 @@ def score(
     if is_exact(task) and not task.facts.deterministic:
         return _expected(task, q.argmax(axis=2), jobs)
 
-    memory = Memory(len(q))
+    memory = Memory(seeds)
     envs = memory.spread(TimeLimit(task.env(memory), task.max_steps))
     first = of_seed(envs, 0)
     play = rollout.compiled_for(first, _greedy(task, first, features, q[0]), 0, 0, UNRECORDED)

@@ -13,6 +13,7 @@ from poise.compile.numbers import unsigned
 from poise.envs.tabular import Outcomes
 
 DIRECTIONS = ("up", "down", "left", "right")
+USUAL_DISCOUNT = 0.99
 
 
 @part
@@ -148,7 +149,7 @@ class Finite:
     live: Integers  # the states in which an action is ever taken
     goals: Sequence[int] | None
     moves: tuple[int, ...]  # the actions that go up, down, left and right, if they do
-    usual_discount: float = 0.99
+    usual_discount: float = USUAL_DISCOUNT
     caveat: str = ""  # what the problem is of, where that is not quite the task
     labels: Sequence[str] = ()  # of the actions, if a user has named them
 

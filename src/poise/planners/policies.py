@@ -4,8 +4,10 @@ Rewards may differ by any factor, so nothing here is measured against the larges
 sum is measured against its own terms.
 """
 
+from collections import deque
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from poise.errors import PoiseError
 from poise.planners.graph import UNREACHED, Graph, depths, heading, lasting
 from poise.planners.model import Model
 
+Item = TypeVar("Item")
 TIE = 1e-13  # sums closer than this, beside their terms, are equal
 REST = -2  # an action of its own: stay for ever among steps that pay nothing
 REFINEMENTS = 20
@@ -158,6 +161,16 @@ def policy_iteration(
     graph: Graph, ends: Floats, discount: float, first: Integers | None = None
 ) -> Floats:
     """Howard (1960), from this policy or from one that ends."""
+    return last(improvements(graph, ends, discount, first))[0]
+
+
+def last(items: Iterable[Item]) -> Item:
+    return deque(items, 1)[0]
+
+
+def improvements(
+    graph: Graph, ends: Floats, discount: float, first: Integers | None
+) -> Iterator[tuple[Floats, Integers]]:
     if discount == 1:
         _refuse_gainful_loops(graph, ends)
     policy = ending_policy(graph, ends, discount)
@@ -172,11 +185,12 @@ def policy_iteration(
 
 def _improved(
     graph: Graph, ends: Floats, discount: float, policy: Integers, can_rest: Flags, allowed: Flags
-) -> Floats:
+) -> Iterator[tuple[Floats, Integers]]:
     """An action is replaced only by one that is surely better, so ties cannot make this cycle."""
     seen = set()
     while True:
         values = policy_values(graph, ends, as_chances(policy, ends.shape[1]), discount)
+        yield values, policy
         gains, doubts = advantages(graph.model, ends, values, discount)
         sure = np.where(allowed, gains - doubts, -np.inf)
         rests = can_rest & (-values > sure.max(axis=1))
@@ -184,7 +198,7 @@ def _improved(
         seen.add(sha256(policy.tobytes()).digest())
         policy = np.where(better, np.where(rests, REST, sure.argmax(axis=1)), policy)
         if sha256(policy.tobytes()).digest() in seen:
-            return values
+            return
 
 
 def _refuse_gainful_loops(graph: Graph, ends: Floats) -> None:
@@ -193,7 +207,7 @@ def _refuse_gainful_loops(graph: Graph, ends: Floats) -> None:
     rewards, everywhere = graph.model.rewards, np.ones(len(ends), bool)
     loops = lasting(graph, (ends == 0) & graph.model.legal)
     while (loops & (rewards > 0)).any():
-        _improved(graph, ends, 1.0, np.full(len(ends), REST), everywhere, loops)
+        last(_improved(graph, ends, 1.0, np.full(len(ends), REST), everywhere, loops))
         loops = lasting(graph, loops & (abs(rewards) < 1e-4 * abs(rewards[loops]).max()))
 
 

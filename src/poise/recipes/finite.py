@@ -38,8 +38,11 @@ class TableShape(NamedTuple):
     recurs: bool  # a state can follow itself
 
 
-def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]) -> Json:
-    """Nothing in it depends on the size of the rewards. `given` are the user's own settings.
+def recipe(
+    traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str], discount: float | None
+) -> Json:
+    """Nothing in it depends on the size of the rewards. `given` are the user's own settings,
+    and `discount` is the task's, if it has one.
 
     Short episodes from anywhere find sparse and late rewards. Those from the task's own start
     spend the budget where it counts.
@@ -48,12 +51,13 @@ def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]
     brisk = 160_000_000 // min(max(actions, 4), 13)  # steps that take about a second
     tries = 3000 if facts.certain_outcomes else 10_000  # of each pair, on average
     steps = min(max(min(tries * pairs, brisk), 3_000_000, 50 * pairs), MOST_STEPS)
+    usual = 0.998 if recurs else 1.0  # which then need not hurry an agent
     settings: Json = {
-        "discount": 0.998 if recurs else 1.0,  # which then need not hurry an agent
+        "discount": usual if discount is None else discount,
         "random_starts": True,
         "own_starts": 0.4,
         "episode_steps": min(50, max_steps),
-        "steps": steps // 8 if traits.needs_cells else steps,
+        "steps": steps // 8 if traits.needs_cells and not traits.episodic else steps,
     }
     if not traits.action_values:
         return settings | {"actor_rate": 1.0}
@@ -67,9 +71,9 @@ def recipe(traits: Traits, shape: TableShape, facts: TableFacts, given: Set[str]
         settings["epsilon_schedule"] = "linear"
     if traits.on_policy:  # these value their own exploring, so it must fade
         settings |= {"epsilon": 0.1, "epsilon_schedule": "quadratic"}
-    if not traits.bootstraps:  # whole returns are noisy, and need whole episodes
-        slow = {"discount": 0.98, "step_size": 0.01, "step_size_schedule": "quadratic"}
-        return settings | slow | {"episode_steps": max_steps}
+    if not traits.bootstraps:  # whole returns are noisy, and more so the longer they are
+        nearer = {"discount": 0.99 if recurs else 1.0} if discount is None else {}
+        return settings | nearer | {"step_size": 0.02, "step_size_schedule": "quadratic"}
     if not traits.step_size:
         return settings
     exact = facts.certain_outcomes and not traits.on_policy

@@ -56,4 +56,8 @@ def surveyed_recipe(preset: str, traits: Traits, survey: Survey, slots: int) -> 
         "step_size": 0.5,
         "step_size_schedule": "quadratic",
     }
-    return settings if traits.bootstraps else settings | {"discount": 0.98, "step_size": 0.01}
+    if traits.bootstraps:
+        return settings
+    # Nearly the mean of its returns, but the early ones, which are a worse policy's, count less.
+    means = {"step_size": 1.0, "step_size_schedule": "per-visit", "step_size_power": 0.9}
+    return settings | means | {"discount": 0.98, "epsilon": 0.3, "random_first_action": True}

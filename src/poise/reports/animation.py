@@ -2,9 +2,9 @@
 
 import io
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from rich.console import Console
 from rich.live import Live
@@ -17,6 +17,9 @@ from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
 from poise.files.writing import Kind
 from poise.plants.rig import Rig
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 Item = TypeVar("Item")
 MOST_FRAMES = 600
@@ -98,6 +101,10 @@ def gif(frames: Iterable[Frame], delay: float) -> bytes:
         picture = ImageOps.expand(picture, margins, shapes.PAPER)
         ImageDraw.Draw(picture).text((8, 6), frame.caption, shapes.INK, font_size=16)
         pictures.append(picture.quantize(64, Image.Quantize.FASTOCTREE))
+    return gif_of(pictures, delay)
+
+
+def gif_of(pictures: Sequence["Image"], delay: float) -> bytes:
     durations = [max(20, 1000 * delay)] * (len(pictures) - 1) + [LAST_FRAME]
     file = io.BytesIO()
     pictures[0].save(

@@ -39,14 +39,19 @@ def value_map(
 
 
 def draw_values(
-    panel: Axes, board: Board, q: Floats, path: list[int], policy: Integers | None
+    panel: Axes,
+    board: Board,
+    q: Floats,
+    path: list[int],
+    policy: Integers | None,
+    limits: tuple[float, float] | None = None,
 ) -> None:
     layout, arrows = board.layout, board.arrows(q, policy)
     rows, columns = layout.cells.shape
     values = np.full(layout.cells.size, np.nan)
     size = float(np.clip(250 / max(rows, columns), 3, 16))
     values[layout.walkable] = q[layout.walkable].max(axis=1)
-    shading = panel.imshow(values.reshape(rows, columns), "YlGnBu_r", alpha=0.7)
+    shading = panel.imshow(values.reshape(rows, columns), "YlGnBu_r", alpha=0.7, clim=limits)
     panel.imshow(np.where(layout.cells == WALL, 1, np.nan), ListedColormap([shapes.INK]))
     panel.figure.colorbar(shading, cax=panel.inset_axes((1.03, 0, 0.03, 1)), label="value")
 

@@ -1,20 +1,22 @@
 """The exact answer to a finite task."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from poise.compile import Array, Flags, Floats, Integers
 from poise.domains.task import Task
-from poise.errors import unknown
+from poise.errors import PoiseError, unknown
 from poise.planners import horizon, policies
 from poise.planners.graph import Graph, graph_of, heading
 from poise.planners.model import Finite
 from poise.planners.policies import TIE, UnboundedError, finite
 from poise.planners.relative_iteration import relative_iteration
+from poise.planners.sweeps import Iterate, policy_steps, value_sweeps
 from poise.planners.value_iteration import FINEST, tolerance_of, value_iteration
 from poise.settings import Json
 
@@ -22,7 +24,16 @@ METHODS = ("value-iteration", "policy-iteration")
 LARGE = 2000  # states, past which a linear solve may take long
 SMALL = 100  # and up to which any method is quick
 ACCURACY = 1e-9
+NEAR = 1e-6  # of each value, where a history ends
+MOST_ITERATIONS, MOST_NUMBERS = 10**6, 2 * 10**7
 NUDGE = 1e-12  # of a value: it shows in a spreadsheet's 15 digits
+
+
+class Stage(NamedTuple):
+    """Arrays, or dictionaries where states are a user's."""
+
+    values: Any
+    policy: Any
 
 
 @dataclass(frozen=True)
@@ -61,6 +72,7 @@ class Solution(Limited):
     discount: float
     method: str = METHODS[0]
     first_policy: Integers | None = None
+    iterations: int | None = None  # stop after so many sweeps, or improvements
 
     def __post_init__(self) -> None:
         if self.method not in METHODS:
@@ -78,6 +90,8 @@ class Solution(Limited):
 
     @cached_property
     def v(self) -> Floats:
+        if self.iterations is not None:
+            return self._iterate.values
         model, _, ends, _ = self.finite.problem
         finest = tolerance_of(ACCURACY, self.discount)
         if self.method == METHODS[0] and finest > FINEST and len(ends) > SMALL and self._random:
@@ -97,6 +111,36 @@ class Solution(Limited):
             return values
         greedy = policies.action_values(self.graph.model, np.nan_to_num(values), self.discount)
         return policies.policy_iteration(*problem, greedy.argmax(axis=1))
+
+    def iterates(self) -> Iterator[Iterate]:
+        """The start, and then each sweep or improvement, until the values have settled."""
+        if self.method == METHODS[0]:
+            found = value_sweeps(self.finite.problem.model, self.discount)
+        else:
+            found = policy_steps(
+                self.graph, self.finite.problem.ends, self.discount, self.first_policy
+            )
+        if self.iterations is not None:
+            yield from islice(found, self.iterations + 1)
+            return
+        for iterate in found:
+            yield iterate
+            if self.method == METHODS[0] and np.allclose(iterate.values, self.v, NEAR, 0):
+                return
+
+    @cached_property
+    def _iterate(self) -> Iterate:
+        return policies.last(self.iterates())
+
+    @cached_property
+    def history(self) -> list[Stage]:
+        """Item k has the values and the policy after k sweeps or improvements."""
+        most = min(MOST_ITERATIONS, MOST_NUMBERS // self.task.facts.states)
+        if len(found := list(islice(self.iterates(), most + 2))) > most + 1:
+            raise PoiseError(
+                f"a history of this task holds up to {most:,} iterations: ask for fewer"
+            )
+        return [Stage(self.by_state(values), self._named(policy)) for values, policy in found]
 
     def check(self) -> None:
         """Work the values out now, so that a task that has none is refused now."""
@@ -154,6 +198,8 @@ class Solution(Limited):
     @cached_property
     def choices(self) -> Integers:
         """The number of each state's action."""
+        if self.iterations is not None and self.method != METHODS[0]:
+            return self._iterate.policy
         return np.asarray(self.direct.argmax(axis=1))
 
     @cached_property
@@ -176,9 +222,12 @@ class Solution(Limited):
     @cached_property
     def policy(self) -> Any:
         """Each state's best action."""
+        return self._named(self.choices)
+
+    def _named(self, policy: Integers) -> Any:
         if self.task.labels is None:
-            return self.choices
-        return self.by_state(list(map(self.task.action, self.choices.tolist())))
+            return policy
+        return self.by_state(list(map(self.task.action, policy.tolist())))
 
     @cached_property
     def q(self) -> Any:
@@ -197,6 +246,11 @@ class Solution(Limited):
         """The start's discounted value."""
         return float(self.finite.problem.starts @ self.v)
 
+    @property
+    def average_reward(self) -> float:
+        """The most that a step can pay in the long run, in a task that never ends."""
+        raise PoiseError("this solution is for a discount: solve with average=True")
+
     @cached_property
     def score(self) -> tuple[float, float, float | None]:
         """The policy's expected return, length and success within the step limit."""
@@ -209,7 +263,8 @@ class Solution(Limited):
         gain, length, success = self.score if self.bounded else (None, None, None)
         return {
             "settings": self.task.settings.in_force()
-            | {"max_steps": self.task.max_steps, "discount": self.discount, "method": self.method},
+            | {"max_steps": self.task.max_steps, "discount": self.discount, "method": self.method}
+            | ({} if self.iterations is None else {"iterations": self.iterations}),
             "states": len(self.finite.live),
             "return": self.best_return,
             "length": length,

@@ -17,7 +17,7 @@ from poise.envs.env import Env
 from poise.envs.tabular import Outcomes
 from poise.envs.wrappers import StartsAmong
 from poise.errors import PoiseError
-from poise.planners.model import DecisionProcess, Finite, problem_of
+from poise.planners.model import USUAL_DISCOUNT, DecisionProcess, Finite, problem_of
 from poise.recipes.finite import TableAids, TableFacts, TableShape, recipe
 from poise.settings import Given, Json
 
@@ -87,13 +87,14 @@ class Tabulated(FiniteTask):
         drawing = str(source["map"]), source["moves"], source["goals"]
         labels = Labels.restored(source) if "states" in source else None
         task = cls(outcomes, str(source["name"]), *drawing, labels)
-        task.options = dict(source.get("options", {}))
+        task.options, task.discount = dict(source.get("options", {})), source.get("discount")
         return task
 
     def source(self) -> Json:
         drawing = {"map": self.map, "moves": self.moves, "goals": self._goals}
         source = {"kind": "table", "name": self.name, **drawing, **self.outcomes._asdict()}
         source |= {"options": dict(self.options)} if self.options else {}
+        source |= {} if self.discount is None else {"discount": self.discount}
         return source | (self.labels.source() if self.labels else {})
 
     def with_code_of(self, other: Task) -> Self | None:
@@ -133,19 +134,21 @@ class Tabulated(FiniteTask):
         return StartsAmong(self.env(memory), self.live, 0, own_share)
 
     def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
+        own = {} if self.discount is None else {"discount": self.discount}
         if preset == "textbook":
-            return {"steps": 1_000_000}
+            return own | {"steps": 1_000_000}
         legal = self.problem.model.legal
         certain = np.count_nonzero(self.outcomes.chances) == legal.size
         facts = TableFacts.pick({"certain_outcomes": certain, **given})
         pairs, endless = int(legal[self.live].sum()), not self.problem.ends[self.live].any()
         shape = TableShape(pairs, legal.shape[1], self.max_steps, endless, self.problem.recurs())
-        return recipe(traits, shape, facts, given.keys())
+        return recipe(traits, shape, facts, given.keys(), self.discount)
 
     @cached_property
     def model(self) -> Finite:
         names = self.action_names() if self.labels else ()
-        return Finite(self.problem, self.live, self.goals(), self.moves, labels=names)
+        usual = USUAL_DISCOUNT if self.discount is None else self.discount
+        return Finite(self.problem, self.live, self.goals(), self.moves, usual, labels=names)
 
     @property
     def board(self) -> Board | None:

@@ -18,6 +18,7 @@ from poise.domains.maps.layout import GOAL, MOVES, TRAP, Layout, Place
 from poise.domains.maze.env import Moves, outcomes
 from poise.domains.task import Domain, Facts
 from poise.envs.env import Env
+from poise.envs.tabular import Outcomes
 from poise.envs.wrappers import StartsAmong, StepCost
 from poise.errors import PoiseError, unknown
 from poise.files.reading import PathLike, read_text
@@ -154,6 +155,10 @@ class Maze(FiniteTask):
             self.recipe("default", Traits(), {})["discount"],
             "the same map with traps that never vanish" if vanishing else "",
         )
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return outcomes(self.layout, self.rewards, self.settings.slip).checked()
 
     @property
     def board(self) -> Board:

@@ -12,7 +12,7 @@ from poise.domains.problem.finding import Functions, Step, find_model
 from poise.domains.problem.sampled import Sampled
 from poise.domains.task import Domain, Task
 from poise.errors import PoiseError
-from poise.settings import TaskSettings, refuse_unknown
+from poise.settings import Objective, TaskSettings, refuse_unknown
 
 
 class Problem:
@@ -22,6 +22,7 @@ class Problem:
     is a state, or a function of `rng`. `actions` is a sequence, or a function that lists a state's
     legal ones. In place of `step`, `outcomes(state, action)` may list each
     `(probability, next_state, reward, terminated)`. The settings are `max_steps` and `success`.
+    `discount` is the one to solve and learn at, unless those are given another.
     """
 
     def __init__(
@@ -32,6 +33,7 @@ class Problem:
         actions: Iterable[Hashable] | Callable[[Any], Iterable[Hashable] | None],
         outcomes: Callable[[Any, Any], Iterable[Any]] | None = None,
         name: str = "problem",
+        discount: float | None = None,
         **settings: object,
     ) -> None:
         if callable(step) == callable(outcomes) or None not in (step, outcomes):
@@ -54,6 +56,7 @@ class Problem:
         TaskSettings.pick(settings)
         self.functions = Functions(step, outcomes, start, actions)
         self.name, self.settings = name, settings
+        self.discount = Objective.pick({"discount": discount}).discount
 
     @cached_property
     def task(self) -> Task:
@@ -65,6 +68,7 @@ class Problem:
         except (Unknowable, TooLargeError) as reason:
             endless = isinstance(reason, TooLargeError)
             task = Sampled.surveyed(self.functions, self.name, str(reason), endless, self.settings)
+        task.discount = self.discount
         return task.changed(self.settings)
 
     @property

@@ -116,7 +116,9 @@ class Sampled(Task):
         return tuple(self.labels.actions.values)
 
     def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
-        return surveyed_recipe(preset, traits, self.survey, self.survey.states * len(self.actions))
+        slots = self.survey.states * len(self.actions)
+        own = {} if self.discount is None else {"discount": self.discount}
+        return surveyed_recipe(preset, traits, self.survey, slots) | own
 
     def state(self, observation: object) -> Vector:
         if self.missing or not is_hashable(observation):
@@ -178,7 +180,7 @@ class Sampled(Task):
                 for earlier in line.history(row) if action != RESET else ():
                     state = self.functions.checked(state, actions[earlier], rng)[0]
             if action == RESET:
-                number = numbers.get(state)
+                number, latest[0] = numbers.get(state), state
             else:
                 try:
                     answer = step(state, actions[action], rng)  # type: ignore[misc]

@@ -27,9 +27,9 @@ def executor(task: Task, jobs: int | None, scheduler: Any) -> Iterator[Executor]
     """`scheduler` is an address, a Dask client, or None for this machine."""
     if scheduler is None:
         yield partial(_locally, task, 1 if task.facts.serial else jobs)
-    elif task.own_part:
+    elif task.own_code:
         raise PoiseError(
-            f"your own {task.own_part} cannot travel to a cluster: sweep without a scheduler"
+            f"your own {task.own_code} cannot travel to a cluster: sweep without a scheduler"
         )
     elif jobs is not None:
         raise PoiseError("jobs does not apply with a scheduler, whose workers have their own cores")
@@ -66,7 +66,7 @@ def _on_cluster(task: Task, client: Any, pieces: list[Piece], keep: Keep, poll: 
     """The scheduler gives a dead worker's pieces to the others."""
     from distributed import as_completed
 
-    source = client.submit(dict, list(task.source().items()), pure=False)  # sent only once
+    source = client.submit(dict, list(task.whole_source().items()), pure=False)  # sent only once
     waiting, arrivals = iter(pieces), as_completed(loop=client.loop)
     running: dict[Any, Piece] = {}
     errand = _errand(version())

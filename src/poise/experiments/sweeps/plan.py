@@ -15,7 +15,7 @@ from poise.api.registry import DEFAULT, Algo, open_algo
 from poise.api.run import seed_range
 from poise.api.setup import Setup
 from poise.api.training import as_written
-from poise.domains.registry import open_task
+from poise.domains.registry import featured, open_task
 from poise.domains.script import script_of
 from poise.domains.task import Task
 from poise.errors import PoiseError, unknown, whole_number
@@ -49,7 +49,7 @@ class Plan:
     def is_plain_data(self) -> bool:
         """Whether the fingerprint covers all of it. It cannot see into a user's own code."""
         named = all(isinstance(self.algo(point), str) for point in self.points)
-        return named and not (self.task.own_part or callable(self.task.settings.success))
+        return named and not (self.task.own_code or callable(self.task.settings.success))
 
     def algo(self, point: Point) -> Algo:
         algo: Algo = (self.fixed | point).get("algo", DEFAULT)
@@ -138,6 +138,7 @@ def read_plan(source: PathLike | Given, overrides: Given) -> Plan:
     if "algo" in fixed:
         fixed["algo"] = open_algo(_beside(source, fixed["algo"]))
     task = open_task(_beside(source, spec["task"]), fixed)
+    task = featured(task, fixed)
     task = task.changed({"success": fixed["success"]} if "success" in fixed else {})
     return Plan(task, seeds, fixed, space, trials)
 
