@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from numpy.typing import ArrayLike
-
 from poise.errors import missing_extra
 
 if TYPE_CHECKING:
@@ -13,7 +11,7 @@ if TYPE_CHECKING:
 COUNTS = ("steps", "episodes")
 
 
-def frame(columns: Mapping[str, ArrayLike]) -> "DataFrame":
+def frame(columns: Mapping[str, object]) -> "DataFrame":
     try:
         from pandas import DataFrame
     except ImportError:

@@ -9,8 +9,9 @@ import queue
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
 from typing import Protocol
 
 from poise.compile import Array
@@ -44,9 +45,9 @@ def learn_apart(
     on_poll: Callable[[], None],
     until: float,
 ) -> None:
-    from loky import BrokenProcessPool, ProcessPoolExecutor
+    from loky import BrokenProcessPool
 
-    idle: queue.SimpleQueue[ProcessPoolExecutor] = queue.SimpleQueue()
+    idle: queue.SimpleQueue[Executor] = queue.SimpleQueue()
     seeds = {row: only(row) for row in rows}  # here, on the thread that made the environment
 
     def work(row: int, stop: threading.Event) -> None:
@@ -65,12 +66,25 @@ def learn_apart(
 
     process.worker(process.limits, 1)  # compiles once, and into the cache that the workers read
     with ExitStack() as stack:
-        pool = [stack.enter_context(ProcessPoolExecutor(1)) for _ in range(workers)]
-        for worker, ready in [(worker, worker.submit(_deafen)) for worker in pool]:
+        pools = [stack.enter_context(pool_of(1)) for _ in range(workers)]
+        for worker, ready in [(worker, worker.submit(int)) for worker in pools]:
             ready.result()
             idle.put(worker)
         with process.timed():
             share_out(work, rows, workers, on_poll)
+
+
+@contextmanager
+def pool_of(workers: int) -> Iterator[Executor]:
+    """Left to itself, loky takes a worker that has grown for a leak, and replaces it."""
+    from loky import ProcessPoolExecutor
+
+    lasting = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18"}
+    pool = ProcessPoolExecutor(workers, initializer=_deafen, env=lasting)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(kill_workers=True)
 
 
 def _deafen() -> None:

@@ -41,6 +41,7 @@ def report(
     from poise.reports.ownership import PAGE, files_of
     from poise.reports.page import Text
     from poise.reports.pendulum.chapter import chapter
+    from poise.reports.progress import progress
 
     guard = Guard(force, paths_of(*runs))
     path = None if out is None else guard.target(out, PAGE)
@@ -58,6 +59,10 @@ def report(
         page = overview(
             f"Runs on {task.name}", {name: _learned(each) for name, each in found.items()}
         )
+    kept = {name: run.measures() for name, run in named.items() if "checkpoints" in run.settings}
+    if plots := progress(kept):
+        summary, *rest = page.sections.items()
+        page.sections = dict([summary, ("Checkpoints", plots), *rest])
     if len(named) > 1:
         summary, *rest = page.sections.items()
         items = comparison(_measures(found))
@@ -128,7 +133,9 @@ def _identity(run: Run) -> tuple[Json, Json]:
     """What must agree for scores to be comparable. Presets may differ in starts and limits."""
     settings = run.task.settings.in_force()
     shared = {name: settings[name] for name in settings.keys() - APART}
-    source = run.task.plain_source() | ({"states": None} if run.task.facts.serial else {})
+    source = run.task.with_basis(None).plain_source() | (
+        {"states": None} if run.task.facts.serial else {}
+    )
     return shared, source | ({"name": None} if source.get("kind") == "map" else {})
 
 
@@ -145,7 +152,7 @@ def _learned(evaluation: Evaluation) -> "Learned":
 
     run = evaluation.run
     return Learned(
-        run.task,
+        evaluation.task,
         _method(run),
         run.setup.aids,
         float(run.steps.mean()),

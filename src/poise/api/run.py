@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping
 from functools import cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import TYPE_CHECKING, Any, BinaryIO, Protocol
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, Protocol
 
 import numpy as np
 
@@ -25,10 +25,10 @@ from poise.domains.finite.solution import Limited
 from poise.domains.task import Task, checked_mask
 from poise.engine import runfile
 from poise.engine.checkpoints import Checkpoints, checkpoints_of
-from poise.engine.curves import SINGLE, Curve
+from poise.engine.curves import LENGTH, RETURN, SINGLE, Curve
 from poise.engine.rollout import Greedy, decide
 from poise.engine.workers import cores
-from poise.errors import PoiseError, whole_number
+from poise.errors import PoiseError, unknown, whole_number
 from poise.evaluation.progress import MEASURES, Yardstick
 from poise.evaluation.scores import Score, pooled_interval, score
 from poise.evaluation.statistics import curve_band
@@ -140,6 +140,14 @@ class Run(Displayed):
 
     def curve(self, index: int = 0) -> Curve:
         return self.process.curve(self.row(index))
+
+    def curves(self, quantity: Literal["returns", "lengths", "steps"] = "returns") -> Floats:
+        """Seeds x episodes, for as many of the first 1,000 as every seed has finished."""
+        if quantity not in (known := ("returns", "lengths", "steps")):
+            raise unknown("quantity", quantity, known)
+        sums = self.arrays["curves"][:, : min(SINGLE, self.episodes.min())]
+        singly: Floats = sums[..., RETURN if quantity == "returns" else LENGTH]
+        return singly.cumsum(axis=1) if quantity == "steps" else singly.copy()
 
     def first_unbroken(self, index: int = 0) -> int | None:
         """The first training episode to last to its limit, if it is among the first 1,000."""

@@ -39,9 +39,12 @@ def study(
     ] = None,
     force: options.Force = False,
     seeds: Annotated[
-        int | None, options.count("Seeds for each learner.  [default: 8 or 256]")
+        int | None, options.count("Seeds for each learner.  [default: 8, or the book's]")
     ] = None,
     seed: Annotated[int, options.count("The first seed.")] = 0,
+    only: Annotated[
+        str | None, Option(metavar="7.2,...", help="Textbook: draw only these figures.")
+    ] = None,
     plant: Annotated[
         str | None, Option(help="Pendulum: cartpole, rotary, swingup or double.")
     ] = None,
@@ -64,7 +67,7 @@ def study(
 
     lists = {"learners": learners, "angles": angles, "positions": positions, "pushes": pushes}
     parsed = {key: options.values(text) for key, text in (lists | {"values": values}).items()}
-    settings = options.settings(set_, plant=plant, vary=vary, **parsed)
+    settings = options.settings(set_, only=only, plant=plant, vary=vary, **parsed)
     out = out or unused_name(f"{name}-study")
     with console.progress("study") as tell:
         page = poise.study(

@@ -25,6 +25,7 @@ from poise.settings import Given, Json, Settings, setting
 if TYPE_CHECKING:
     from poise.reports.page import Report
 
+SEEDS = 8
 Progress = Callable[[float | None, str], None]
 USUAL = ("sarsa", "q-learning", "q-iteration", "learned-model", "actor-critic")
 # Shares of the budget at which the greedy policies are tried.
@@ -73,13 +74,15 @@ class Plan(Settings):
 
 def pendulum(
     settings: Given,
-    seeds: range,
-    jobs: int | None,
+    count: int | None,
+    seed: int,
+    jobs: int,
     folder: Folder | None,
     tell: Progress,
 ) -> "Report":
     from poise.reports.pendulum.chapter import chapter
 
+    seeds = range(seed, seed + (count or SEEDS))
     plan = Plan.pick(settings)
     task = open_task(plan.plant).changed(settings)
     if not Testbed(task.plant_rig()).trials():

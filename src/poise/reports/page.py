@@ -54,13 +54,17 @@ class Formula(NamedTuple):
     latex: str
 
 
+class Code(NamedTuple):
+    code: str
+
+
 class Film(NamedTuple):
     name: str
     gif: bytes
     caption: str
 
 
-Item = Text | Table | Plot | Formula | Film
+Item = Text | Table | Plot | Formula | Code | Film
 
 
 @dataclass
@@ -68,6 +72,7 @@ class Report:
     title: str
     subtitle: str
     sections: dict[str, list[Item]]
+    numbered: bool = True  # or else its headings bring their own numbers
 
     def __post_init__(self) -> None:
         self.sections = {name: items for name, items in self.sections.items() if items}

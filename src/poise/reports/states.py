@@ -11,7 +11,8 @@ from poise.compile import Array, Floats, Integers
 from poise.domains.task import Task
 from poise.reports import charts
 
-MOST_CELLS, MOST_NUMBERS, MOST_NAMES = 10**6, 130, 12
+MOST_CELLS, MOST_NAMES = 10**6, 12
+MOST_NUMBERS, MOST_WORDS = 50, 100  # cells that are written in
 
 
 def draw_states(
@@ -64,10 +65,17 @@ def draw_grid(
     for axis in (panel.xaxis, panel.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
     panel.grid(False)
-    for (row, column), value in (
-        zip(cells, values, strict=True) if grid.size <= MOST_NUMBERS else ()
-    ):
+    most = MOST_WORDS if names else MOST_NUMBERS
+    for (row, column), value in zip(cells, values, strict=True) if grid.size <= most else ():
         text = charts.literal(names[value])[:5] if names else f"{value + 0:.3g}"
         ink = "white" if np.asarray(image.norm(value)) < 0.45 else "black"
-        panel.text(column, row, text, ha="center", va="center", fontsize=7, color=ink)
+        panel.text(
+            column,
+            row,
+            text,
+            ha="center",
+            va="center",
+            fontsize=9 if grid.size <= 30 else 7,
+            color=ink,
+        )
     return image

@@ -10,9 +10,10 @@ from poise.evaluation.statistics import Estimate, band, interquartile_mean
 from poise.reports import charts
 from poise.reports.comparison import cells, verdict
 from poise.reports.page import Item, Plot, Precise, Report, Table, Text
+from poise.reports.progress import progress
 from poise.settings import Given, pairs, shown
 
-RANKED = 20
+RANKED, DRAWN = 20, 5
 MOST_LEVELS = 40  # of one setting, for it to have lines and heat maps
 SCORE = "return (interquartile mean)"
 
@@ -22,6 +23,7 @@ class Swept(NamedTuple):
 
     point: Given
     curves: Floats  # the training return in equal shares of the steps
+    measures: Floats  # at each checkpoint, if there are any
     returns: Floats
     lengths: Floats
     successes: Floats
@@ -52,6 +54,7 @@ def sweep_report(
         "Conclusion": [*map(Text, conclusion)],
         "Ranking": [_ranking(ranked)],
         "Learning": _learning(ranked),
+        "Checkpoints": progress({one.name: list(one.measures) for one in ranked[:DRAWN]}),
         "Sensitivity": [_sensitivity(swept, scores, varied), *_heat_maps(swept, scores, varied)]
         if varied
         else [],

@@ -10,7 +10,7 @@ import numpy as np
 from poise.compile import Floats
 from poise.errors import PoiseError
 from poise.experiments.folder import Folder
-from poise.experiments.sweeps.pieces import COLUMNS, CURVE_POINTS, Piece, Result
+from poise.experiments.sweeps.pieces import Piece, Result
 from poise.experiments.sweeps.plan import Plan
 from poise.files.writing import Kind, head, unused_name, write_bytes
 from poise.version import version
@@ -32,7 +32,7 @@ class Journal:
 
     def has(self, piece: Piece) -> bool:
         found = self.results.get(piece.key)
-        return found is not None and found.shape == (len(piece.seeds), len(COLUMNS) + CURVE_POINTS)
+        return found is not None and found.shape == (len(piece.seeds), piece.width)
 
     def keep(self, piece: Piece, result: Result) -> None:
         self.results[piece.key] = np.array(result)

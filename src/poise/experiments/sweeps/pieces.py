@@ -12,11 +12,13 @@ from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.registry import stored_task
 from poise.domains.task import Task
+from poise.evaluation.progress import MEASURES
 from poise.settings import Json
 
 COLUMNS = ("return", "length", "success", "steps", "episodes")
 CURVE_POINTS = 20
-Result = list[list[float]]  # for each seed, the columns and then the points of its curve
+MEASURED = len(COLUMNS) + CURVE_POINTS  # where the measures at the checkpoints begin
+Result = list[list[float]]  # for each seed: the columns, the points of its curve, and its measures
 
 
 class Piece(NamedTuple):
@@ -24,6 +26,11 @@ class Piece(NamedTuple):
     preset: str
     settings: Json
     seeds: range
+
+    @property
+    def width(self) -> int:
+        """Of a seed's result."""
+        return MEASURED + int(self.settings.get("checkpoints", 0)) * len(MEASURES)
 
     @property
     def key(self) -> str:
@@ -43,7 +50,8 @@ def work(task: Task, piece: Piece, stop: threading.Event) -> Result | None:
     scores = np.array(run.scores(jobs=1), float)
     stretches = [run.curve(row).in_even_stretches(CURVE_POINTS) for row in range(len(scores))]
     curves = np.array(stretches, np.float32)
-    return list(np.column_stack([scores, run.steps, run.episodes, curves]).tolist())
+    kept = [np.reshape(run.measures(1), (len(scores), -1))] if piece.width > MEASURED else []
+    return list(np.column_stack([scores, run.steps, run.episodes, curves, *kept]).tolist())
 
 
 def work_remotely(source: Json, *piece: Any) -> Result | None:

@@ -3,22 +3,24 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from math import isnan
+from math import isnan, nan
 from time import perf_counter
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from poise.api.frames import frame
 from poise.api.registry import is_agent
 from poise.api.training import as_written
 from poise.compile import Floats
 from poise.errors import PoiseError
+from poise.evaluation.progress import MEASURES
 from poise.evaluation.statistics import Estimate, interquartile_mean, without_rounding
 from poise.experiments.folder import Folder
 from poise.experiments.pendulum import Progress
 from poise.experiments.sweeps.executors import Executor, executor
 from poise.experiments.sweeps.journal import FRESH, RESULTS, Journal
-from poise.experiments.sweeps.pieces import COLUMNS, Piece, Result
+from poise.experiments.sweeps.pieces import COLUMNS, MEASURED, Piece, Result
 from poise.experiments.sweeps.plan import PIECE, Plan, Point, read_plan
 from poise.experiments.sweeps.search import searcher
 from poise.files.reading import PathLike
@@ -27,6 +29,8 @@ from poise.files.writing import Guard, Kind, write_bytes
 from poise.settings import Given, Json, shown
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from poise.reports.page import Report
 
 ROWS = Kind(
@@ -69,13 +73,23 @@ class Sweep:
         """A heading, and a row for each configuration and seed."""
         return self._rows(dict(enumerate(self.results)), self.plan.seeds)
 
+    def to_frame(self) -> "DataFrame":
+        """Those rows. With checkpoints, there is one for each of them, as in a run's frame."""
+        heading, *rows = self.rows()
+        if all(result.shape[1] > MEASURED for result in self.results):
+            heading[-len(COLUMNS) :] = MEASURES
+            points = (seed.tolist() for result in self.results for seed in _measures(result))
+            pairs = zip(rows, points, strict=True)
+            rows = [row[: -len(COLUMNS)] + point for row, own in pairs for point in own]
+        columns = zip(map(str, heading), zip(*rows, strict=True), strict=True)
+        return frame({name: [nan if v is None else v for v in values] for name, values in columns})
+
     @cached_property
     def report(self) -> "Report":
         from poise.reports.sweep import Swept, sweep_report
 
-        split = len(COLUMNS)
         swept = [
-            Swept(point, result[:, split:], *result.T[:4])
+            Swept(point, result[:, len(COLUMNS) : MEASURED], _measures(result), *result.T[:4])
             for point, result in zip(self.points, self.results, strict=True)
         ]
         fresh = [result[:, 0] for result in self.fresh]
@@ -111,6 +125,12 @@ class Sweep:
                 known = [None if isnan(score) else score for score in scores]
                 rows.append([number, *values, seed, *known, int(steps), int(episodes)])
         return rows
+
+
+def _measures(result: Floats) -> Floats:
+    """Seeds x checkpoints x measures."""
+    checkpoints = (result.shape[1] - MEASURED) // len(MEASURES)
+    return result[:, MEASURED:].reshape(len(result), checkpoints, len(MEASURES))
 
 
 def sweep(
