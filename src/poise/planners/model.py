@@ -163,7 +163,7 @@ class Finite:
         legal = self.problem.model.legal
         return None if legal.all() else legal
 
-    @property
+    @cached_property
     def unused(self) -> Integers:
         """The other states, such as goals and walls."""
         return np.setdiff1d(np.arange(len(self.problem.starts)), self.live, assume_unique=True)
