@@ -179,7 +179,8 @@ class Setup:
         )
         env = task.training_env(memory, self.settings["discount"])
         return method.start(
-            self.learner, Job(env, spec, budget, seeds, task.origin, task.facts.serial)
+            self.learner,
+            Job(env, spec, budget, seeds, task.origin, task.facts.states, task.facts.serial),
         )
 
     def _refuse_strays(self, given: Given) -> None:

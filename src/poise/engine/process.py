@@ -34,6 +34,7 @@ class Job(NamedTuple):
     limits: Limits
     seeds: range
     origin: Vector  # a state, as an example of their type
+    states: int  # how many, if they are numbered
     serial: bool  # the seeds share one environment, so they take turns
 
 

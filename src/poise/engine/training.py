@@ -43,8 +43,8 @@ class Training(Process):
         super().__init__(job)
         memory, limits, spec, self.agent = self.memory, job.limits, job.spec, agent
         memory.floats("gain")
-        if numbered := isinstance(job.origin[0], int):
-            memory.integers("state", 1, below=spec.entries)
+        if numbered := bool(job.states):
+            memory.integers("state", 1, below=job.states)
         else:
             memory.floats("state", len(job.origin))
         env, patient = TimeLimit(job.env, limits.episode_steps), switch(limits.patience < MAX_COUNT)
