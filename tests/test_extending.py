@@ -102,12 +102,20 @@ def test_only_a_symmetric_plant_is_mirrored():
         poise.prepare(poise.Balance(Lopsided()), mirror=True)
 
 
+@pytest.mark.usefixtures("uncompiled")
 def test_a_learner_is_one_file_and_one_line(monkeypatch, command):
-    page = (Path(__file__).parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
-    Path("hysteretic.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
+    docs = Path(__file__).parents[1] / "docs"
+    agent = re.search(
+        r"```python\n(.*?)\nrun = ", (docs / "extending.md").read_text("utf-8"), re.S
+    )[1]
+    line = re.search(r"LEARNER = .*", (docs / "architecture.md").read_text("utf-8"))[0]
+    body = f"{agent.rstrip()}\n        return changed(moves(error, 1.0))\n{line}"
+    Path("hysteretic.py").write_text(f"from poise.agents.agent import *\n{body}")
     monkeypatch.syspath_prepend(".")
     monkeypatch.setitem(METHODS, "hysteretic", Method.of(import_module("hysteretic").LEARNER))
-    assert "the treasure in 6 steps" in command("train maze --algo hysteretic").out
+    assert (
+        "the treasure in 6 steps" in command("train maze --algo hysteretic --set patience=2000").out
+    )
     options = {"preset": "textbook", "steps": 5000, "slip": 0.2}
     trusting = poise.train("maze", algo="hysteretic", doubt=0, **options)
     assert np.array_equal(trusting.q, poise.train("maze", **options).q)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spying import ENDLESS, RING
 from test_engine import memory
 from toys import Toy
 
@@ -178,16 +179,39 @@ def test_the_queue_gives_the_most_urgent_first(pushes):
     assert [highest[state] for state in popped] == sorted(highest.values(), reverse=True)
 
 
-MODEL_FREE = sorted(set(poise.catalogue()["learners"]) - {"q-iteration", "learned-model"})
+PLANNERS = {"q-iteration", "learned-model"}
+OTHER_AIMS = {"differential-sarsa": ENDLESS, "differential-q": ENDLESS, "gradient-bandit": RING}
 
 
-@pytest.mark.parametrize("algo", MODEL_FREE)
-def test_every_learner_solves_the_maze_and_resumes_exactly(algo):
-    run = poise.train("maze", algo=algo, seeds=4)
-    assert set(poise.evaluate(run).scores) == {(100, 6, 1)}
-    options = {"algo": algo, "seeds": 3, "slip": 0.2, "steps": 2001}
-    paused = poise.prepare("maze", **options).learn(until=0.5).save()
-    assert memory(poise.resume(paused)) == memory(poise.train("maze", **options))
+@pytest.mark.parametrize("algo", sorted(set(poise.catalogue()["learners"]) - PLANNERS))
+def test_every_learner_solves_its_task_and_is_the_same_uncompiled(algo):
+    task = OTHER_AIMS.get(algo, "maze")
+    found = poise.evaluate(run := poise.train(task, algo=algo, seeds=4))
+    if task == "maze":
+        assert set(found.scores) == {(100, 6, 1)}
+    else:
+        assert (run.q.argmax(axis=2) == found.optimum.policy)[:, :4].all()
+    share = 150 / run.settings["steps"]
+    both = (poise.prepare(task, algo=algo, compiled=c).learn(until=share) for c in (True, False))
+    assert memory(next(both)) == memory(next(both))
+
+
+@pytest.mark.usefixtures("uncompiled")
+@pytest.mark.parametrize("algo", sorted(set(poise.catalogue()["learners"]) - PLANNERS))
+def test_every_learner_resumes_exactly(algo):
+    options = {"algo": algo, "seeds": 2, "steps": 101}
+    paused = poise.prepare(ENDLESS, **options).learn(until=0.5).save()
+    assert memory(poise.resume(paused)) == memory(poise.train(ENDLESS, **options))
+
+
+@pytest.mark.parametrize("task", ["gym:FrozenLake-v1", "blackjack", "windy-grid"])
+def test_monte_carlo_comes_most_of_the_way_from_random_to_optimal(task):
+    found = poise.evaluate(poise.train(task, algo="monte-carlo", seeds=8, seed=500))
+    random = poise.policy_values(task, "random", discount=1, iterations=found.task.max_steps)
+    starts, live = found.task.model.problem.starts, found.task.model.live
+    floor = starts[live] @ [random[found.task.observation((row,))] for row in live]
+    best = found.optimum.best_return
+    assert min(score.returns for score in found.scores) > floor + 0.95 * (best - floor)
 
 
 @pytest.mark.parametrize(

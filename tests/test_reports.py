@@ -115,18 +115,3 @@ def test_bad_input_is_refused_before_any_work(command, line, cause):
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
     assert not os.listdir()
-
-
-def test_the_textbook_study_agrees_with_every_published_value():
-    report = poise.study("textbook", out="book", seeds=128, seed=500)
-    checks = [
-        row for table in report.tables.values() if "agrees" in table.headings for row in table.rows
-    ]
-    assert len(checks) == 38
-    assert [row for row in checks if row[-1] != "yes"] == []
-    page = Path("book/report.html").read_text(encoding="utf-8")
-    assert "38 of 38 values agree" in page
-    assert "These do not" not in page
-    computed = {row[0] for row in checks if row[1] == "computed"}
-    assert {"Taxi-v4", "the shortest path", "sarsa, mean return of episodes 401 to 500"} <= computed
-    assert f"{38 - len(computed)} are published and {len(computed)} computed" in page

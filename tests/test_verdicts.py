@@ -10,8 +10,8 @@ from scipy import stats
 
 import poise
 from poise.engine.curves import SINGLE, Curve
+from poise.evaluation.examples import Check, Example
 from poise.evaluation.statistics import Estimate, curve_band
-from poise.experiments.textbook import Check, Example
 from poise.lab.session import Session, opening
 from poise.lab.shared import curve_of
 from poise.reports.comparison import verdict
@@ -210,7 +210,7 @@ def test_runs_with_other_limits_are_said_to_have_them():
 
 def test_a_textbook_value_that_is_missed_is_named():
     example = Example("Cliff", "", [Check("near", 1, 1.1, 0.2), Check("far", 1, 1.3, 0.2)])
-    (text,) = examples_report([example], 1).said("Conclusion")
+    (text,) = examples_report([example]).said("Conclusion")
     assert text.startswith("1 of 2 values agree")
     assert text.endswith("These do not: Cliff: far.")
 

@@ -22,17 +22,17 @@ class Toy(Task):
 
     def __init__(self, outcomes):
         super().__init__()
-        self.outcomes = np.array(outcomes, float)
+        self.table = np.array(outcomes, float)
 
     def declare(self):
-        return Facts(limit=100, states=len(self.outcomes))
+        return Facts(limit=100, states=len(self.table))
 
     def recipe(self, preset, traits, given):
         return {"steps": 1000}
 
     @property
     def actions(self):
-        return tuple(range(self.outcomes.shape[1]))
+        return tuple(range(self.table.shape[1]))
 
     def env(self, memory):
-        return Lookup(self.outcomes)
+        return Lookup(self.table)
