@@ -80,8 +80,7 @@ class Episodic(Agent):
         return changed(True)
 
     def replan(self, exploring: bool, now: Context) -> None:
-        slots = self.q.slots
-        for slot in range(len(slots)):
+        for slot in range(len(self.q.slots)):
             if exploring:
                 self.imagine(slot, now.branch(slot + 1))
             else:
@@ -90,9 +89,17 @@ class Episodic(Agent):
             self.imagined.values[0, entry] = 0.0
         for left in range(len(self.plan)):
             self.induct(left, self.cap(left + 1) if exploring else inf)
-        for slot in range(0 if exploring else len(slots)):
-            if slots[slot] > -inf:
-                slots[slot] = self.plan[0, slot]
+        for entry in range(0 if exploring else self.model.ending):
+            self.adopt(entry)
+
+    def adopt(self, entry: int) -> None:
+        """The plan's first step, in a state that has been met."""
+        q, met = self.q, False
+        for action in range(q.vectors.size()):
+            met |= self.model.tries(signed(q.slot(entry, action))) > 0
+        for action in range(q.vectors.size() if met else 0):
+            if q.if_legal(((entry,), (1.0,)), action) > -inf:
+                q.slots[q.slot(entry, action)] = self.plan[0, q.slot(entry, action)]
 
     def estimate(self, slot: int) -> None:
         """An untried action is taken to end the episode, for the least reward."""

@@ -3,7 +3,7 @@
 from poise.agents.agent import Agent, AgentSpec, AgentWrapper, Change, Transition, changed
 from poise.agents.trajectory import Trajectory, trajectory
 from poise.agents.value_agent import ValueAgent
-from poise.compile import Context
+from poise.compile import Context, put
 from poise.compile.numbers import signed, unsigned
 from poise.settings import Settings, setting
 
@@ -50,7 +50,8 @@ class NStep(AgentWrapper):
     def recalled(self, place: int, latest: Transition) -> Transition:
         window = self.window
         state, action = window.pair(self.agent.behaviour.q, place, latest.state)
-        values, reward = self.agent.policy(state), window.rewards[unsigned(place)]
+        q, reward = self.agent.behaviour.q, window.rewards[unsigned(place)]
+        values = put(q.at(state), action, q.of(state, action))  # even if a later mask forbids it
         return Transition(
             state, values, action, reward, state, 1.0, False, 0, 0.0, window.ratio(place)
         )

@@ -135,7 +135,7 @@ def predict(
     config: PathLike | None = None,
     **settings: object,
 ) -> Prediction:
-    """Estimate a policy's values, by "td" or "monte-carlo".
+    """Estimate a policy's values, by temporal differences or Monte Carlo.
 
     A policy is a function from a state to an action or to each action's chance, a table of either,
     or "random". With `behaviour`, that policy acts, and `sampling` is "weighted" or "ordinary".
