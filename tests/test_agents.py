@@ -157,6 +157,31 @@ class Idle(poise.ValueAgent):
         pass
 
 
+def decay(self, step, now):
+    self.discount *= 0.99
+
+
+class Tally(Idle):
+    counts: poise.Floats
+
+    @classmethod
+    def memory(cls, settings, spec):
+        return cls(settings.behaviour(spec), settings.discount, np.zeros(1))
+
+
+class Overreaching(poise.ValueAgent):
+    def update(self, step, now):
+        state = poise.state_of(poise.entry(step.state))
+        self.behaviour.q.add(state, step.action + 4 * (now.episode > 0), 1.0)
+
+
+def test_an_action_that_a_table_lacks_is_never_written():
+    run = poise.prepare("maze", algo=Overreaching, preset="textbook", steps=99, max_steps=5)
+    with pytest.raises(poise.PoiseError, match="out of range in your own code"):
+        run.learn()
+    assert run.q.sum() == 5
+
+
 def variant(**members):
     return type(Idle)("Variant", (Idle,), members)
 
@@ -172,6 +197,11 @@ def variant(**members):
         (variant(memory=classmethod(lambda cls, *_: cls())), "memory fails with TypeError"),
         (variant(policy=lambda self, state: (0.0,) * 99), "gives 99 values, for 50 actions"),
         (variant(act=lambda *_: 49), "illegal action"),
+        (variant(update=lambda self, step: 0), r"must take \(self, step, now\)"),
+        (variant(update=lambda self, step, now: step.next_action), "needs a method foresees"),
+        (variant(update=lambda *_: np.random.default_rng()), "must draw from `now`"),
+        (variant(update=decay), "sets discount"),
+        (Tally, "all seeds would share Tally.counts"),
         (
             variant(
                 Settings=type(

@@ -30,7 +30,7 @@ from poise.evaluation.marking import Marks
 from poise.evaluation.trials import Trials
 from poise.experiments.studies import study
 from poise.experiments.sweeps.sweep import Sweep, sweep
-from poise.features.features import entry
+from poise.features.features import entry, state_of
 from poise.lab.launch import open_lab
 from poise.settings import setting
 
@@ -85,6 +85,7 @@ __all__ = [
     "resume",
     "setting",
     "solve",
+    "state_of",
     "study",
     "sweep",
     "train",

@@ -62,6 +62,7 @@ class AgentSpec(NamedTuple):
     vectors: Vectors
     masks: Masking
     off_policy: bool = False  # its steps have ratios other than 1
+    checked: bool = False  # its tables refuse an entry or action that they lack
 
     @property
     def entries(self) -> int:
@@ -69,7 +70,9 @@ class AgentSpec(NamedTuple):
 
     def require_cells(self, what: str) -> None:
         if self.corners > 1:
-            raise PoiseError(f"{what} needs table=cells or single states, and these are blended")
+            raise PoiseError(
+                f"{what} needs table=cells or single states: a grid, tiles or features are blended"
+            )
 
     def table(self, name: str, mirrored: bool = False, fill: float = 0.0) -> Values:
         """A number for each entry and action. The one named `q` is the run's table."""
@@ -77,12 +80,16 @@ class AgentSpec(NamedTuple):
         # Each tiling takes a whole update, so that a step size means the same as for cells.
         boost = self.corners if isinstance(self.features, Tiles) else 1
         masks = self.masks if name == "q" else Unmasked()
-        return Values(slots, self.vectors, masks, switch(mirrored), float(boost))
+        return Values(
+            slots, self.vectors, masks, switch(mirrored), float(boost), switch(self.checked)
+        )
 
     def state_table(self, name: str, mirrored: bool = False) -> Values:
         """One number for each entry, which is read and written as action 0."""
         slots = self.memory.floats(name, self.entries, 1).reshape(-1)
-        return Values(slots, Tuples((0.0,)), Unmasked(), switch(mirrored), 1.0)
+        return Values(
+            slots, Tuples((0.0,)), Unmasked(), switch(mirrored), 1.0, switch(self.checked)
+        )
 
 
 class Traits(NamedTuple):

@@ -1,6 +1,8 @@
 """A user's own agent. Compiled code trusts what an agent gives it, so that is checked here."""
 
+from dis import get_instructions
 from functools import partial
+from inspect import signature
 from math import inf
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ from poise.agents.agent import (
 )
 from poise.agents.value_agent import ValueAgent
 from poise.compile import Context, Floats, Vector, inline, pick
+from poise.compile.parts import members
 from poise.errors import PoiseError, trying
 from poise.features.features import Location
 from poise.settings import Json, Settings, setting
@@ -68,6 +71,8 @@ def own_learner(kind: type[Agent]) -> Learner:
     for method in ("memory", "policy", "act", "update"):
         if next(base for base in kind.__mro__ if method in vars(base)) is Agent:
             raise PoiseError(f"the agent {name} needs a method {method}")
+    for method in ("policy", "act", "update", "foresees", "foresee"):
+        _check_method(kind, method)
     declared = (
         field
         for group in kind.Settings.__mro__
@@ -80,14 +85,43 @@ def own_learner(kind: type[Agent]) -> Learner:
     return Learner(PREFIX + name, name, about, kind.Settings, memory, traits, "", tuple(declared))
 
 
+def _check_method(kind: type[Agent], method: str) -> None:
+    """Mistakes that the compiler would let pass, or would report in its own terms."""
+    name, function = f"{kind.__name__}.{method}", getattr(kind, method)
+    wanted = signature(getattr(Agent, method)).parameters
+    try:
+        signature(function).bind(*wanted)
+    except TypeError:
+        raise PoiseError(f"{name} must take ({', '.join(wanted)})") from None
+    uses = [(step.opname, step.argval) for step in get_instructions(function)]
+    for field in (field for use, field in uses if use == "STORE_ATTR"):
+        raise PoiseError(f"{name} sets {field}, and a field never changes: keep it in an array")
+    if "random" in function.__code__.co_names and not hasattr(kind, "random"):
+        raise PoiseError(f"{name} must draw from `now`, as in now.uniform(0), or no seed repeats")
+
+
 def _memory(kind: type[Agent], settings: Settings, spec: AgentSpec) -> Agent:
     name = kind.__name__
     with trying(f"{name}.memory"):
-        agent = kind.memory(settings, spec)
+        agent = kind.memory(settings, spec._replace(checked=True))
     if not isinstance(agent, kind):
         raise PoiseError(f"{name}.memory must return a new {name}, as in cls(...)")
     if getattr(spec.memory.arrays.get("q"), "shape", ())[1:] != (spec.entries, spec.actions):
         raise PoiseError(f"{name}.memory must make the run's table, as in spec.table('q')")
+    for field, value in members(agent).items():
+        if (
+            isinstance(value, np.ndarray)
+            and value.flags.writeable
+            and spec.memory.spread(value) is value
+        ):
+            raise PoiseError(
+                f"all seeds would share {name}.{field}: make it with spec.memory.floats or "
+                ".integers; or, if it never changes, call its setflags(write=False)"
+            )
+    if "next_action" in kind.update.__code__.co_names and not agent.foresees():
+        raise PoiseError(
+            f"{name} reads next_action, so it needs a method foresees that returns True"
+        )
     with trying(f"{name}.policy"):
         size = len(agent.policy(((0,) * spec.corners, (1 / spec.corners,) * spec.corners)))
     if size != spec.actions:

@@ -9,7 +9,7 @@ from poise.compile import Floats, Memory, Switch, Vector, inline, largest, part,
 from poise.compile.numbers import fused, unsigned
 from poise.compile.tuples import item
 from poise.compile.vectors import Vectors, vectors
-from poise.features.features import Location, weight
+from poise.features.features import Location, state_of, weight
 
 
 class Visit(NamedTuple):
@@ -35,11 +35,12 @@ class Values(NamedTuple):
     masks: Masking
     mirrored: Switch  # every write also goes to the opposite action in the opposite state
     boost: float  # how much of an update a weight of 1 takes
+    checked: Switch  # a user's own code gives it entries and actions
 
     def at(self, state: Location) -> Vector:
         """Each action's value, or -inf if it is illegal."""
         if len(state[0]) == 1 and not self.masks.on():
-            return self.vectors.read(self.slots, int(state[0][0]) * self.vectors.size())
+            return self.vectors.read(self.slots, self.slot(state[0][0], 0))
         values = self.vectors.fresh()
         for action in range(len(values)):
             values = put(values, action, self.if_legal(state, action))
@@ -57,7 +58,7 @@ class Values(NamedTuple):
         return float(total)
 
     def best(self, entry: int) -> float:
-        return largest(self.at(((entry,), (1.0,))))
+        return largest(self.at(state_of(entry)))
 
     def add(self, state: Location, action: int, amount: float) -> None:
         for corner in range(len(state[0])):
@@ -74,7 +75,10 @@ class Values(NamedTuple):
             )
 
     def slot(self, entry: int, action: int) -> int:
-        return unsigned(int(entry) * self.vectors.size() + int(action))
+        size = self.vectors.size()
+        if self.checked.on() and not (0 <= action < size and 0 <= entry * size < len(self.slots)):
+            raise IndexError("a table has no such entry or action")
+        return unsigned(int(entry) * size + int(action))
 
     def share(self, state: Location, corner: int) -> float:
         return item(state[1], corner) * self.boost if len(state[1]) > 1 else 1.0
@@ -89,7 +93,8 @@ class Values(NamedTuple):
 def values_in(array: Floats, mask: Floats | Vector | None = None) -> Values:
     """To read an array of entries x actions, perhaps through one mask."""
     masks = Unmasked() if mask is None else Masks(np.asarray(mask), 0)
-    return Values(array.reshape(-1), vectors(Memory(1), array.shape[1]), masks, switch(False), 1.0)
+    rows, off = vectors(Memory(1), array.shape[1]), switch(False)
+    return Values(array.reshape(-1), rows, masks, off, 1.0, off)
 
 
 @part

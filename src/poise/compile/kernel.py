@@ -27,6 +27,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 log = logging.getLogger("poise")
 _compiling = threading.Lock()
+HINT = "; check what each method returns, or train with compiled=False to see Python's own error"
 
 
 class Kernel(Generic[Arguments, Result]):
@@ -78,11 +79,12 @@ def _naming_the_fault() -> Iterator[None]:
     except Exception as error:
         text = re.sub(r"\x1b\[\d*m", "", str(error))
         places = list(re.finditer(r'File "(.+?)", line (\d+)', text))
-        place = next(iter([p for p in places if is_users(os.path.abspath(p[1]))] or places), None)
+        own = [place for place in places if is_users(os.path.abspath(place[1]))]
+        place = next(iter(own or places), None)
         lines = [line.strip() for line in text[: place.start() if place else None].splitlines()]
         starts = [n + 1 for n, line in enumerate(lines) if "Failed in nopython" in line]
         cause = next((line for line in lines[max(starts, default=0) :] if line), repr(error))
-        where = f"; {at_line(place[1], int(place[2]))}" if place else ""
+        where = f"; {at_line(own[0][1], int(own[0][2]))}" if own else HINT
         raise PoiseError(f"Numba cannot compile your part: {cause[:200]}{where}") from None
 
 

@@ -36,6 +36,12 @@ def entry(state: Location) -> int:
 
 
 @inline
+def state_of(entry: int) -> Location:
+    """The state that has this row."""
+    return (int(entry),), (1.0,)
+
+
+@inline
 def weight(location: Location, corner: int) -> float:
     """The compiler can see that a lone entry weighs 1, which spares a multiplication."""
     return item(location[1], corner) if len(location[1]) > 1 else 1.0
