@@ -86,3 +86,15 @@ def test_a_differential_run_is_shown_beside_the_best_average(command):
     out = " ".join(command("train two.csv --algo differential-q --steps 3000").out.split())
     assert "average reward at 2.5. Its greedy policy's is 2.5, and the best is 2.5." in out
     assert "average reward" not in command("train two.csv --steps 100").out
+
+
+def test_policy_iteration_can_begin_from_the_random_policy():
+    solution = poise.solve("corner-grid", method="policy-iteration", policy="random")
+    first, second, *_ = solution.history
+    assert [first.values[0, n] for n in (1, 2, 3)] == pytest.approx([-14, -20, -22])
+    assert [second.values[0, n] for n in (1, 2, 3)] == pytest.approx([-1, -2, -3])
+
+
+def test_values_that_have_not_reached_the_start_do_not_lead_from_it():
+    corridor = poise.Maze("S...G")
+    assert [poise.solve(corridor, iterations=k).score[2] for k in range(5)] == [0, 0, 0, 1, 1]

@@ -45,7 +45,7 @@ def solve(
         key_suffix(out)
     if policy is not None and method != "policy-iteration":
         raise PoiseError("policy does not apply here: it needs method=policy-iteration")
-    first = None if policy is None else chances_of(finite, policy).argmax(axis=1)
+    first = None if policy is None else chances_of(finite, policy)
     solution = Solution(finite, discount, method, first, _count(iterations))
     if average:
         solution = AverageSolution(finite, 1.0)

@@ -8,7 +8,14 @@ import numpy as np
 from poise.compile import Floats, Integers
 from poise.planners.graph import Graph
 from poise.planners.model import Model
-from poise.planners.policies import REST, action_values, finite, improvements, restful
+from poise.planners.policies import (
+    REST,
+    action_values,
+    finite,
+    improvements,
+    policy_values,
+    restful,
+)
 
 
 class Iterate(NamedTuple):
@@ -33,9 +40,17 @@ def value_sweeps(model: Model, discount: float, chances: Floats | None = None) -
 
 
 def policy_steps(
-    graph: Graph, ends: Floats, discount: float, first: Integers | None
+    graph: Graph, ends: Floats, discount: float, chances: Floats | None
 ) -> Iterator[Iterate]:
-    """The first policy and each improvement of it, with its exact values."""
+    """The first policy and each improvement of it, with its exact values.
+
+    One that draws its actions is no list of them, so its values come with its improvement.
+    """
+    first = None if chances is None else chances.argmax(axis=1)
+    if chances is not None and chances.max(axis=1).min() < 1:
+        values = policy_values(graph, ends, chances, discount)
+        first = action_values(graph.model, values, discount).argmax(axis=1)
+        yield Iterate(values, first)
     rests = restful(graph, ends).argmax(axis=1)
     for values, policy in improvements(graph, ends, discount, first):
         yield Iterate(values, np.where(policy == REST, rests, policy))

@@ -71,7 +71,7 @@ class Solution(Limited):
 
     discount: float
     method: str = METHODS[0]
-    first_policy: Integers | None = None
+    first_policy: Floats | None = None  # each action's chance
     iterations: int | None = None  # stop after so many sweeps, or improvements
 
     def __post_init__(self) -> None:
@@ -100,7 +100,8 @@ class Solution(Limited):
                 return values
         problem = self.graph, ends, self.discount
         if self.method == "policy-iteration":
-            return policies.policy_iteration(*problem, self.first_policy)
+            first = None if self.first_policy is None else self.first_policy.argmax(axis=1)
+            return policies.policy_iteration(*problem, first)
         states, tolerance = self.task.facts.states, tolerance_of(self.accuracy, self.discount)
         quick = states <= LARGE and not self.task.facts.deterministic  # to finish by a linear solve
         updates = 10**4 * states + (0 if quick else 10**10)
@@ -186,6 +187,8 @@ class Solution(Limited):
     @cached_property
     def direct(self) -> Flags:
         """Those; else those that make for an ending, or a loop as good as it looks; else all."""
+        if self.iterations is not None:  # values that are not yet right know of no goal
+            return self.best_actions()
         ends, direct = self.finite.problem.ends, self.to_goal
         if direct.any(axis=1).all():
             return direct
