@@ -17,6 +17,8 @@ BENCHMARKS = {
     "stepped": "stepped",
     "own": "own",
     "sweep": "sweep",
+    "figures": "course",
+    "agents": "course",
     "commands": "commands",
     "cartpole": "outcomes",
     "plants": "outcomes",

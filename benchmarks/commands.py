@@ -35,7 +35,6 @@ report large.npz
 report pole.npz
 sweep few.toml
 sweep many.toml
-study textbook
 study pendulum"""
 
 

@@ -5,6 +5,7 @@ from harness import in_turns  # isort: skip
 import poise
 
 SMALL, LARGE = poise.Maze(slip=0.1), poise.Maze(poise.generate(201, 201, 1, 0.1), slip=0.1)
+ONE_UPDATE = "q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo"
 # Settings under which the table updates of a step are known, and their number. Prioritized
 # sweeping's depend on its queue, so it is timed on the one that follows a real step.
 COUNTED = {
@@ -34,16 +35,13 @@ def nanoseconds(task, **options):
 
 
 def learners():
-    for algo in poise.catalogue()["learners"]:
-        if algo not in ("q-iteration", "learned-model"):
-            own, updates = COUNTED.get(algo, ({}, 1))
-            options = {"algo": algo, "preset": "textbook", "steps": 10**6, "max_steps": 2000}
-            if algo != "actor-critic":
-                options["initial_value"] = 1.0  # so that the agent roams the whole map
-            small, large = (
-                nanoseconds(task, **options, **own) / updates for task in (SMALL, LARGE)
-            )
-            print(f"{algo}: {small:.1f} and {large:.1f} ns an update, on a small and a large map")
+    for algo in (*ONE_UPDATE, *COUNTED):
+        own, updates = COUNTED.get(algo, ({}, 1))
+        options = {"algo": algo, "preset": "textbook", "steps": 10**6, "max_steps": 2000}
+        if algo != "actor-critic":
+            options["initial_value"] = 1.0  # so that the agent roams the whole map
+        small, large = (nanoseconds(task, **options, **own) / updates for task in (SMALL, LARGE))
+        print(f"{algo}: {small:.1f} and {large:.1f} ns an update, on a small and a large map")
     run = poise.train("cartpole", algo="q-iteration")
     print(f"q-iteration: {1e9 * run.seconds / run.steps[0]:.1f} ns an update")
     run = poise.train("cartpole", algo="learned-model")
