@@ -57,8 +57,9 @@ def test_a_task_changes_after_its_steps_and_is_measured_as_it_stood():
 @pytest.mark.parametrize(
     ("first", "second", "cause"),
     [
-        (poise.Maze("S.G"), poise.Maze("S..G"), "number of states"),
+        (poise.Maze("S.G"), poise.Maze("S..G"), "size of its map"),
         (poise.Maze("S.G"), poise.Maze("SxG"), "traps"),
+        ("gym:FrozenLake-v1", "gym:CliffWalking-v1", "number of states|size of its map"),
         ("cliff", "maze", "its actions"),
         ("cartpole", "cartpole", "no exact model"),
     ],
@@ -111,3 +112,22 @@ def test_each_figure_has_a_program(command):
     for figure in FIGURES.values():
         compile(figure.code({"seeds": 1, "seed": 0}), figure.number, "exec")
     assert "there is no figure '7.9': choose from 2.2" in command("study textbook --only 7.9").err
+
+
+def test_a_task_changes_once_and_keeps_its_maps_size_and_discount():
+    wide, tall = poise.Maze("S..G"), poise.Maze("S\n.\n.\nG")
+    once = poise.Changing(wide, wide, 5)
+    assert poise.solve(once).value == poise.solve(wide).value
+    for parts, cause in (((once, wide), "only once"), ((wide, tall), "size of its map")):
+        with pytest.raises(poise.PoiseError, match=cause):
+            poise.prepare(poise.Changing(*parts, 9))
+
+
+def test_a_gradient_bandit_is_told_that_it_cannot_look_ahead(uncompiled):
+    def advice(task):
+        return " ".join(
+            poise.evaluate(poise.train(task, algo="gradient-bandit", steps=3)).diagnosis
+        )
+
+    assert "what pays later" in advice("maze")
+    assert "what pays later" not in advice(poise.Maze("SG"))

@@ -83,3 +83,15 @@ def test_compiled_features_give_what_called_ones_do():
 def test_bad_features_are_refused_with_the_reason(task, features, cause):
     with pytest.raises(poise.PoiseError, match=cause):
         poise.prepare(task, features=features)
+
+
+def test_a_run_with_fewer_features_than_states_opens_again(uncompiled):
+    run = poise.train("maze", features=lambda s: (1, s / 45), steps=300, out="few.npz")
+    assert (poise.load("few.npz").q == run.q).all()
+
+
+def test_a_resume_takes_the_same_features_again_and_no_others(uncompiled):
+    poise.train("gym:MountainCar-v0", features=lambda s: (1, s[0]), steps=5, out="line.npz")
+    with pytest.raises(poise.PoiseError, match="other features"):
+        poise.resume("line.npz", features=lambda s: (1, s[1]), steps=9)
+    assert poise.resume("line.npz", features=lambda s: (1, s[0]), steps=9).steps == [9]

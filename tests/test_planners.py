@@ -105,7 +105,7 @@ def test_actor_critic_makes_the_updates_of_the_paper():
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("train cartpole --algo q-iteration --set epsilon=0.1", "unknown setting 'epsilon'"),
+        ("train cartpole --algo q-iteration --set epsilon=0.1", "epsilon does not apply"),
         ("train cartpole --algo q-iteration --steps 10", "unknown setting 'steps'"),
         ("train cartpole --algo q-iteration --set table=cells", "needs table=grid"),
         ("train cartpole --algo q-iteration --set training_starts=1,1,1,1", "training_starts"),

@@ -170,11 +170,23 @@ def test_a_continuous_states_value_is_that_of_gymnasiums_episodes():
         ("random", {"behaviour": lambda s: "left"}, "'right' in state 1, and the behaviour never"),
         ("random", {"sampling": "weighted"}, "needs monte-carlo and a behaviour"),
         ("random", {"algo": "sarsa"}, "choose from td, monte-carlo"),
-        ("random", {"algo": "monte-carlo", "n_steps": 2}, "unknown setting 'n_steps'"),
-        ("random", {"epsilon": 0.1}, "unknown setting 'epsilon'"),
+        ("random", {"algo": "monte-carlo", "n_steps": 2}, "n_steps does not apply"),
+        ("random", {"epsilon": 0.1}, "epsilon does not apply"),
         ("random", {"starts": [6]}, "no episode can start in 6"),
     ],
 )
 def test_a_senseless_prediction_is_refused_with_the_reason(policy, options, cause):
     with pytest.raises(poise.PoiseError, match=cause):
         poise.predict("random-walk", policy, **options)
+
+
+def test_a_mazes_actions_go_by_their_names_too():
+    assert poise.policy_values(poise.Maze("S.G"), lambda _: "right")[0] == pytest.approx(90)
+    with pytest.raises(poise.PoiseError, match="those are up, down, left, right"):
+        poise.policy_values("maze", lambda _: "east")
+
+
+@pytest.mark.parametrize("starts", [3, [], "A"])
+def test_starts_is_a_list_of_states(starts):
+    with pytest.raises(poise.PoiseError, match="list of one or more"):
+        poise.predict("random-walk", "random", starts=starts)

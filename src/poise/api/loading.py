@@ -1,6 +1,7 @@
 """`load`: from a run file back to a run."""
 
 from dataclasses import replace
+from math import isclose
 
 from poise.agents.own import Absent
 from poise.api.migration import current_arrays, current_source
@@ -48,13 +49,18 @@ def load(
         raise PoiseError(f"{path} is damaged: {error}") from None
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
         raise PoiseError(f"{path} is damaged: its header is incomplete") from None
-    run = _given_again(run, task, algo)
+    return with_features(_given_again(run, task, algo), features)
+
+
+def with_features(run: Run, features: object) -> Run:
+    """A run that lacks its features, with these in their place."""
     if features is None:
         return run
     if not (run.task.basis and run.task.basis.missing):
         raise PoiseError("features does not apply here: this run lacks none")
     own = featured(run.task.with_basis(None), {"features": features})
-    if own.basis and own.basis.features.size != run.q.shape[1]:
+    size, power = run.task.basis.features.size, run.task.basis.power
+    if own.basis and not (own.basis.features.size == size and isclose(own.basis.power, power)):
         raise PoiseError(f"this run was learned on {run.q.shape[1]} other features")
     return run.under(replace(run.setup, task=own))
 

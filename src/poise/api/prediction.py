@@ -1,6 +1,7 @@
 """`predict`: a given policy's values, learned from experience, beside the exact ones."""
 
-from collections.abc import Callable, Sequence
+import logging
+from collections.abc import Callable, Sequence, Sized
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -127,7 +128,7 @@ def predict(
     algo: str = TD.name,
     behaviour: PolicyLike | None = None,
     sampling: str | None = None,
-    starts: Sequence[object] = (),
+    starts: Sequence[object] | None = None,
     preset: str = "default",
     seeds: int = 1,
     seed: int = 0,
@@ -141,10 +142,14 @@ def predict(
     or "random". With `behaviour`, that policy acts, and `sampling` is "weighted" or "ordinary".
     `starts` lists the states that episodes begin in.
     """
+    if starts is not None and not (
+        isinstance(starts, Sized) and len(starts) and not isinstance(starts, str)
+    ):
+        raise PoiseError(f"starts cannot be {starts!r:.60}: it is a list of one or more states")
     opened, given = posed(task, config, settings)
     learner = _learner(algo, sampling, behaviour is not None, given)
     opened = _settled(opened, given)
-    followed = Followed(opened, policy, behaviour, list(starts))
+    followed = Followed(opened, policy, behaviour, [] if starts is None else list(starts))
     discount = opened.model.usual_discount if opened.model else opened.discount
     usual = {} if discount is None else {"discount": discount}
     run = Run(Setup.from_preset(followed, learner, preset, usual | given), seeds, seed)
@@ -152,7 +157,9 @@ def predict(
     if opened.model:
         graph, ends = Solution(opened, 0.0).graph, opened.model.problem.ends
         exact = policy_values(graph, ends, followed.chances, run.settings["discount"])
-    return Prediction(opened, run.learn(jobs), exact)
+    if not np.isfinite(run.learn(jobs).q).all():
+        logging.getLogger("poise").warning("The estimates diverged until they overflowed.")
+    return Prediction(opened, run, exact)
 
 
 def _learner(algo: str, sampling: str | None, off_policy: bool, given: Given) -> Learner:

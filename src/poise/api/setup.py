@@ -5,7 +5,7 @@ from functools import cached_property
 
 from poise.agents.agent import AgentSpec
 from poise.agents.masks import Masking, Masks, Unmasked
-from poise.api.registry import Algo, method_of
+from poise.api.registry import METHODS, Algo, method_of
 from poise.compile import Floats, Memory
 from poise.compile.vectors import vectors
 from poise.domains.task import PRESETS, Task
@@ -196,11 +196,12 @@ class Setup:
                     f"{name} goes into making the environment, so it is the same for a whole run "
                     "or sweep: give it to train, or under [set]"
                 )
+            elsewhere = (name in other.settings.model_fields for other in METHODS.values())
+            if name in self.method.ignores or (name not in notes and any(elsewhere)):
+                raise PoiseError(f"{name} does not apply to {self.method.name}")
             if name not in notes:
                 hint = f"{self.method.name} on {self.task.name} has none such"
                 raise unknown("setting", name, notes, f"{hint}; `poise list TASK` shows all")
-            if name in self.method.ignores:
-                raise PoiseError(f"{name} does not apply to {self.method.name}")
             group, note = notes[name]
             if not group.applies(note):
                 raise PoiseError(f"{name} does not apply here: it needs {note.condition}")

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 
 from poise.api.changing import changed
 from poise.api.keeping import Keeper
-from poise.api.loading import as_run
+from poise.api.loading import as_run, with_features
 from poise.api.registry import Algo, open_algo
 from poise.api.run import Run
 from poise.api.setup import Setup
@@ -86,7 +86,8 @@ def resume(
     **settings: object,
 ) -> Run:
     """Finish a run's budget, or a new one. A run that is given by its path is saved there."""
-    resumed = changed(as_run(run, task, algo), gather(config, settings))
+    opened = with_features(as_run(run, task, algo), settings.pop("features", None))
+    resumed = changed(opened, gather(config, settings))
     if not compiled:
         resumed.process.leave_uncompiled()
     return _learn(resumed, jobs, None if isinstance(run, Run) else Keeper(resumed, run))

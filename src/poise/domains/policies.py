@@ -55,24 +55,30 @@ def asking(task: Task, policy: PolicyLike) -> Callable[[object], Floats]:
             )
         table = _table(policy, task.facts.states, len(actions))
         return lambda state: np.asarray(table[int(task.state(state)[0])])
+    named = dict(zip(task.action_names(), task.actions, strict=True))
     function = policy if callable(policy) else policy.__getitem__
 
     def ask(state: object) -> Floats:
         with trying(f"the policy, in state {brief(state)},"):
-            return _read(function(state), actions)
+            return _read(function(state), actions, named)
 
     return ask
 
 
-def _read(chosen: Any, actions: Numbering) -> Floats:
+def _read(chosen: Any, actions: Numbering, named: Mapping[str, object]) -> Floats:
     """An action, a dictionary of their chances, or a list of those."""
     chances = np.zeros(len(actions))
     if not isinstance(chosen, Mapping) and actions.find(chosen) is None and np.ndim(chosen) == 1:
         with suppress(TypeError, ValueError):
             chosen = dict(zip(actions.values, np.asarray(chosen, float), strict=True))
     for action, chance in chosen.items() if isinstance(chosen, Mapping) else [(chosen, 1)]:
-        if (column := actions.find(action)) is None:
-            raise PoiseError(f"the policy takes {action!r:.80}, which is no action of this task")
+        if (column := actions.find(action)) is None and isinstance(action, str):
+            column = actions.find(named.get(action, action))
+        if column is None:
+            raise PoiseError(
+                f"the policy takes {action!r:.80}, which is no action of this task: those are "
+                f"{', '.join(named)[:200]}"
+            )
         chances[column] = chance
     if not (chances.min() >= 0 and abs(chances.sum() - 1) < 1e-5):
         raise PoiseError(
@@ -88,7 +94,12 @@ def _table(policy: object, states: int, actions: int) -> Floats:
     if chances.shape == (states,) and chances.dtype.kind in "iu":
         chances = as_chances(chances, actions)
     fits = chances.shape == (states, actions) and chances.dtype.kind in "biuf"
-    if not (fits and chances.min() >= 0 and np.allclose(chances.sum(axis=1), 1)):
+    if fits and not (chances.min() >= 0 and np.allclose(chances.sum(axis=1), 1)):
+        raise PoiseError(
+            "a policy must take actions that the task has, with chances that are positive and sum "
+            "to 1 in each state"
+        )
+    if not fits:
         raise PoiseError(
             f"a policy is {states} actions below {actions}, or {states} x {actions} chances; or a "
             f'function, a dictionary or "{RANDOM}"'

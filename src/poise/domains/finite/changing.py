@@ -16,7 +16,7 @@ from poise.envs.env import Env, Step
 from poise.envs.tabular import Outcomes
 from poise.envs.wrappers import StartsAmong
 from poise.errors import PoiseError
-from poise.planners.model import problem_of
+from poise.planners.model import USUAL_DISCOUNT, problem_of
 from poise.settings import Given, Json, TaskSettings, setting
 
 EARLIER = "earlier_"  # begins the names of the first task's parts in a run file
@@ -61,8 +61,14 @@ class ChangingTask(Tabulated):
 
     @classmethod
     def between(cls, before: Task, after: Task) -> Self:
+        if isinstance(before, cls) or isinstance(after, cls):
+            raise PoiseError("a task can change only once, so neither part can be a changing one")
         if bool(before.labels) != bool(after.labels) or before.actions != after.actions:
-            raise PoiseError("a task cannot change its actions, or the kind of its states")
+            raise PoiseError(
+                "a task cannot change its actions, their order, or the kind of its states"
+            )
+        if len({task.board.layout.cells.shape for task in (before, after) if task.board}) > 1:
+            raise PoiseError("a task cannot change the size of its map")
         tables, labels = [before.outcomes, after.outcomes], None
         if before.labels and after.labels:
             labels, tables = _on_all_states([after.labels, before.labels], tables[::-1])
@@ -115,7 +121,8 @@ def _tabulated(task: Task, outcomes: Outcomes, labels: Labels | None) -> Tabulat
     placed = task.given().keys() & {"start", "goal", "format"}  # so its text does not draw it
     drawing = (board.text, board.moves) if board and not placed else ("", ())
     table = Tabulated(outcomes, task.name, *drawing, goals, labels)
-    table.discount = task.discount
+    usual = finite.usual_discount
+    table.discount = task.discount if usual == USUAL_DISCOUNT else usual
     return table.limited(task.max_steps)
 
 

@@ -31,7 +31,8 @@ def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
     if not case.finished:
         return [*limits, Advice(f"{short} The run is unfinished: resume it.")]
     first, *others = (
-        list(_never_found(case))
+        list(_short_sighted(case))
+        or list(_never_found(case))
         or [
             *_saturated(case, trail),
             *_hardly_visited(case, SPARSE),
@@ -72,6 +73,14 @@ def _diverged(case: Case) -> Iterator[Advice]:
         calmer |= {"trace_decay": 0.0} if settings.get("trace_decay") else {}
         size = f"reach {largest:.2g}" if np.isfinite(largest) else "overflowed"
         yield _try(f"The values diverged: those of seed {case.seed} {size}.", **calmer)
+
+
+def _short_sighted(case: Case) -> Iterator[Advice]:
+    if case.settings["discount"] == 0 and case.score.length > 1:
+        yield Advice(
+            "At a discount of 0 only an action's own reward counts, so more steps cannot teach it "
+            "what pays later."
+        )
 
 
 def _never_found(case: Case) -> Iterator[Advice]:
