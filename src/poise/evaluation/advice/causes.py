@@ -76,7 +76,11 @@ def _diverged(case: Case) -> Iterator[Advice]:
 
 
 def _short_sighted(case: Case) -> Iterator[Advice]:
-    if case.settings["discount"] == 0 and case.score.length > 1:
+    """It begins with actions that are right at its discount, and yet falls short."""
+    if not (case.optimum and case.settings["discount"] == 0):
+        return
+    starts = np.flatnonzero(case.optimum.finite.problem.starts)
+    if case.optimum.best_actions()[starts, case.q[starts].argmax(axis=1)].all():
         yield Advice(
             "At a discount of 0 only an action's own reward counts, so more steps cannot teach it "
             "what pays later."
