@@ -84,7 +84,7 @@ def _naming_the_fault() -> Iterator[None]:
         lines = [line.strip() for line in text[: place.start() if place else None].splitlines()]
         starts = [n + 1 for n, line in enumerate(lines) if "Failed in nopython" in line]
         cause = next((line for line in lines[max(starts, default=0) :] if line), repr(error))
-        where = f"; {at_line(own[0][1], int(own[0][2]))}" if own else HINT
+        where = (f"; {at_line(place[1], int(place[2]))}" if place else "") + HINT * (not own)
         raise PoiseError(f"Numba cannot compile your part: {cause[:200]}{where}") from None
 
 

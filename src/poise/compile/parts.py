@@ -8,6 +8,7 @@ from collections import namedtuple
 from collections.abc import Callable
 from functools import partial
 from inspect import isfunction
+from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, cast, dataclass_transform
 
 from poise.compile.backend import allow_method, overload_inlined
@@ -20,9 +21,19 @@ INLINED: set[object] = set()
 
 def inline(function: Function) -> Function:
     """Let compiled code call a plain function."""
-    compiled_as(function)(lambda *_: function)
+    code = function if function.__module__.startswith("poise.") else detached(function)
+    compiled_as(function)(lambda *_: code)
     INLINED.add(function)
     return function
+
+
+def detached(function: Any, names: dict[str, Any] | None = None) -> Any:
+    """A copy with no module, and perhaps other globals. The compiler's thread would import that
+    module, and so wait for ever on one that is still being imported."""
+    own = function.__code__, names or function.__globals__, None, function.__defaults__
+    twin = FunctionType(*own, function.__closure__)
+    twin.__kwdefaults__, twin.__module__ = function.__kwdefaults__, None  # type: ignore[assignment]
+    return twin
 
 
 def compiled_as(function: Callable[..., Any]) -> Any:
