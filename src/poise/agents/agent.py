@@ -103,6 +103,7 @@ class Traits(NamedTuple):
     model: Literal["given", "learned"] | None = None  # that it plans a whole grid on
     episodic: bool = False  # it plans each episode to its limit, and explores by that plan
     average: bool = False  # it seeks the best mean reward, in a task that never ends
+    table: bool = True  # or else it learns a quadratic form, and its input is continuous
     settles: bool = True  # its table stops changing once it is right, so a run may stop early
 
 

@@ -9,6 +9,7 @@ from poise.control.controllers import LqrSettings, model_of
 from poise.domains.registry import TaskLike, open_task
 from poise.errors import unknown
 from poise.files.reading import PathLike
+from poise.plants.pendulum import Pendulum
 from poise.settings import refuse_unknown
 
 
@@ -23,7 +24,7 @@ def analyze(
     """Linearise a plant about upright. The settings are the plant's, `lqr_q` and `lqr_r`."""
     task, settings = open_task(plant), gather(config, settings)
     refuse_unknown(settings, task.Own, LqrSettings)
-    inputs = task.plant_rig().input.name, "acceleration"
+    inputs = [task.plant_rig().input.name] + ["acceleration"] * isinstance(task.rig, Pendulum)
     if (input := input or inputs[0]) not in inputs:
         raise unknown("input", input, inputs)
     task = task.changed(settings)

@@ -30,7 +30,7 @@ def changed(run: Run, settings: Given) -> Run:
     if "checkpoints" in settings and run.finished and not settings.keys() & BUDGETS:
         raise PoiseError("checkpoints needs more steps or episodes: this run is finished")
     news = _differences(run.setup.settings, setup.settings).keys()
-    if news - {"success", "checkpoints"} and not settings.keys() & BUDGETS:
+    if news - {"success", "checkpoints", "calm", "calm_ranges"} and not settings.keys() & BUDGETS:
         setup = _with_room(run, setup)
     moves = bool((news - {"success"}) & run.task.Own.model_fields.keys())
     if not moves:

@@ -1,10 +1,12 @@
 """`evaluate`: how good a run is, or a classical controller, or a table made elsewhere."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from poise.api.display import Solution
@@ -13,7 +15,7 @@ from poise.api.run import Run
 from poise.api.solving import solve
 from poise.api.training import gather
 from poise.compile import Floats
-from poise.control.controllers import CONTROLLERS
+from poise.control.controllers import CONTROLLERS, LqrSettings
 from poise.domains.registry import TaskLike, open_task
 from poise.domains.task import Task
 from poise.engine.rollout import TableController
@@ -24,7 +26,7 @@ from poise.evaluation.marking import Marks
 from poise.evaluation.scores import Score, is_exact, trail
 from poise.evaluation.sheets.reading import table_from
 from poise.evaluation.simulation import Bench
-from poise.evaluation.trials import Conditions, Trials, Verdict, lqr_verdict
+from poise.evaluation.trials import Conditions, Trials, Verdict, reference_verdict
 from poise.features.features import Features
 from poise.files.reading import PathLike
 from poise.settings import Given, Json, refuse_unknown
@@ -36,7 +38,7 @@ class Evaluation:
     task: Task  # the run's, unless the evaluation changed it
     scores: list[Score]  # one for each seed
     trials: Trials = field(default_factory=lambda: Trials([], Conditions(), []))  # of a plant
-    lqr: Verdict | None = None  # in the same trials
+    lqr: Verdict | None = None  # in the same trials; from hanging, energy control's
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -46,6 +48,15 @@ class Evaluation:
     def optimum(self) -> Solution | None:
         """The exact answer at the run's own discount, if the task has one."""
         return self.run.optimum(self.task)
+
+    @cached_property
+    def lqr_gain(self) -> Floats | None:
+        """The discrete LQR's for the run's own weights, beside a gain that was learned."""
+        if not self.run.setup.method.traits.table:
+            with suppress(PoiseError):  # the plant has no linear model
+                tuning = LqrSettings.pick(self.run.settings)
+                return np.array(tuning.controller(self.task.plant_rig()).gain)
+        return None
 
     @cached_property
     def ranking(self) -> list[int]:
@@ -110,7 +121,13 @@ class Evaluation:
         if run.setup.method.traits.average:
             for entry, estimate in zip(runs, run.average_reward.tolist(), strict=True):
                 entry["average_reward"] = estimate
-        references = {"optimum": self.optimum, "lqr": self.lqr}
+        if rig := run.task.rig:
+            for entry, seconds in zip(runs, run.experience.tolist(), strict=True):
+                entry["experience"] = seconds
+        if (lqr_gain := self.lqr_gain) is not None or not run.setup.method.traits.table:
+            for index, entry in enumerate(runs):
+                entry |= {"gain": run.gain(index).tolist(), "gains": run.gains(index).tolist()}
+        references = {"optimum": self.optimum, "energy" if rig and rig.hangs else "lqr": self.lqr}
         return {
             "settings": run.settings | self.task.settings.in_force(),
             "aids": run.setup.aids,
@@ -120,11 +137,12 @@ class Evaluation:
             "exact": is_exact(self.task),
             "runs": runs,
             "diagnosis": self.diagnosis,
+            **({} if lqr_gain is None else {"lqr_gain": lqr_gain.tolist()}),
         } | {name: reference.as_dict() for name, reference in references.items() if reference}
 
 
 @overload
-def evaluate(subject: Literal["lqr", "pid"], **options: object) -> Trials: ...  # type: ignore[overload-overlap]
+def evaluate(subject: Literal["lqr", "pid", "energy"], **options: object) -> Trials: ...  # type: ignore[overload-overlap]
 @overload
 def evaluate(subject: Run, **options: object) -> Evaluation: ...
 @overload
@@ -139,7 +157,8 @@ def evaluate(  # type: ignore[misc]
     config: PathLike | None = None,
     **settings: object,
 ) -> Evaluation | Trials | Marks:
-    """Judge a run (`Evaluation`), "lqr" or "pid" (`Trials`), or a Q table for a task (`Marks`).
+    """Judge a run (`Evaluation`), "lqr", "pid" or "energy" (`Trials`), or a Q table for a task
+    (`Marks`).
 
     Settings change the task. For a plant, `start`, `position`, `angle` or `pushes` replace the
     standard trials with your own, and `duration`, `change`, `noise` and `delay` apply to either.
@@ -149,7 +168,10 @@ def evaluate(  # type: ignore[misc]
         return evaluate_run(as_run(subject, task), given, trials)
     if isinstance(subject, str) and subject in CONTROLLERS:
         conditions, given = _conditions(given)
-        return Trials.of([classical(subject, task or "cartpole", given)], conditions)
+        tuned = classical(
+            subject, task or ("swingup" if subject == "energy" else "cartpole"), given
+        )
+        return Trials.of([tuned], conditions, reference_verdict(tuned.task, conditions, given))
     if isinstance(subject, str | Path) and (task is None or Path(subject).suffix == ".npz"):
         if Path(subject).suffix.lower() in (".csv", ".npy", ".tsv", ".txt"):
             raise PoiseError(f"{subject} is a table: say what it is for, with --task")
@@ -173,7 +195,7 @@ def evaluate_run(run: Run, settings: Given, trials: bool = False) -> Evaluation:
         for name in conditions.model_fields_set:
             raise PoiseError(f"{name} does not apply here: {task.name} has no standard trials")
         return Evaluation(run, task, scores)
-    lqr = lqr_verdict(task, conditions)
+    lqr = reference_verdict(task, conditions, run.setup.learner.in_force())
     tried = Trials.of([bench(run, index, task) for index in indices], conditions, lqr)
     return Evaluation(run, task, scores, tried, lqr)
 
@@ -201,12 +223,13 @@ def changed_task(run: Run, settings: Given) -> Task:
 
 
 def bench(run: Run, index: int, task: Task) -> Bench:
-    return Bench(task, TableController(run.greedy(index), task.levels))
+    own = task.controller(run.setup.lookup, run.q[index])
+    return Bench(task, own or TableController(run.greedy(index), task.levels))
 
 
 def classical(name: str, task: TaskLike, settings: Given) -> Bench:
     """LQR or PID, designed for the rig with these settings."""
-    plant, (tuning, _) = open_task(task), CONTROLLERS[name]
+    plant, tuning = open_task(task), CONTROLLERS[name].settings
     plant.plant_rig()
     refuse_unknown(settings, plant.Own, tuning)
     plant = plant.changed(settings)

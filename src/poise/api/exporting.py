@@ -44,6 +44,8 @@ def export(
         raise PoiseError("your own features cannot be exported: their weights are in run.q")
     index = chosen_seed(run, seed)
     own, setup, q = run.task, run.setup, run.table(index)
+    if not setup.method.traits.table and (format == "csv" or bits):
+        raise PoiseError(f"{setup.method.name} has no table: export it as c, without bits")
     if format == "csv":
         write_bytes(path, spreadsheet(own, setup.lookup, q))
     else:

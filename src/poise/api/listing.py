@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from poise.api.registry import METHODS, Algo, open_algo
+from poise.api.registry import METHODS, Algo, open_algo, usual_algo
 from poise.api.setup import Setup
 from poise.api.training import posed
 from poise.control.controllers import CONTROLLERS
@@ -25,7 +25,7 @@ def catalogue() -> dict[str, dict[str, str]]:
     return {
         "tasks": {name: about for name, (_, about) in TASKS.items()},
         "learners": {name: method.about for name, method in METHODS.items()},
-        "controllers": {name: about for name, (_, about) in CONTROLLERS.items()},
+        "controllers": {name: each.about for name, each in CONTROLLERS.items()},
         "presets": dict(PRESETS),
     }
 
@@ -40,7 +40,8 @@ def list_settings(
 ) -> dict[str, Listed]:
     """Every setting that `train` would take, with the value that it would use."""
     opened, given = posed(task, config, settings)
-    setup = Setup.from_preset(featured(opened, given), open_algo(algo), preset, given)
+    algo = usual_algo(opened) if algo is None else open_algo(algo)
+    setup = Setup.from_preset(featured(opened, given), algo, preset, given)
     values = setup.settings
     about = "goes into making the environment"
     return {
@@ -51,4 +52,5 @@ def list_settings(
         name: Listed(title, values.get(name), note.unit, note.about, note.aid, note.condition)
         for title, group in setup.groups.items()
         for name, note in group.notes()
+        if name not in setup.method.ignores
     }

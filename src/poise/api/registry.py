@@ -9,6 +9,7 @@ from poise.agents.own import Absent, own_learner
 from poise.agents.temporal_difference import Rule, learner_with
 from poise.compile import part
 from poise.domains.script import MODULE, names_in, script_of
+from poise.domains.task import Task
 from poise.engine.method import Method
 from poise.errors import PoiseError, trying, unknown
 from poise.files.reading import PathLike
@@ -31,12 +32,12 @@ LEARNERS = (
     "ucbvi",
     "posterior_sampling",
 )
-PLANNERS = ("q_iteration", "learned_model")
+PLANNERS = ("planners.q_iteration", "planners.learned_model", "control.lspi")
 METHODS = {
     method.name: method
     for method in (
         *(Method.of(import_module(f"poise.agents.{file}").LEARNER) for file in LEARNERS),
-        *(import_module(f"poise.planners.{file}").PLANNER for file in PLANNERS),
+        *(import_module(f"poise.{file}").PLANNER for file in PLANNERS),
     )
 }
 DEFAULT = next(iter(METHODS))
@@ -44,10 +45,16 @@ OWN = "own:"  # begins the name that a run keeps of a user's rule
 Algo = str | type[Agent] | Rule | Learner | Absent
 
 
-def open_algo(algo: Algo | PathLike | None) -> Algo:
+def usual_algo(task: Task) -> str:
+    """The default, or where no table suits the task, the first learner that needs none."""
+    table = task.rig is None or task.rig.suits_a_table
+    return next(name for name, method in METHODS.items() if method.traits.table == table)
+
+
+def open_algo(algo: Algo | PathLike) -> Algo:
     """What a user gives. Only this runs a file, so a name in a run file never can."""
     if (script := script_of(algo)) is None:
-        return DEFAULT if algo is None else str(algo) if isinstance(algo, os.PathLike) else algo
+        return str(algo) if isinstance(algo, os.PathLike) else algo
     (path, name), names = script, names_in(*script)
     if name is not None:
         return cast(Algo, names[name])

@@ -10,7 +10,8 @@ from poise.api.analysis import analyze
 from poise.api.evaluation import Evaluation, bench, classical, evaluate_run
 from poise.api.loading import as_run, paths_of
 from poise.api.run import Run
-from poise.domains.balance.trial import Testbed
+from poise.control.controllers import CONTROLLERS
+from poise.domains.balance.testbeds import testbed_of
 from poise.domains.registry import TaskLike
 from poise.domains.task import Task
 from poise.errors import PoiseError
@@ -50,9 +51,9 @@ def report(
     task = next(iter(named.values())).task
     if any(_identity(run) != _identity(next(iter(named.values()))) for run in named.values()):
         raise PoiseError("a report compares runs of one task, and these differ in their map or rig")
-    if task.rig and (experiments := Testbed(task.rig).experiments()):
+    if task.rig and (experiments := testbed_of(task.rig).experiments()):
         entrants = [entrant_of(name, run) for name, run in named.items()]
-        entrants.append(classical_entrant("LQR", "lqr", task, {}))
+        entrants.append(classical_entrant("energy" if task.rig.hangs else "lqr", task, {}))
         findings = [examine(entrant, experiments) for entrant in entrants]
         page = chapter(f"Runs on {task.name}", analyze(task), findings)
     else:
@@ -77,7 +78,7 @@ def report(
 
 def entrant_of(name: str, run: Run) -> Entrant:
     plans = run.setup.method.traits.model == "given"  # without chance, and without the plant
-    indices, hold = range(1 if plans else len(run.seeds)), run.settings["hold"]
+    indices, hold = range(1 if plans else len(run.seeds)), run.settings.get("hold", 1)
     return Entrant(
         name,
         [bench(run, index, run.task) for index in indices],
@@ -86,12 +87,14 @@ def entrant_of(name: str, run: Run) -> Entrant:
         experience=0.0 if plans else float(run.steps.mean()) * hold,
         seconds=run.seconds,
         curves=[] if plans else [run.curve(index).stretched(hold) for index in indices],
+        gains=[] if run.setup.method.traits.table else [run.gains(index) for index in indices],
+        lqr_gain=Evaluation(run, run.task, []).lqr_gain,
     )
 
 
-def classical_entrant(name: str, kind: str, task: Task, settings: Given) -> Entrant:
+def classical_entrant(kind: str, task: Task, settings: Given) -> Entrant:
     tuned = classical(kind, task, settings)
-    return Entrant(name, [tuned], tuned.tuning)
+    return Entrant(CONTROLLERS[kind].title, [tuned], tuned.tuning)
 
 
 def _named(runs: tuple[Run | PathLike, ...], task: TaskLike | None) -> dict[str, Run]:
@@ -112,14 +115,12 @@ def _measures(found: Mapping[str, Evaluation]) -> dict[str, tuple[Json, int]]:
     first = next(iter(found.values()))
     measures = {"return": ({name: np.array(e.scores, float)[:, 0] for name, e in found.items()}, 1)}
     if first.verdicts:
-        settled = {
-            name: np.array([v.position for v in e.verdicts], float) for name, e in found.items()
+        gauge = first.task.plant_rig().gauges[0]
+        rests = {
+            k: np.array([v.rest(gauge.key) for v in e.verdicts], float) for k, e in found.items()
         }
-        track = first.task.plant_rig().reach  # stands for a fall
-        measures["final RMS position"] = (
-            {k: np.nan_to_num(v, nan=track) for k, v in settled.items()},
-            -1,
-        )
+        settled = {k: np.nan_to_num(v, nan=gauge.limit) for k, v in rests.items()}  # for a fall
+        measures[f"final RMS {gauge.quantity.name}"] = settled, -1
     elif first.task.facts.deterministic and first.task.facts.haste > 0:
         lengths = {  # an early end in a hole is no short path
             name: np.array([s.length if s.success else e.task.max_steps for s in e.scores], float)

@@ -23,7 +23,7 @@ from poise.compile import Array, Floats, Integers
 from poise.compile.callback import reraise
 from poise.domains.finite.solution import Limited
 from poise.domains.task import Task, checked_mask
-from poise.engine import runfile
+from poise.engine import rollout, runfile
 from poise.engine.checkpoints import Checkpoints, checkpoints_of
 from poise.engine.curves import LENGTH, RETURN, SINGLE, Curve
 from poise.engine.rollout import Greedy, decide
@@ -32,6 +32,7 @@ from poise.errors import PoiseError, unknown, whole_number
 from poise.evaluation.progress import MEASURES, Yardstick
 from poise.evaluation.scores import Score, pooled_interval, score
 from poise.evaluation.statistics import curve_band
+from poise.features.quadratic import greedy_gain
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, claimed, replacing
 from poise.recipes.finite import FACTS
@@ -62,6 +63,19 @@ class Interrupted(KeyboardInterrupt):
 class Policy(Protocol):
     def __call__(self, observation: object, /, mask: object = None) -> Any:
         """The action, which may be any value of a user's. `mask` has 1 for each legal one."""
+
+
+def _continuous(task: Task, controller: rollout.Policy) -> Policy:
+    compiled = decide.compiled_for(controller, task.origin)
+
+    def act(observation: object, /, mask: object = None) -> float:
+        if mask is not None:
+            raise PoiseError("a mask does not apply to a continuous input")
+        control: float = compiled(controller, task.state(observation))
+        reraise()
+        return control
+
+    return act
 
 
 class Run(Displayed):
@@ -103,6 +117,24 @@ class Run(Displayed):
     def idle_rows(self) -> Integers:
         """Those of `q` in which no action is ever taken."""
         return np.empty(0, int) if self.task.basis else self.task.unused
+
+    @property
+    def experience(self) -> Floats:
+        """The seconds of a plant's time that each seed's learning took."""
+        rig, acts = self.task.plant_rig(), self.setup.method.traits.model != "given"
+        return np.asarray(self.steps * rig.sample_time * self.settings.get("hold", 1) * acts, float)
+
+    def gain(self, index: int = 0) -> Floats:
+        """The K of u = -K z, for a learner of a quadratic Q-function."""
+        self.gains(index)
+        return greedy_gain(self.q[index])
+
+    def gains(self, index: int = 0) -> Floats:
+        """A row for each of the first episodes: the steps so far, and then that gain."""
+        if self.setup.method.traits.table:
+            raise PoiseError(f"{self.setup.method.name} learns a table, and no gain")
+        rows: Floats = self.arrays["gains"][self.row(index)]
+        return rows[rows[:, 0] > 0]
 
     @property
     def average_reward(self) -> Floats:
@@ -160,8 +192,10 @@ class Run(Displayed):
         return Greedy(self.setup.lookup, values_in(self.setup.tables(self.q[self.row(index)])))
 
     def policy(self, index: int = 0) -> Policy:
-        """A function from a state to the greedy action, as the task takes it."""
+        """A function from a state to the action that the run has learned, as the task takes it."""
         greedy, task, features = self.greedy(index), self.task, self.setup.lookup
+        if controller := task.controller(features, self.q[self.row(index)]):
+            return _continuous(task, controller)
         compiled, count = decide.compiled_for(greedy, task.origin), len(task.actions)
         legal = self._legal(index)
 

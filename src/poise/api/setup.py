@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 
 from poise.agents.agent import AgentSpec
 from poise.agents.masks import Masking, Masks, Unmasked
@@ -12,8 +13,10 @@ from poise.domains.task import PRESETS, Task
 from poise.engine.budget import limits
 from poise.engine.method import Method
 from poise.engine.process import Job, Process
+from poise.envs.wrappers import Levels
 from poise.errors import PoiseError, unknown
 from poise.features.features import Features, States
+from poise.features.quadratic import Quadratic
 from poise.features.settings import TableSettings
 from poise.keywords import OPTIONS
 from poise.recipes.finite import FACTS
@@ -31,7 +34,13 @@ RIVALS = {
 }
 TAKEN = {*OPTIONS, *ALIASES}
 # A table that has begun cannot follow these to other values.
-SET_AT_THE_START = ("force_levels", "trace_length", "mirror", *TableSettings.model_fields)
+SET_AT_THE_START = (
+    "force_levels",
+    "model_features",
+    "trace_length",
+    "mirror",
+    *TableSettings.model_fields,
+)
 
 
 def recipe_for(task: Task, preset: str, method: Method, given: Given) -> Json:
@@ -67,11 +76,19 @@ class Setup:
         withdrawn = {rival for name in given for rival in RIVALS.get(name, ())}
         values = {name: base[name] for name in base.keys() - withdrawn} | dict(given)
         task, method = task.changed(values), method_of(algo)
+        if not method.traits.table and (
+            not task.rig or task.rig.hangs or not task.rig.has_trials or task.basis
+        ):
+            raise PoiseError(
+                f"{method.name} holds a plant at rest by a continuous input, so it cannot do "
+                f"{task.name}"
+            )
+        laid_out = method.traits.table and not (task.facts.states or task.basis)
         setup = cls(
             task.changed(task.pinned()).aided(values),
             algo,
             preset,
-            None if task.facts.states or task.basis else TableSettings.pick(values),
+            TableSettings.pick(values) if laid_out else None,
             method.settings.pick(values),
             method.budget.pick(values),
         )
@@ -111,7 +128,8 @@ class Setup:
 
     @cached_property
     def settings(self) -> Json:
-        return {k: v for group in self.groups.values() for k, v in group.in_force().items()}
+        values = (pair for group in self.groups.values() for pair in group.in_force().items())
+        return {name: value for name, value in values if name not in self.method.ignores}
 
     @property
     def usual(self) -> Json:
@@ -149,16 +167,14 @@ class Setup:
 
     @cached_property
     def _layout(self) -> Features:
+        if not self.method.traits.table:
+            return Quadratic(len(self.task.origin))
         if self.layout is None:
             return States(self.task.facts.states)
         return self.layout.build(self.task.facts.axes)
 
     def process(self, seeds: range) -> Process:
         task, memory, method = self.task, Memory(seeds), self.method
-        if method.traits.model == "learned" and task.rig and task.rig.hangs:
-            raise PoiseError(
-                f"{method.name} cannot do {task.name}: its model is linear, and this is far from it"
-            )
         if method.traits.average and task.model and task.model.problem.ends[task.model.live].any():
             raise PoiseError(f"{method.name} is for tasks that never end, and {task.name} can")
         if task.basis and (method.traits.model or task.legal is not None):
@@ -178,9 +194,12 @@ class Setup:
             memory, self.features, *sizes, vectors(memory, actions), masks, task.facts.off_policy
         )
         env = task.training_env(memory, self.settings["discount"])
+        limit = task.rig.input_limit if task.rig else 0.0
+        if not method.traits.table:
+            env = cast(Levels, env).env
         return method.start(
             self.learner,
-            Job(env, spec, budget, seeds, task.origin, task.facts.states, task.facts.serial),
+            Job(env, spec, budget, seeds, task.origin, task.facts.states, task.facts.serial, limit),
         )
 
     def _refuse_strays(self, given: Given) -> None:

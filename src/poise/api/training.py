@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from poise.api.changing import changed
 from poise.api.keeping import Keeper
 from poise.api.loading import as_run, with_features
-from poise.api.registry import Algo, open_algo
+from poise.api.registry import Algo, open_algo, usual_algo
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.registry import TaskLike, featured, open_task
@@ -32,9 +32,12 @@ def prepare(
 ) -> Run:
     """A run that has not begun, for `learn`, `episodes` or `updates` to control."""
     opened, given = posed(task, config, settings)
-    setup = Setup.from_preset(featured(opened, given), open_algo(algo), preset, given)
+    algo = usual_algo(opened) if algo is None else open_algo(algo)
+    setup = Setup.from_preset(featured(opened, given), algo, preset, given)
     run = Run(setup, seeds, seed)
     setup.task.check()
+    if setup.layout and (rig := setup.task.rig) and rig.warning:
+        logging.getLogger("poise").warning(rig.warning)
     if not compiled:
         run.process.leave_uncompiled()
     if warning := out_of_reach(setup.task):

@@ -16,11 +16,13 @@ def _trial_option(metavar: str, about: str, *names: str) -> object:
 def evaluate(
     subject: Annotated[
         str,
-        Argument(metavar="RUN.npz|TABLE.csv|lqr|pid", help="A run, a Q table, or a controller."),
+        Argument(
+            metavar="RUN.npz|TABLE.csv|lqr|pid|energy", help="A run, a Q table, or a controller."
+        ),
     ],
     task: Annotated[
         str | None,
-        Option(help="What a table is for, the plant of lqr or pid, or a run's own code."),
+        Option(help="What a table is for, a controller's plant, or a run's own code."),
     ] = None,
     angle: Annotated[float | None, _trial_option("DEG", "start at this lean.")] = None,
     position: Annotated[float | None, _trial_option("M", "start here.")] = None,

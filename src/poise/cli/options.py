@@ -35,7 +35,9 @@ OwnTask = Annotated[
 RunFile = Annotated[Path, Argument(metavar="RUN.npz", help="A run file.")]
 Algo = Annotated[
     str | None,
-    Option(help="The learner, or your own FILE.py.  [default: the first in `poise list`]"),
+    Option(
+        help="The learner, or your own FILE.py.  [default: the first in `poise list` that suits]"
+    ),
 ]
 OwnAlgo = Annotated[str | None, Option(metavar="FILE.py", help="Your own learner, if it had one.")]
 Uncompiled = Annotated[

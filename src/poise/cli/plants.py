@@ -1,10 +1,13 @@
 """What `analyze` and `evaluate` print about a plant."""
 
+import numpy as np
+
 from poise.cli import console
+from poise.compile import Floats
 from poise.control.analysis import Analysis, listed, polynomial
-from poise.evaluation.measures import Measures, bands
-from poise.evaluation.trials import Verdict
-from poise.plants.rig import Rig
+from poise.evaluation.measures import Measures
+from poise.evaluation.trials import Verdict, reference_name
+from poise.plants.rig import Rig, form_for
 from poise.settings import pairs
 
 
@@ -13,7 +16,10 @@ def show_analysis(analysis: Analysis, json: bool) -> None:
     if json:
         console.show_json(facts)
         return
-    print(f"{analysis.name} about upright: z' = A z + B u, with {analysis.input} as the input u")
+    print(
+        f"{analysis.name} about {analysis.rig.rest}: z' = A z + B u, with {analysis.input} as the "
+        "input u"
+    )
     console.labelled("Plant:", pairs(facts["settings"]))
     print()
     rows = zip(axes, analysis.A, analysis.B, strict=True)
@@ -42,28 +48,34 @@ def show_analysis(analysis: Analysis, json: bool) -> None:
 def show_measures(rig: Rig, verdict: Verdict) -> None:
     def row(measures: Measures) -> list[str]:
         fell = measures.fell_at is not None
-        never_up = fell and rig.hangs and measures.position.peak <= rig.reach
+        never_up = fell and rig.hangs and measures.position.peak <= rig.gauges[0].limit
         cells = [measures.trial, "not up" if never_up else console.number(measures.fell_at, ".2f")]
-        for swing, form in ((measures.position, ".3f"), (measures.angle, ".2f")):
+        for gauge in rig.gauges:
+            swing = measures.swings[gauge.key]
             never = swing.settling_time is None and not fell
             cells.append("never" if never else console.number(swing.settling_time, ".2f"))
-            cells += (format(value, form) for value in (swing.overshoot, swing.rms))
-        return [*cells, f"{measures.effort:.2f}"]
+            cells += (format(value, gauge.form) for value in (swing.overshoot, swing.rms))
+        return [*cells, format(measures.effort, form_for(rig.input_limit))]
 
-    unit, measures = rig.position.unit, ["overshoot", "RMS"]
-    headings = [
-        "",
-        "fell at",
-        f"{rig.axes[0]} settles",
-        *measures,
-        "angle settles",
-        *measures,
-        "effort",
-    ]
-    units = ["trial", "s", "s", unit, unit, "s", "deg", "deg", f"{rig.input.unit} RMS"]
-    console.table(headings, [units, *map(row, verdict.measures)])
+    headings, units = ["", "fell at"], ["trial", "s"]
+    for gauge in rig.gauges:
+        headings += f"{gauge.quantity.name} settles", "overshoot", "RMS"
+        units += "s", gauge.quantity.unit, gauge.quantity.unit
+    rows = [*units, f"{rig.input.unit} RMS".strip()], *map(row, verdict.measures)
+    console.table([*headings, "effort"], rows)
     print(
-        f"Settled is within {bands(rig)[0]:.3g} {unit}, or {bands(rig)[1]:.3g} degrees, for good."
+        f"Settled is within {', or '.join(g.quantity.written(g.band) for g in rig.gauges)}, for "
+        "good."
+    )
+
+
+def show_gains(rig: Rig, gains: Floats, lqr: Floats | None) -> None:
+    """One seed's, whenever its experience has doubled, and at the end."""
+    shown = gains[np.diff(np.floor(np.log2(gains[:, 0])), append=np.inf) > 0]
+    rows = [[f"{steps:,.0f}", *(f"{k:.5g}" for k in gain)] for steps, *gain in shown.tolist()]
+    print("The gain K of u = -K z, as it was learned:")
+    console.table(
+        ["steps", *rig.axes], rows + ([] if lqr is None else [["LQR", *(f"{k:.5g}" for k in lqr)]])
     )
 
 
@@ -88,20 +100,28 @@ def show_verdicts(rig: Rig, verdicts: list[Verdict], who: str = "") -> None:
             )
     else:
         text += f" {_rest(rig, verdicts, 'It' if who or len(verdicts) == 1 else 'The worst')}"
+    ratios = [verdict.cost_ratio for verdict in verdicts]
+    if None not in ratios and set(ratios) != {1}:  # which is the reference beside itself
+        most = "at most " * (len(ratios) > 1) + f"{max(ratio or 0 for ratio in ratios):.3g}"
+        text += f" Its quadratic cost is {most} times that of {reference_name(rig)}."
     console.labelled("", text, 0)
 
 
 def _rest(rig: Rig, verdicts: list[Verdict], who: str) -> str:
     """How still those that never fell come to stand."""
-    position = max(verdict.position or 0 for verdict in verdicts)
-    angle = max(verdict.angle or 0 for verdict in verdicts)
-    within = f"{position:.3f} {rig.position.unit} and {angle:.2f} deg RMS"
+    worst = {g: max(verdict.rest(g.key) or 0 for verdict in verdicts) for g in rig.gauges}
+    within = " and ".join(g.quantity.written(size, g.form) for g, size in worst.items()) + " RMS"
+    force = max(verdict.force_at_rest or 0 for verdict in verdicts)
+    within += (
+        f", with {rig.input.written(force, form_for(rig.input_limit))} RMS of {rig.input.name}"
+    )
+    last = f"over the last {rig.duration / 4:g} s"
     if restless := max(len(verdict.restless) for verdict in verdicts):
         trials = f" in {restless} of them" * (verdicts[0].trials > 1)
-        text = f"{who} never settles{trials}, and over the last 5 s moves by {within}."
+        text = f"{who} never settles{trials}, and {last} moves by {within}."
     else:
-        text = f"{who} settles, and over the last 5 s moves by {within}."
-    times = [m.angle.settling_time for verdict in verdicts for m in verdict.measures]
-    if rig.hangs and None not in times:
+        text = f"{who} settles, and {last} moves by {within}."
+    times = [m.angle.settling_time for verdict in verdicts for m in verdict.measures if rig.hangs]
+    if times and None not in times:
         text += f" The pole is up for good after {max(time or 0 for time in times):.2f} s at most."
     return text

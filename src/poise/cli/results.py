@@ -7,12 +7,13 @@ import numpy as np
 from poise.api.evaluation import Evaluation
 from poise.api.run import Run
 from poise.cli import console, lessons, maps, plants
+from poise.control.controllers import CONTROLLERS
 from poise.domains.finite.average import AverageSolution
 from poise.domains.finite.solution import Solution
 from poise.domains.maps.layout import TRAP
 from poise.domains.task import Task
 from poise.evaluation.scores import pooled_interval
-from poise.evaluation.trials import Trials
+from poise.evaluation.trials import Trials, reference_name
 from poise.settings import Json, pairs
 
 FEW = 8  # seeds that are listed one by one
@@ -52,7 +53,11 @@ def show(
     steps = int(run.steps.sum())
     rate = f" ({steps / run.seconds / 1e6:,.3g} million a second)" if run.seconds > 0.1 else ""
     unfinished = "" if run.finished else "; the run is unfinished"
-    print(f"\nLearned for {steps:,} steps in {run.seconds:.3g} s{rate}{unfinished}.\n")
+    print(f"\nLearned for {steps:,} steps in {run.seconds:.3g} s{rate}{unfinished}.")
+    if run.task.rig and (seconds := run.experience.max()):
+        most = "at most " * bool(np.ptp(run.experience))
+        print(f"A seed took {most}{seconds:,.{1 if seconds < 1000 else 0}f} s of the plant's time.")
+    print()
     _show_scores(evaluation, every_seed or len(run.seeds) <= FEW)
     if evaluation.optimum:
         _show_finite(evaluation, evaluation.optimum)
@@ -60,6 +65,9 @@ def show(
         _show_average(evaluation)
     if run.task.labels and not show_q:
         maps.show_policy(run.task, run.table(evaluation.best), evaluation.optimum)
+    if not run.setup.method.traits.table:
+        print(f"\nSeed {run.seeds[evaluation.best]}.", end=" ")
+        plants.show_gains(run.task.plant_rig(), run.gains(evaluation.best), evaluation.lqr_gain)
     if evaluation.trials:
         _show_trials(evaluation, evaluation.trials, every_seed)
     for finding in evaluation.diagnosis:
@@ -92,14 +100,11 @@ def _show_scores(evaluation: Evaluation, every_seed: bool) -> None:
         numbers = np.hstack([numbers, np.array([score.interval for score in scores], float)])
     if evaluation.trials:
         rig = evaluation.trials.benches[0].rig
-        columns |= {
-            "trials passed": ".3g",
-            "endurance": ",.0f",
-            f"RMS {rig.axes[0]} ({rig.position.unit})": ".3f",
-            "angle (deg)": ".2f",
-        }
+        columns |= {"trials passed": ".3g", "endurance": ",.0f"}
+        columns |= {f"RMS {gauge.quantity}": gauge.form for gauge in rig.gauges}
         trials = [
-            (v.trials - len(v.falls), v.endurance, v.position, v.angle) for v in evaluation.verdicts
+            (v.trials - len(v.falls), v.endurance, *(v.rest(gauge.key) for gauge in rig.gauges))
+            for v in evaluation.verdicts
         ]
         numbers = np.hstack([numbers, np.array(trials, float)])
     rows = dict(zip(map(str, run.seeds), numbers, strict=True)) if every_seed else {}
@@ -170,7 +175,8 @@ def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:
         print()
     plants.show_verdicts(trials.benches[0].rig, trials.verdicts)
     if evaluation.lqr:
-        plants.show_verdicts(trials.benches[0].rig, [evaluation.lqr], "LQR")
+        who = reference_name(rig := trials.benches[0].rig)
+        plants.show_verdicts(rig, [evaluation.lqr], who[0].upper() + who[1:])
 
 
 def show_controller(name: str, trials: Trials, json: bool) -> None:
@@ -184,4 +190,4 @@ def show_controller(name: str, trials: Trials, json: bool) -> None:
     print()
     plants.show_measures(trials.benches[0].rig, trials.verdicts[0])
     print()
-    plants.show_verdicts(trials.benches[0].rig, trials.verdicts, name.upper())
+    plants.show_verdicts(trials.benches[0].rig, trials.verdicts, CONTROLLERS[name].title)

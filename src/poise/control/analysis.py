@@ -62,7 +62,7 @@ class Analysis:
     @property
     def outputs(self) -> dict[str, int]:
         """The coordinates that sensors measure."""
-        return {name: axis for axis, name in enumerate(self.rig.axes) if axis % 2 == 0}
+        return {self.rig.axes[axis]: axis for axis in self.rig.outputs}
 
     @property
     def observable_ranks(self) -> dict[str, int]:

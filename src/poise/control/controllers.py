@@ -1,12 +1,14 @@
 """LQR and cascaded PID. Their default tuning follows from the rig's model and limits."""
 
-from math import inf, sqrt
+from math import copysign, cos, sqrt
 from typing import NamedTuple
 
 from poise.compile import Vector, part
 from poise.compile.numbers import clipped
 from poise.control.linear import Linear, linearise
+from poise.engine.rollout import Policy
 from poise.errors import PoiseError
+from poise.plants.pendulum import Pendulum
 from poise.plants.rig import Rig
 from poise.settings import Settings, setting
 
@@ -47,6 +49,36 @@ class Cascade(NamedTuple):
         )
 
 
+@part
+class EnergyControl(NamedTuple):
+    """Astrom and Furuta (2000), with a weak spring that keeps the cart near the middle."""
+
+    catch: StateFeedback
+    falling: float  # the rate at which the pole falls
+    swing: float  # the largest acceleration to pump with
+    mass: float
+    within: float  # the angle at which LQR takes over
+
+    def act(self, state: Vector, integrals: Vector) -> tuple[float, Vector]:
+        x, velocity, angle, spin = state
+        if abs(angle) < self.within and abs(spin) < self.falling * 2 * self.within:
+            return self.catch.act(state, integrals)
+        lacking = 1 - cos(angle) - (spin / self.falling) ** 2 / 2  # 0 at rest upright, 2 hanging
+        pump = clipped(8 * lacking, -1.0, 1.0) * copysign(self.swing, spin * cos(angle))
+        slow = 0.2 * self.falling
+        return self.mass * (pump - slow * slow * x - 1.4 * slow * velocity), integrals
+
+
+@part
+class Saturated(NamedTuple):
+    controller: Policy
+    limit: float
+
+    def act(self, observation: Vector, integrals: Vector) -> tuple[float, Vector]:
+        control, integrals = self.controller.act(observation, integrals)
+        return clipped(control, -self.limit, self.limit), integrals
+
+
 def model_of(rig: Rig) -> Linear:
     return linearise(rig.plant, (*rig.axes, rig.input.name))
 
@@ -58,14 +90,8 @@ class LqrSettings(Settings):
     lqr_r: float = setting(1.0, "the weight of the input", gt=0)
 
     def weights(self, rig: Rig) -> tuple[Vector, float]:
-        """By default, full input costs as much as the angle limit, or twice the position limit.
-
-        Reaching the angle limit within 0.1 s costs the same, which damps a pole that is too long.
-        """
-        sizes = [2 * rig.limits[0], inf]
-        for limit in rig.limits[2::2]:
-            sizes += limit, limit / 0.1
-        bryson = tuple((rig.input_limit / size) ** 2 for size in sizes)
+        """By default, Bryson's rule."""
+        bryson = tuple((rig.input_limit / size) ** 2 for size in rig.dear)
         return bryson if self.lqr_q is None else self.lqr_q, self.lqr_r
 
     def controller(self, rig: Rig) -> StateFeedback:
@@ -78,7 +104,7 @@ class PidSettings(Settings):
     angle_pid: Gains | None = setting(None, "P, I and D from angle to input", "SI, radians")
 
     def controller(self, rig: Rig) -> Cascade:
-        if rig.poles > 1:
+        if not isinstance(rig, Pendulum) or rig.poles > 1:
             raise PoiseError("pid holds one pole: use lqr")
         a, b, *_ = model_of(rig)
         if not (a[3, 2] > 0 and b[3] and b[1] * a[3, 2] != a[1, 2] * b[3]):
@@ -99,11 +125,32 @@ class PidSettings(Settings):
         )
 
 
+class EnergySettings(LqrSettings):
+    def controller(self, rig: Rig) -> "EnergyControl":  # type: ignore[override]
+        if not rig.hangs:
+            raise PoiseError("energy control swings a hanging pole up: try --task swingup")
+        model, track = model_of(rig), rig.limits[0]
+        falling, push = sqrt(model.accelerated().a[3, 2]), rig.input_limit * model.b[1]
+        swing = min(push / 2, 0.25 * track * falling**2)  # which moves the cart by half its track
+        return EnergyControl(
+            super().controller(rig), falling, swing, 1 / float(model.b[1]), 1.5 * rig.limits[2]
+        )
+
+
 def _floats(gains: Gains) -> Gains:
     return float(gains[0]), float(gains[1]), float(gains[2])
 
 
-CONTROLLERS: dict[str, tuple[type[LqrSettings | PidSettings], str]] = {
-    "lqr": (LqrSettings, "the linear-quadratic regulator, designed for the sample time"),
-    "pid": (PidSettings, "a PID on the position around a PID on the angle"),
+class Controller(NamedTuple):
+    title: str
+    settings: type[LqrSettings | PidSettings]
+    about: str
+
+
+CONTROLLERS = {
+    "lqr": Controller("LQR", LqrSettings, "the linear-quadratic regulator, for the sample time"),
+    "pid": Controller("PID", PidSettings, "a PID on the position around a PID on the angle"),
+    "energy": Controller(
+        "Energy control", EnergySettings, "swings a hanging pole up, for LQR to catch"
+    ),
 }

@@ -46,10 +46,7 @@ class Linear(NamedTuple):
 
     def lqr(self, q: Sequence[float], r: float) -> Floats:
         """The gain K of u = -K z that makes the sum or integral of z'Qz + R u^2 least."""
-        if len(q) != len(self.b) or not all(0 <= weight < np.inf for weight in q):
-            raise PoiseError(f"lqr_q needs {len(self.b)} weights, none of them negative")
-        if not 0 < r < np.inf:
-            raise PoiseError(f"lqr_r cannot be {r}: it must be positive")
+        checked_weights(q, r, len(self.b))
         a, b, weights = self.a, self.b[:, None], (np.diag(q), np.array([[r]]))
         try:
             if self.sample_time is None:
@@ -58,7 +55,9 @@ class Linear(NamedTuple):
         except ValueError:
             steerable = self.controllable_rank() == len(self.b)
             cause = (
-                "weigh the position above 0" if steerable else "the input cannot steer the plant"
+                "weigh every state that drifts above 0"
+                if steerable
+                else "the input cannot steer the plant"
             )
             raise PoiseError(f"LQR has no stable solution here: {cause}") from None
         return np.asarray(cost @ a / (r + cost @ self.b))
@@ -86,6 +85,15 @@ class Linear(NamedTuple):
 
     def observable_rank(self, outputs: Sequence[int]) -> int:
         return _krylov_rank(self.a.T, np.eye(len(self.b))[list(outputs)])
+
+
+def checked_weights(q: Sequence[float], r: float, axes: int) -> Floats:
+    """Of the state, and then of the input."""
+    if len(q) != axes or not all(0 <= weight < np.inf for weight in q):
+        raise PoiseError(f"lqr_q needs {axes} weights, none of them negative")
+    if not 0 < r < np.inf:
+        raise PoiseError(f"lqr_r cannot be {r}: it must be positive")
+    return np.array([*q, r], float)
 
 
 def linearise(plant: Plant, names: Sequence[str]) -> Linear:

@@ -17,9 +17,11 @@ from poise.compile import Flags, Floats, Integers, Memory, Vector
 from poise.domains.basis import Basis
 from poise.domains.labels import Labels, as_cell, brief, text
 from poise.domains.maps.board import Board
+from poise.engine.rollout import Policy
 from poise.envs.env import Env
 from poise.envs.tabular import Outcomes
 from poise.errors import PoiseError, trying, yes_or_no
+from poise.features.features import Features
 from poise.files.reading import PathLike
 from poise.planners.model import Finite
 from poise.plants.rig import Rig
@@ -155,6 +157,14 @@ class Task(ABC):
     def about(self) -> str:
         """What Poise has found out about it, if it had to."""
         return ""
+
+    def plant_env(self) -> Env:
+        """With the control input as its action."""
+        raise PoiseError(f"{self.name} is not a plant: try cartpole")
+
+    def controller(self, features: Features, q: Floats) -> Policy | None:
+        """What acts in that env, unless a table's greedy action is all that there is."""
+        return None
 
     def plant_rig(self) -> Rig:
         if (rig := self.rig) is None:

@@ -36,6 +36,7 @@ class Job(NamedTuple):
     origin: Vector  # a state, as an example of their type
     states: int  # how many, if they are numbered
     serial: bool  # the seeds share one environment, so they take turns
+    input_limit: float = 0.0  # of a plant
 
 
 class Stepper(Protocol):

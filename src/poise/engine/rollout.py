@@ -1,6 +1,6 @@
 """One episode of a policy in an env, with no learning: for scores, trials, films and the lab."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -75,5 +75,5 @@ def rollout(env: Env, policy: Policy, key: int, number: int, record: Floats) -> 
 
 
 @Kernel
-def decide(policy: Greedy, observation: Vector) -> int:
+def decide(policy: Policy, observation: Vector) -> Any:
     return policy.act(observation, (0.0, 0.0))[0]

@@ -3,6 +3,7 @@
 from math import sqrt
 
 from poise.compile import Context, Vector, inline
+from poise.compile.tuples import item
 from poise.envs.env import Env, Step, Wrapper
 from poise.envs.wrappers import Box, point_in
 from poise.plants.integrators import Motion
@@ -11,7 +12,7 @@ from poise.plants.integrators import Motion
 @inline
 def fallen(state: Vector, limits: Vector) -> bool:
     inside = True
-    for axis in range(0, len(state), 2):  # velocities have no limit
+    for axis in range(len(state)):
         inside &= abs(state[axis]) <= limits[axis]
     return not inside
 
@@ -41,7 +42,8 @@ class Balancing(Env):
     def step(self, state: Vector, control: float, now: Context) -> Step:
         after = self.motion.advance(state, control)
         fell = fallen(after, self.limits)
-        reward = self.step_reward if abs(after[2]) <= self.upright else 0.0
+        angle = item(after, min(2, len(after) - 1))  # only a pendulum pays for a step
+        reward = self.step_reward if abs(angle) <= self.upright else 0.0
         reward = self.fall_reward if fell else reward
         return Step(after, reward, reward, fell, False)
 
@@ -76,3 +78,17 @@ class Shaping(Wrapper):
         position = state[0] + self.position_lookahead * state[1]
         angle = lean(state, self.angle_lookahead)
         return -self.depth * (abs(position) * self.per_position + angle * self.per_angle)
+
+
+class StateCosts(Wrapper):
+    """The same for any plant: a fall pays -1, and any other step a cost for each coordinate."""
+
+    costs: Vector  # for a unit of each
+    control_cost: float
+
+    def step(self, state: Vector, control: float, now: Context) -> Step:
+        after, reward, _, fell, truncated = self.env.step(state, control, now)
+        cost = self.control_cost * abs(control)
+        for axis in range(len(after)):
+            cost += self.costs[axis] * abs(after[axis])
+        return Step(after, reward, -1.0 if fell else -cost, fell, truncated)

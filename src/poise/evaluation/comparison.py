@@ -10,9 +10,9 @@ from poise.compile import Floats
 from poise.domains.balance.trial import Trial
 from poise.engine.curves import Curve
 from poise.engine.workers import share_out
-from poise.evaluation.robustness import RecoveryLimits, margins, recoveries
+from poise.evaluation.robustness import Margins, margins, recoveries
 from poise.evaluation.simulation import Bench, Response
-from poise.evaluation.trials import Conditions, Verdict, judge, lqr_verdict
+from poise.evaluation.trials import Conditions, Verdict, judge, reference_verdict
 from poise.plants.rig import Rig
 from poise.settings import Given
 
@@ -38,13 +38,15 @@ class Entrant:
     seconds: float = 0.0
     curves: list[Curve] = field(default_factory=list)
     checkpoints: list[Checkpoint] = field(default_factory=list)
+    gains: list[Floats] = field(default_factory=list)  # each seed's steps, and its gain by then
+    lqr_gain: Floats | None = None  # for the same weights
 
 
 @dataclass(frozen=True)
 class Findings:
     entrant: Entrant
     verdicts: list[Verdict]
-    margins: list[RecoveryLimits]
+    margins: list[Margins]
     recovered: Floats  # the share of seeds, for each start on the map
     responses: dict[str, list[Response]]  # the first seed's, by experiment
 
@@ -66,11 +68,13 @@ class Findings:
 
     @property
     def settled(self) -> int:
-        return sum(v.position is not None and not v.restless for v in self.verdicts)
+        return sum(v.force_at_rest is not None and not v.restless for v in self.verdicts)
 
     def worst(self, quantity: str) -> float:
-        """The final RMS `position` or `angle` of the worst seed; NaN if any fell."""
-        return float(np.array([getattr(v, quantity) for v in self.verdicts], float).max())
+        """The worst seed's final RMS on a gauge, or its other figure; NaN if any fell."""
+        gauged = quantity in self.verdicts[0].measures[0].swings
+        values = [v.rest(quantity) if gauged else getattr(v, quantity) for v in self.verdicts]
+        return float(np.array(values, float).max())
 
     def effort(self) -> float:
         """The RMS input in the trials that were survived."""
@@ -79,7 +83,7 @@ class Findings:
 
     def margin(self, name: str) -> Floats:
         """Each seed's, with no change at all standing for a first rung that was not survived."""
-        values = [getattr(margins, name) for margins in self.margins]
+        values = [margins[name] for margins in self.margins]
         return np.nan_to_num(values, nan=1.0 if name.endswith("pole") else 0.0)
 
 
@@ -89,14 +93,18 @@ def examine(
     jobs: int | None = None,
     on_poll: Callable[[], None] = lambda: None,
 ) -> Findings:
+    serial = entrant.benches[0].task.facts.serial
+
     def each(work: Callable[[Bench], Result], most: int | None = None) -> list[Result]:
-        return share_out(lambda bench, _: work(bench), entrant.benches[:most], jobs, on_poll)
+        return share_out(
+            lambda bench, _: work(bench), entrant.benches[:most], 1 if serial else jobs, on_poll
+        )
 
     first = entrant.benches[0]
-    lqr = lqr_verdict(first.task, Conditions())
+    reference = reference_verdict(first.task, Conditions())
     return Findings(
         entrant,
-        each(lambda bench: judge(bench, Conditions()).beside(lqr)),
+        each(lambda bench: judge(bench, Conditions(), reference)),
         each(margins, MOST_EXAMINED),
         np.mean(each(recoveries, MOST_EXAMINED), axis=0),
         {name: [first.run(trial) for trial in trials] for name, trials in experiments.items()},

@@ -1,15 +1,12 @@
-"""The figures of one response, in metres and degrees."""
+"""The figures of one response, in the units that people read."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from poise.compile import Floats, Integers
+from poise.compile import Flags, Floats, Integers
 from poise.evaluation.simulation import Response
 from poise.plants.rig import Rig
-
-FINAL = 5.0  # seconds
 
 
 class Swing(NamedTuple):
@@ -19,51 +16,53 @@ class Swing(NamedTuple):
     overshoot: float  # past zero, on the way back from its start or its first large swing
     peak: float
     rms: float
-    final_rms: float | None  # over the last 5 s; None after a fall
+    final_rms: float | None  # over the last quarter of a standard trial; None after a fall
 
 
 class Measures(NamedTuple):
     trial: str
     fell_at: float | None  # seconds
-    position: Swing
-    angle: Swing
+    swings: dict[str, Swing]  # by each gauge's key
     effort: float  # the input's RMS
+    final_effort: float | None
     usual: bool  # whether the pole had its own length
+    squares: Floats  # the sum over the samples of each axis's, and then of the input's
+
+    @property
+    def position(self) -> Swing:
+        return self.swings["position"]
+
+    @property
+    def angle(self) -> Swing:
+        return self.swings["angle"]
 
     @property
     def settled(self) -> bool:
-        return None not in (self.position.settling_time, self.angle.settling_time)
+        return all(swing.settling_time is not None for swing in self.swings.values())
 
     def as_dict(self) -> dict[str, object]:
-        return self._asdict() | {"position": self.position._asdict(), "angle": self.angle._asdict()}
-
-
-def bands(rig: Rig) -> tuple[float, float]:
-    """Within which the position and the angle have settled."""
-    return rig.reach / 12, rig.angle_limit / (1 if rig.hangs else 6)
-
-
-def readings(rig: Rig, response: Response) -> tuple[Floats, Floats]:
-    """The position, and the angle of the pole that leans most."""
-    angles = response.states[:, 2::2]
-    worst = angles[np.arange(len(angles)), abs(angles).argmax(axis=1)]
-    return response.states[:, 0] * rig.position.per_si, np.degrees(worst)
+        facts = {k: v for k, v in self._asdict().items() if k not in ("swings", "squares")}
+        return facts | {key: swing._asdict() for key, swing in self.swings.items()}
 
 
 def measure(rig: Rig, response: Response) -> Measures:
-    position, angle = map(partial(_swing, response), readings(rig, response), bands(rig))
-    fell_at = float(response.time[-1]) if response.fell else None
-    trial, effort = response.trial, _rms(response.applied)
-    return Measures(trial.name, fell_at, position, angle, effort, trial.stretch == 1)
+    last = response.time > response.time[-1] - rig.duration / 4 + 1e-9
+    swings = {g.key: _swing(response, g.read(response.states), g.band, last) for g in rig.gauges}
+    trial, applied = response.trial, response.applied
+    fell_at, final = (
+        (float(response.time[-1]), None) if response.fell else (None, _rms(applied[last[1:]]))
+    )
+    squares = np.append((response.states[:-1] ** 2).sum(axis=0), applied @ applied)
+    return Measures(trial.name, fell_at, swings, _rms(applied), final, trial.stretch == 1, squares)
 
 
-def _swing(response: Response, values: Floats, band: float) -> Swing:
-    time, sizes = response.time, abs(values)
+def _swing(response: Response, values: Floats, band: float, last: Flags) -> Swing:
+    sizes = abs(values)
     outside = np.flatnonzero(sizes > band)
     settling_time = None if response.fell else _settling_time(response, outside)
     first = outside[0] if len(outside) else sizes.argmax()
     overshoot = max(0.0, float(np.max(-np.sign(values[first]) * values[first:])))
-    final = None if response.fell else _rms(values[time > time[-1] - FINAL + 1e-9])
+    final = None if response.fell else _rms(values[last])
     return Swing(settling_time, overshoot, float(sizes.max()), _rms(values), final)
 
 

@@ -12,7 +12,7 @@ from poise.compile.callback import reraise
 from poise.compile.memory import of_seed
 from poise.compile.random import split
 from poise.domains.task import Task
-from poise.engine.rollout import UNRECORDED, Greedy, rollout
+from poise.engine.rollout import UNRECORDED, Greedy, Policy, rollout
 from poise.engine.workers import share_out
 from poise.envs.env import Env
 from poise.envs.wrappers import TimeLimit
@@ -82,13 +82,12 @@ def score(
         return _expected(task, q.argmax(axis=2), jobs)
 
     memory = Memory(seeds)
-    envs = memory.spread(TimeLimit(task.env(memory), task.max_steps))
-    first = of_seed(envs, 0)
-    play = rollout.compiled_for(first, _greedy(task, first, features, q[0]), 0, 0, UNRECORDED)
+    first, example = _played(task, features, q[0], memory, task.max_steps)
+    envs, play = memory.spread(first), rollout.compiled_for(first, example, 0, 0, UNRECORDED)
 
     def one(row: int, stop: threading.Event) -> Score:
         env = of_seed(envs, row)
-        policy = _greedy(task, env, features, q[row])
+        policy = task.controller(features, q[row]) or _greedy(task, env, features, q[row])
         key, played = split(EXAM, seeds[row]) >> 1, list[tuple[float, int, bool | None]]()
         while len(played) < (wanted := _episodes_wanted(task, played)) and not stop.is_set():
             for number in range(len(played), wanted):
@@ -100,6 +99,15 @@ def score(
         return Score.sampled(np.array(played or [(0.0, 0, None)], float))
 
     return share_out(one, range(len(q)), 1 if task.facts.serial else jobs)
+
+
+def _played(
+    task: Task, features: Features, q: Floats, memory: Memory, limit: int
+) -> tuple[Env, Policy]:
+    if controller := task.controller(features, q):
+        return TimeLimit(task.plant_env(), limit), controller
+    env = TimeLimit(task.env(memory), limit)
+    return env, _greedy(task, env, features, q)
 
 
 def _greedy(task: Task, env: Env, features: Features, q: Floats) -> Greedy:
@@ -138,7 +146,6 @@ def trail(task: Task, features: Features, q: Floats, most: int = 10**7) -> Float
     """The states of one greedy episode."""
     limit = min(task.max_steps, most)
     record = np.empty((limit + 1, len(task.origin) + 1))
-    env = TimeLimit(task.env(Memory(1)), limit)
-    episode = rollout(env, _greedy(task, env, features, q), EXAM, 0, record)
+    episode = rollout(*_played(task, features, q, Memory(1), limit), EXAM, 0, record)
     reraise()
     return record[: episode.length + 1, :-1]

@@ -5,9 +5,11 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from poise.compile import Floats, Vector, part
-from poise.compile.numbers import clipped
-from poise.domains.balance.trial import Testbed, Trial
+from poise.compile import Floats
+from poise.compile.callback import reraise
+from poise.control.controllers import Saturated
+from poise.domains.balance.testbeds import testbed_of
+from poise.domains.balance.trial import Trial
 from poise.domains.task import Task
 from poise.engine.rollout import Policy, rollout
 from poise.envs.balancing import Balancing, fallen
@@ -35,26 +37,17 @@ class Response:
         return self.drives[:-1]
 
 
-@part
-class Saturated(NamedTuple):
-    controller: Policy
-    limit: float
-
-    def act(self, observation: Vector, integrals: Vector) -> tuple[float, Vector]:
-        control, integrals = self.controller.act(observation, integrals)
-        return clipped(control, -self.limit, self.limit), integrals
-
-
 class Bench:
     """Runs trials of one controller on one task's rig."""
 
     def __init__(self, task: Task, controller: Policy) -> None:
         self.task, self.rig, self.controller = task, task.plant_rig(), controller
-        self.testbed = Testbed(self.rig)
+        self.testbed = testbed_of(self.rig)
 
     @property
     def tuning(self) -> Json:
-        return dict(cast(NamedTuple, self.controller)._asdict())
+        fields = cast(NamedTuple, self.controller)._asdict().items()
+        return {name: getattr(value, "gain", value) for name, value in fields}
 
     def run(self, trial: Trial) -> Response:
         rig, sample_time, axes = self.rig, self.rig.sample_time, len(trial.start)
@@ -75,6 +68,7 @@ class Bench:
             np.empty((samples, axes + 1)),
         )
         episode = rollout(env, Saturated(self.controller, rig.input_limit), 0, 0, record)
+        reraise()
 
         end = 1 if fallen(start.centre, rig.bounds) else episode.length + 1
         fell = end == 1 or episode.terminated

@@ -1,20 +1,25 @@
 """The standard trials and the endurance test, or a user's own trial."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Annotated, NamedTuple
 
+import numpy as np
 from pydantic import Field, field_validator
 
-from poise.control.controllers import LqrSettings
+from poise.compile import Floats
+from poise.control.controllers import EnergySettings, LqrSettings
 from poise.domains.balance.task import Extent
-from poise.domains.balance.trial import Push, Testbed, Trial
+from poise.domains.balance.testbeds import testbed_of
+from poise.domains.balance.trial import Push, Trial
 from poise.domains.task import Task
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, unknown
 from poise.evaluation.measures import Measures, measure
 from poise.evaluation.simulation import Bench, Response
 from poise.plants.rig import Rig
-from poise.settings import Json, Settings, setting
+from poise.settings import Given, Json, Settings, setting
 
 Number = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -46,18 +51,25 @@ class Conditions(Settings):
         return (self.start, self.position, self.angle, self.pushes) == (None, None, None, ())
 
     def trials(self, rig: Rig) -> list[Trial]:
-        trials = Testbed(rig).trials() if self.standard else [self.own_trial(rig)]
+        trials = testbed_of(rig).trials() if self.standard else [self.own_trial(rig)]
         return [self.applied(rig, replace(t, duration=self.duration or t.duration)) for t in trials]
 
     def own_trial(self, rig: Rig) -> Trial:
-        start = Testbed(rig).at_rest(
-            self.position or 0.0, 180 * rig.hangs if self.angle is None else self.angle
-        )
+        sizes = {
+            name: size
+            for name in ("position", "angle")
+            if (size := getattr(self, name)) is not None
+        }
+        for name in sizes.keys() - {gauge.key for gauge in rig.gauges}:
+            raise PoiseError(f"{name} is for a pendulum: give start, as {', '.join(rig.axes)}")
+        start = testbed_of(rig).at(**{"angle": 180 * rig.hangs} | sizes)
         if self.start is not None:
             if (self.position, self.angle) != (None, None):
                 raise PoiseError("give either start, or position and angle")
             start = _in_radians(rig, "start", self.start)
-        return Trial("own", start, tuple(Push(*push) for push in self.pushes))
+        return Trial(
+            "own", start, tuple(Push(*push) for push in self.pushes), duration=rig.duration
+        )
 
     def applied(self, rig: Rig, trial: Trial) -> Trial:
         for name in self.change.keys() - set(rig.parameters()):
@@ -76,11 +88,34 @@ def _in_radians(rig: Rig, name: str, values: tuple[float, ...]) -> tuple[float, 
 
 class Verdict(NamedTuple):
     measures: list[Measures]  # of each trial
-    position: float | None  # the worst final RMS with the usual pole; None after a fall
-    angle: float | None  # in degrees
     endurance: int  # steps
     endured: bool
     lqr_fails_too: tuple[str, ...] = ()  # those of its falls, and "endurance", that LQR shares
+    weights: Floats | None = None  # of the cost, if this is the reference
+    cost_ratio: float | None = None  # of its quadratic cost to the reference's
+
+    def rest(self, key: str) -> float | None:
+        """A gauge's worst final RMS with the usual pole; None after a fall."""
+        return self._worst(m.swings[key].final_rms for m in self.measures if m.usual)
+
+    @property
+    def position(self) -> float | None:
+        return self.rest("position")
+
+    @property
+    def angle(self) -> float | None:
+        """In degrees."""
+        return self.rest("angle")
+
+    @property
+    def force_at_rest(self) -> float | None:
+        """The same of the input."""
+        return self._worst(m.final_effort for m in self.measures if m.usual)
+
+    @staticmethod
+    def _worst(values: Iterable[float | None]) -> float | None:
+        worst = np.array(list(values), float).max()
+        return None if np.isnan(worst) else float(worst)
 
     @property
     def trials(self) -> int:
@@ -110,35 +145,51 @@ class Verdict(NamedTuple):
             m.trial for m in self.measures if m.usual and m.fell_at is None and not m.settled
         )
 
-    def beside(self, lqr: "Verdict | None") -> "Verdict":
-        shared = (name for name in self.failures if lqr and name in lqr.failures)
-        return self._replace(lqr_fails_too=tuple(shared))
+    def beside(self, reference: "Verdict | None", excuses: bool = True) -> "Verdict":
+        """Costs are compared in the trials with the usual pole that the reference survives."""
+        if reference is None or reference.weights is None:
+            return self
+        shared = tuple(name for name in self.failures if excuses and name in reference.failures)
+        pairs = zip(self.measures, reference.measures, strict=True)
+        both = [(own, other) for own, other in pairs if other.usual and other.fell_at is None]
+        ours, theirs = (sum(pair[n].squares @ reference.weights for pair in both) for n in (0, 1))
+        known = theirs > 0 and all(own.fell_at is None for own, _ in both)
+        return self._replace(
+            lqr_fails_too=shared, cost_ratio=float(ours / theirs) if known else None
+        )
 
     def as_dict(self) -> Json:
         facts = {"passed": self.passed, "falls": self.falls, "never_settles": self.restless}
-        return facts | self._asdict() | {"measures": [each.as_dict() for each in self.measures]}
+        rests = {key: self.rest(key) for key in self.measures[0].swings}
+        others = {name: value for name, value in self._asdict().items() if name != "weights"}
+        measures = [each.as_dict() for each in self.measures]
+        return facts | rests | others | {"force_at_rest": self.force_at_rest, "measures": measures}
 
 
-def judge(bench: Bench, conditions: Conditions) -> Verdict:
+def judge(bench: Bench, conditions: Conditions, reference: Verdict | None = None) -> Verdict:
     rig, trials = bench.rig, conditions.trials(bench.rig)
     measures = [measure(rig, bench.run(trial)) for trial in trials]
-    usual = [m for m in measures if m.usual]
-    position = angle = None
-    if all(m.fell_at is None for m in usual):
-        position = max(m.position.final_rms or 0.0 for m in usual)
-        angle = max(m.angle.final_rms or 0.0 for m in usual)
     long_run = bench.run(conditions.applied(rig, bench.testbed.endurance()))
-    return Verdict(measures, position, angle, len(long_run.time) - 1, not long_run.fell)
+    verdict = Verdict(measures, len(long_run.time) - 1, not long_run.fell)
+    return verdict.beside(reference, excuses=not rig.hangs)
 
 
-def lqr_verdict(task: Task, conditions: Conditions) -> Verdict | None:
-    """Of the default LQR, on a rig that has one."""
+def reference_name(rig: Rig) -> str:
+    return "energy control" if rig.hangs else "LQR"
+
+
+def reference_verdict(
+    task: Task, conditions: Conditions, settings: Given = MappingProxyType({})
+) -> Verdict | None:
+    """Of LQR, with any weights among the settings; from hanging, energy control comes before it."""
     try:
         rig = task.plant_rig()
-        controller = None if rig.hangs else LqrSettings().controller(rig)
+        tuning = (EnergySettings if rig.hangs else LqrSettings).pick(settings)
+        controller, (q, r) = tuning.controller(rig), tuning.weights(rig)
     except PoiseError:
         return None
-    return judge(Bench(task, controller), conditions) if controller else None
+    verdict = judge(Bench(task, controller), conditions)
+    return verdict._replace(weights=np.array([*q, r]), cost_ratio=1.0)
 
 
 @dataclass(frozen=True)
@@ -151,9 +202,10 @@ class Trials:
 
     @classmethod
     def of(
-        cls, benches: list[Bench], conditions: Conditions, lqr: Verdict | None = None
+        cls, benches: list[Bench], conditions: Conditions, reference: Verdict | None
     ) -> "Trials":
-        verdicts = share_out(lambda bench, _: judge(bench, conditions).beside(lqr), benches)
+        jobs = 1 if benches[0].task.facts.serial else None
+        verdicts = share_out(lambda bench, _: judge(bench, conditions, reference), benches, jobs)
         return cls(benches, conditions, verdicts)
 
     def __bool__(self) -> bool:

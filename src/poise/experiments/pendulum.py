@@ -3,6 +3,7 @@
 from collections.abc import Callable, Container
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from poise.api.analysis import analyze
@@ -12,13 +13,15 @@ from poise.api.reporting import classical_entrant, entrant_of
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.control.controllers import CONTROLLERS, LqrSettings
-from poise.domains.balance.trial import Testbed, Trial
+from poise.domains.balance.testbeds import testbed_of
+from poise.domains.balance.trial import Trial
 from poise.domains.registry import open_task
 from poise.domains.task import Task
 from poise.errors import PoiseError, unknown
 from poise.evaluation.comparison import Checkpoint, Entrant, checkpoint, examine
 from poise.evaluation.trials import Number
 from poise.experiments.folder import Folder
+from poise.plants.pendulum import Pendulum
 from poise.plants.rig import Rig
 from poise.settings import Given, Json, Settings, setting
 
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 
 SEEDS = 8
 Progress = Callable[[float | None, str], None]
-USUAL = ("sarsa", "q-learning", "q-iteration", "learned-model", "actor-critic")
+USUAL = ("sarsa", "q-learning", "q-iteration", "learned-model", "lspi", "actor-critic")
 # Shares of the budget at which the greedy policies are tried.
 CHECKPOINTS = (0.0002, 0.0005, 0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1.0)
 EPISODE_CHECKPOINTS = (0.2, 0.4, 0.6, 0.8, 1.0)
@@ -46,16 +49,23 @@ class Plan(Settings):
     values: tuple[Number, ...] | None = setting(None, "its values, or the pole's factors", **CURVES)
 
     def experiments(self, rig: Rig) -> dict[str, list[Trial]]:
-        testbed = Testbed(rig)
-        experiments = testbed.experiments()
-        for name, sizes, trial in (
-            ("angle", self.angles, testbed.lean),
-            ("position", self.positions, testbed.offset),
-            ("push", self.pushes, testbed.push),
-            ("pole", self.values, testbed.pole),
-        ):
-            if sizes:
-                experiments[name] = [trial(size) for size in sizes]
+        testbed = testbed_of(rig)
+        experiments, first = testbed.experiments(), testbed.trials()[0]
+        trials: dict[str, Callable[[float], Trial]] = {
+            g.key: partial(testbed.start, g) for g in rig.gauges
+        }
+        trials |= {"push": testbed.push, "pole": testbed.pole}
+        poles = None if self.vary else self.values
+        sizes = {
+            "angle": self.angles,
+            "position": self.positions,
+            "push": self.pushes,
+            "pole": poles,
+        }
+        for name in filter(sizes.__getitem__, sizes):
+            if name not in trials:
+                raise PoiseError(f"{name}s does not apply here: this plant is no pendulum")
+            experiments[name] = [trials[name](size) for size in sizes[name] or ()]
         if self.vary is not None:
             if self.vary not in rig.parameters():
                 raise unknown("plant setting", self.vary, rig.parameters())
@@ -63,11 +73,15 @@ class Plan(Settings):
                 raise PoiseError(f"vary needs values: which {self.vary} should be tried?")
             experiments.pop("pole", None)
             experiments[self.vary] = [
-                replace(testbed.pole(1), name=f"{self.vary} {value:g}", changes={self.vary: value})
+                replace(
+                    testbed.pole(1) if "angle" in trials else first,
+                    name=f"{self.vary} {value:g}",
+                    changes={self.vary: value},
+                )
                 for value in self.values
             ]
-        for trials in experiments.values():
-            for planned in trials:
+        for series in experiments.values():
+            for planned in series:
                 testbed.altered(planned)  # refuses an impossible plant before any work is done
         return experiments
 
@@ -85,7 +99,7 @@ def pendulum(
     seeds = range(seed, seed + (count or SEEDS))
     plan = Plan.pick(settings)
     task = open_task(plan.plant).changed(settings)
-    if not Testbed(task.plant_rig()).trials():
+    if not testbed_of(task.plant_rig()).trials():
         raise PoiseError(f"{task.name} has no standard trials to study")
     task.check()
     experiments = plan.experiments(task.plant_rig())
@@ -113,7 +127,11 @@ def pendulum(
             entrant = contender
         findings.append(examine(entrant, experiments, jobs, lambda: report("testing", 0.8)))
     tell(len(contenders) / (len(contenders) + 1), "drawing")
-    return chapter("Balancing an inverted pendulum", analysis, findings)
+    return chapter(
+        f"Balancing {'an inverted pendulum' if isinstance(task.rig, Pendulum) else task.name}",
+        analysis,
+        findings,
+    )
 
 
 def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[str, Run | Entrant]:
@@ -123,8 +141,8 @@ def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[s
     known = {*Plan.model_fields, *task.Own.model_fields}
     for name in plan.learners or _fit_for(task.plant_rig()):
         if name in CONTROLLERS:
-            names = list(CONTROLLERS[name][0].model_fields)
-            contenders[name] = classical_entrant(_title(name), name, task, _among(settings, names))
+            names = list(CONTROLLERS[name].settings.model_fields)
+            contenders[name] = classical_entrant(name, task, _among(settings, names))
         elif name == "textbook":
             names = []
             setup = Setup.from_preset(task, DEFAULT, "textbook", {})
@@ -150,9 +168,13 @@ def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[s
 
 def _train(name: str, run: Run, jobs: int | None, report: Callable[[str, float], None]) -> Entrant:
     checkpoints: list[Checkpoint] = []
-    for share in EPISODE_CHECKPOINTS if run.setup.method.traits.model == "learned" else CHECKPOINTS:
+    for share in (
+        EPISODE_CHECKPOINTS
+        if run.settings.get("steps", 0) < 10_000 and run.setup.method.traits.model != "given"
+        else CHECKPOINTS
+    ):
         run.learn(jobs, lambda: report("training", 0.8 * (run.progress or 0)), until=share)
-        steps = float(run.steps.mean()) * run.settings["hold"]
+        steps = float(run.steps.mean()) * run.settings.get("hold", 1)
         if not checkpoints or steps > checkpoints[-1].steps:
             checkpoints.append(checkpoint(entrant_of(name, run).benches, steps))
     return replace(entrant_of(name, run), checkpoints=checkpoints)
@@ -163,16 +185,13 @@ def _among(settings: Given, names: Container[str]) -> Json:
 
 
 def _title(name: str) -> str:
-    return (
-        METHODS[name].title
-        if name in METHODS
-        else name.upper()
-        if name in CONTROLLERS
-        else name.title()
-    )
+    known = METHODS.get(name) or CONTROLLERS.get(name)
+    return known.title if known else name.title()
 
 
 def _fit_for(rig: Rig) -> list[str]:
-    """No linear model swings a pole up, and PID holds only one."""
-    unfit = ("learned-model", *CONTROLLERS) if rig.hangs else ("pid",) * (rig.poles > 1)
+    """Nothing linear swings a pole up, and PID holds only one."""
+    if not isinstance(rig, Pendulum):
+        return ["lspi", "lqr"]
+    unfit = ("lspi", "lqr", "pid") if rig.hangs else ("energy", *["pid"] * (rig.poles > 1))
     return [name for name in (*USUAL, *CONTROLLERS, "textbook") if name not in unfit]

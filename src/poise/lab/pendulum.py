@@ -11,13 +11,15 @@ from poise.compile import Vector
 from poise.compile.numbers import clipped
 from poise.control.controllers import StateFeedback
 from poise.domains.balance.domain import CartPole
-from poise.domains.balance.trial import Push, Testbed, Trial
+from poise.domains.balance.testbeds import PendulumTestbed
+from poise.domains.balance.trial import Push, Trial
 from poise.engine.rollout import Policy
 from poise.envs.balancing import fallen
 from poise.errors import PoiseError
 from poise.evaluation.simulation import Bench
 from poise.lab.messages import Act, Alter, Force, Message, Train
 from poise.lab.shared import SLICE, command_line, curve_of, learners
+from poise.plants.pendulum import Pendulum
 from poise.settings import Json
 
 PUSH = 0.1  # seconds
@@ -39,7 +41,9 @@ class Cart:
 class PendulumRoom:
     def __init__(self, run: Run | None) -> None:
         task = run.task if run else CartPole()
-        self.rig, self.changed = task.plant_rig(), True
+        if not isinstance(rig := task.plant_rig(), Pendulum):
+            raise PoiseError("the lab shows mazes and pendulums: see this plant with poise report")
+        self.rig, self.changed = rig, True
         self.task, self.altered, self.run = task, task, run
         self.training, self.owed, self.pace = False, 0.0, 1.0
         self.push, self.pushing, self.hand = 0.0, 0.0, 0.0
@@ -78,7 +82,7 @@ class PendulumRoom:
 
     def tick(self, elapsed: float) -> Json | None:
         news = self._train() if self.training else {}
-        rig, samples = self.altered.plant_rig(), []
+        rig, samples = self.rig, []
         self.owed = min(self.owed + elapsed * self.pace, 0.2)
         while self.owed >= rig.sample_time:
             self.owed -= rig.sample_time
@@ -109,7 +113,7 @@ class PendulumRoom:
 
     def _cart(self, controller: Policy | None) -> Cart:
         rig = self.rig
-        start = Testbed(rig).at_rest(0, 180 if rig.hangs else 2 * rig.scale[2])
+        start = PendulumTestbed(rig).at_rest(0, 180 if rig.hangs else 2 * rig.scale[2])
         return Cart(controller, start, waiting=controller is None)
 
     def _move(self, cart: Cart) -> list[float]:
@@ -127,7 +131,7 @@ class PendulumRoom:
             moved = Bench(self.altered, controller).run(sample)
             cart.state, cart.drive = tuple(moved.states[-1].tolist()), moved.drives[0].item() + hand
             cart.standing += rig.sample_time
-        return [cart.state[0] * rig.position.per_si, degrees(cart.state[2]), cart.drive]
+        return [cart.state[0] * self.rig.position.per_si, degrees(cart.state[2]), cart.drive]
 
     def _picture(self, cart: Cart) -> Json:
         scene = self.altered.plant_rig().scene(cart.state, cart.drive)

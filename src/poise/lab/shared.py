@@ -21,6 +21,7 @@ def learners(suits: Callable[[Traits], bool]) -> dict[str, str]:
         name: method.title
         for name, method in METHODS.items()
         if suits(traits := method.traits)
+        and traits.table
         and not (traits.model or traits.average or traits.episodic)
     }
 

@@ -1,20 +1,20 @@
 """Fit dynamics to your own experience, plan on the fit, and try again.
 
-The fit is linear least squares: the change of state over the state, the input and a constant.
 The learner knows the task's limits and rewards, and nothing of the plant.
 """
 
 import threading
 from itertools import islice
-from typing import NamedTuple
+from typing import Annotated, Literal
 
 import numpy as np
+from pydantic import Field
 
 from poise.agents.agent import Agent, Change, Traits, Transition, changed
 from poise.agents.exploration import any_from
 from poise.agents.settings import mirror_setting
 from poise.agents.values import Values
-from poise.compile import Context, Flags, Floats, Integers, Vector, largest, part, put
+from poise.compile import Context, Flags, Integers, Vector, largest
 from poise.compile.memory import MAX_COUNT
 from poise.engine.budget import Budget, Limits
 from poise.engine.method import Method
@@ -23,48 +23,23 @@ from poise.engine.training import OneLane, Training
 from poise.envs.env import Env, innermost, rebuilt
 from poise.errors import PoiseError
 from poise.features.features import Location
+from poise.planners.dynamics import Basis, Recording, factor_count, fit
 from poise.planners.grid_model import GridPlanner, PlanningSettings
-from poise.plants.integrators import Motion
+from poise.plants.swingup import Wrapping
 from poise.settings import setting
 
 
 class LearnedModelSettings(PlanningSettings):
     random_episodes: int = setting(2, "act at random in the first episodes", ge=1, le=10**6)
     sweeps: int = setting(150, "sweeps over the table after each later episode", ge=1, le=10**6)
+    replan_every: int | None = setting(None, "and after so many steps", ge=1, le=10**9)
     mirror: bool = mirror_setting()
-
-
-@part
-class LinearMotion(NamedTuple):
-    gains: Floats  # (state, input, 1) x change of state
-
-    def advance(self, state: Vector, control: float) -> Vector:
-        after, axes = state, len(state)
-        for axis in range(axes):
-            change = self.gains[axes, axis] * control + self.gains[axes + 1, axis]
-            for source in range(axes):
-                change += self.gains[source, axis] * state[source]
-            after = put(after, axis, state[axis] + change)
-        return after
-
-
-@part
-class Recording(NamedTuple):
-    """A plant's motion, which sums what the fit needs as it goes."""
-
-    motion: Motion
-    moments: Floats  # features x (features, change of state)
-
-    def advance(self, state: Vector, control: float) -> Vector:
-        after, features = self.motion.advance(state, control), state + (control, 1.0)  # noqa: RUF005
-        for row in range(len(features)):
-            for column in range(len(features)):
-                self.moments[row, column] += features[row] * features[column]
-            for axis in range(len(state)):
-                self.moments[row, len(features) + axis] += features[row] * (
-                    after[axis] - state[axis]
-                )
-        return after
+    model_features: Literal["linear", "nonlinear"] = setting(
+        "linear", "linear, or nonlinear for a pole that goes all the way round"
+    )
+    reading_noise: tuple[Annotated[float, Field(ge=0, le=1e6)], ...] | None = setting(
+        None, "the deviation of each axis in the samples that it fits", "SI, radians"
+    )
 
 
 class Follower(Agent):
@@ -82,18 +57,6 @@ class Follower(Agent):
         return changed(False)
 
 
-def fit(moments: Floats, symmetric: bool) -> LinearMotion:
-    """Solve the normal equations. Adding mirrored samples would just cancel the constant."""
-    features = len(moments)
-    used = features - symmetric
-    sizes = np.sqrt(moments.diagonal()[:used]).clip(1e-150)[:, None]
-    gains = np.zeros((features, features - 2))
-    products, targets = moments[:used, :used] / sizes / sizes.T, moments[:used, features:] / sizes
-    if np.isfinite(moments).all():
-        gains[:used] = np.linalg.lstsq(products, targets, rcond=1e-12)[0] / sizes
-    return LinearMotion(gains)
-
-
 class LearnedModel(Training):
     def __init__(self, settings: LearnedModelSettings, job: Job) -> None:
         if (motion := getattr(innermost(job.env), "motion", None)) is None:
@@ -101,7 +64,22 @@ class LearnedModel(Training):
         self.settings, self.planner = settings, GridPlanner(job.spec, settings.discount)
         memory, axes = job.spec.memory, len(job.origin)
         memory.integers("planned")  # the steps of experience behind the current table
-        recording = Recording(motion, memory.floats("moments", axes + 2, 2 * axes + 2))
+        nonlinear = settings.model_features == "nonlinear"
+        if nonlinear and not isinstance(motion, Wrapping):
+            raise PoiseError("model_features=nonlinear is for a pole that goes all the way round")
+        if len(noise := settings.reading_noise or (0.0,) * axes) != axes:
+            raise PoiseError(f"reading_noise needs {axes} numbers, one for each axis")
+        self.basis = Basis.of(axes, nonlinear)
+        count = len(self.basis.orders)
+        recording = Recording(
+            motion,
+            self.basis.terms(memory.scratch(count), memory.scratch(factor_count(axes))),
+            memory.floats("moments", count, count + axes),
+            memory.floats("squares", axes) if nonlinear else memory.scratch(axes),
+            noise,
+            memory.constants(np.array(job.seeds) % 2**32),
+            memory.integers("readings") if any(noise) else memory.scratch().view(np.int64),
+        )
         env = rebuilt(job.env, motion=recording)
         super().__init__(job._replace(env=env), Follower(job.spec.table("q")))
 
@@ -113,11 +91,17 @@ class LearnedModel(Training):
             self.memory.arrays[name][rows] for name in ("steps", "episodes", "age", "planned")
         )
         due = (age == 0) & (episodes >= self.settings.random_episodes) | super().done(rows)
-        return np.asarray(due & (planned < steps))
+        return np.asarray(due & (planned < steps) | (self.until_a_plan(rows) <= 0))
+
+    def until_a_plan(self, rows: Rows) -> Integers:
+        since = self.memory.arrays["steps"][rows] - self.memory.arrays["planned"][rows]
+        return np.asarray((self.settings.replan_every or MAX_COUNT) - since)
 
     def imagined(self, row: int) -> Env:
         """The task with the plant taken out, and the fit put in."""
-        motion = fit(self.memory.arrays["moments"][row], self.settings.mirror)
+        arrays = self.memory.arrays
+        squares = arrays["squares"][row] if "squares" in arrays else np.empty(0)
+        motion = fit(arrays["moments"][row], squares, self.basis, self.settings.mirror)
         return rebuilt(self.job.env, motion=motion)
 
     def plan(self, row: int, stop: threading.Event) -> None:
@@ -157,6 +141,7 @@ class _PlanningLane(OneLane):
     def move(self, ticks: int, pause: int) -> None:
         row = int(self.rows[0])
         if not self.training.owes_a_plan(row):
+            ticks = min(ticks, int(self.training.until_a_plan(row)))
             super().move(ticks, min(pause, self.training.memory.arrays["episodes"][row] + 1))
         if self.training.owes_a_plan(row):
             self.training.plan(row, self.stop)

@@ -7,6 +7,7 @@ upright, so a push to the right makes it grow:
     (I + m l^2) p'' - m g l sin p = m l x'' cos p
 """
 
+from math import sqrt
 from typing import Annotated, Literal, NamedTuple
 
 from pydantic import Field
@@ -69,6 +70,16 @@ class CartPoleRig(Track):
     @property
     def mass(self) -> float:
         return self.cart_mass + self.pole_mass
+
+    @property
+    def tempo(self) -> float:
+        return sqrt(self.swing / self.standard().swing)
+
+    @property
+    def swing(self) -> float:
+        """The square of the hanging pole's angular frequency."""
+        moment = self.pole_mass * self.half_length
+        return moment * self.gravity / (self.parameters()["inertia"] + moment * self.half_length)
 
     def longer(self, times: float) -> dict[str, float]:
         inertia = self.parameters()["inertia"] * times**2

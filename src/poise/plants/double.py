@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from poise.compile import Vector, part
 from poise.compile.trig import Trigonometry
-from poise.plants.rig import Sizes, Tuning, positive, sampled_every, upright_within
+from poise.plants.pendulum import Sizes, Tuning, upright_within
+from poise.plants.rig import positive, sampled_every
 from poise.plants.track import Track, force_up_to
 
 
@@ -67,9 +68,10 @@ class DoubleRig(Track):
         given_model={"bins": (7, 7, 11, 11, 11, 11)},
         learned_model={"bins": (7, 7, 9, 9, 9, 9)},
     )
+    suits_a_table = False
     warning = (
         "Six axes are too many for a table: expect the double pendulum to fall sooner or later. "
-        "LQR holds it: poise evaluate lqr --task double"
+        "The default learner holds it: poise train double"
     )
     legend = (
         "The force F drives the cart. Both links lean counter-clockwise from upright.",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Protocol
 
-from poise.compile import Vector, inline, part, put
+from poise.compile import Floats, Vector, inline, part, put
 from poise.compile.numbers import fused
 
 
@@ -47,6 +47,33 @@ class RungeKutta(NamedTuple):
         fourth = self.plant.rates(moved(state, third, time), control)
         total = moved(moved(first, fourth, 1.0), moved(second, third, 1.0), 2.0)
         return moved(state, total, time / 6)
+
+
+@part
+class Substeps(NamedTuple):
+    """For a plant that is too quick for one step of its integrator."""
+
+    motion: Motion
+    steps: int
+
+    def advance(self, state: Vector, control: float) -> Vector:
+        for _ in range(self.steps):
+            state = self.motion.advance(state, control)
+        return state
+
+
+@part
+class LinearMotion(NamedTuple):
+    gains: Floats  # (state, input, 1) x change of state
+
+    def advance(self, state: Vector, control: float) -> Vector:
+        after, axes = state, len(state)
+        for axis in range(axes):
+            change = self.gains[axes, axis] * control + self.gains[axes + 1, axis]
+            for source in range(axes):
+                change += self.gains[source, axis] * state[source]
+            after = put(after, axis, float(state[axis] + change))
+        return after
 
 
 INTEGRATORS: dict[str, type[Euler | RungeKutta]] = {"rk4": RungeKutta, "euler": Euler}

@@ -6,17 +6,8 @@ from typing import NamedTuple
 from poise.compile import Vector, part
 from poise.compile.trig import Trigonometry
 from poise.drawing import shapes
-from poise.plants.rig import (
-    DEGREE,
-    Quantity,
-    Rig,
-    Sizes,
-    Tuning,
-    not_negative,
-    positive,
-    sampled_every,
-    upright_within,
-)
+from poise.plants.pendulum import DEGREE, Pendulum, Sizes, Tuning, upright_within
+from poise.plants.rig import Quantity, not_negative, positive, sampled_every
 from poise.settings import setting
 
 
@@ -54,7 +45,7 @@ class RotaryPlant(NamedTuple):
         )
 
 
-class RotaryRig(Rig):
+class RotaryRig(Pendulum):
     """Quanser's QUBE-Servo 2. As in its published model, the arm's inertia is m L^2 / 12."""
 
     sample_time: float = sampled_every(0.01)

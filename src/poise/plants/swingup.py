@@ -8,7 +8,7 @@ import numpy as np
 from poise.compile import Vector, inline, part, put
 from poise.plants.cartpole import CartPoleRig
 from poise.plants.integrators import Motion
-from poise.plants.rig import Sizes, Tuning
+from poise.plants.pendulum import Sizes, Tuning
 
 
 @inline
@@ -50,6 +50,15 @@ class SwingUpRig(CartPoleRig):
             "steps": 20_000_000,
         },
         given_model={"bins": (13, 17, 49, 41), "episodes": 400},
+        learned_model={
+            "model_features": "nonlinear",
+            "bins": (9, 11, 37, 29),
+            "random_episodes": 1,
+            "steps": 435,
+            "episode_steps": 435,
+            "replan_every": 55,
+            "sweeps": 100,
+        },
     )
 
     @property

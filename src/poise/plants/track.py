@@ -5,7 +5,8 @@ from typing import ClassVar
 
 from poise.compile import Vector
 from poise.drawing import shapes
-from poise.plants.rig import Quantity, Rig, Sizes, positive
+from poise.plants.pendulum import Pendulum, Sizes
+from poise.plants.rig import Quantity, positive
 from poise.settings import setting
 
 
@@ -13,7 +14,7 @@ def force_up_to(newtons: float) -> float:
     return positive(newtons, "the largest force", "N")
 
 
-class Track(Rig):
+class Track(Pendulum):
     force_limit: float = force_up_to(10.0)
     track_limit: float = setting(2.4, "the cart has crashed past this", "m", ge=1e-3, le=1e3)
 

@@ -1,11 +1,12 @@
-"""The default recipes for balancing. They know the rig's limits and sample time, and no physics."""
+"""The default recipes for balancing. They know the rig's limits and time scales, and no
+equations."""
 
 from math import ceil
 
 import numpy as np
 
 from poise.agents.agent import Traits
-from poise.plants.rig import Rig
+from poise.plants.pendulum import Pendulum
 from poise.plants.track import Track
 from poise.settings import Json
 
@@ -23,7 +24,9 @@ SHARED: Json = {
     "force_cost": 0.0024,
     "discount": 0.99,
     "mirror": True,
+    "calm": True,
 }
+CALM = 0.25, 0.15, 0.3, 0.3  # of the ranges near upright. With less spin, the fit lacks damping.
 MODEL_FREE = SHARED | {
     "training_starts": (2.25, 1.1, 0.2, 0.65),
     "episode_steps": 900,
@@ -75,7 +78,7 @@ def _cart_pole(traits: Traits) -> Json:
     return ON_POLICY if traits.on_policy else MODEL_FREE
 
 
-def default(rig: Rig, traits: Traits, max_steps: int) -> Json:
+def default(rig: Pendulum, traits: Traits, max_steps: int) -> Json:
     """The cart-pole's recipe with the plant's own changes, fitted to this rig's size and pace."""
     tuning, model = rig.tuning, traits.model
     shared = {name: value for name, value in tuning.shared.items() if not model or name in SHARED}
@@ -91,6 +94,13 @@ def default(rig: Rig, traits: Traits, max_steps: int) -> Json:
         settings[name] = tuple(
             size * scale for size, scale in zip(settings[name], rig.scale, strict=True)
         )
+    if not (model or rig.hangs):
+        settings |= _fitted(settings, rig.scale[0], rig.tempo)
+    near = (Track if rig.hangs else rig).ranges
+    shares = CALM[:2] + CALM[2:] * rig.poles
+    settings["calm_ranges"] = [
+        float(f"{size:.3g}") for size in np.prod([shares, near, rig.scale], 0)
+    ]
     pace = rig.sample_time / rig.standard().sample_time
     if not model:  # very short actions cancel out, and teach too little
         settings["hold"] = max(1, round(1 / pace))
@@ -102,15 +112,36 @@ def default(rig: Rig, traits: Traits, max_steps: int) -> Json:
         settings[name] *= pace
     slowed = {"given": "episodes", "learned": "sweeps", None: "episode_steps"}[model]
     settings[slowed] = max(1, round(settings[slowed] / pace))
+    if model == "learned" and rig.hangs:  # a swing takes its time, whatever the sample time
+        for name in ("steps", "episode_steps", "replan_every"):
+            settings[name] = max(1, int(settings[name] / pace))
+        del settings["episodes"]
     if "episode_steps" in settings:
         settings["episode_steps"] = min(settings["episode_steps"], max_steps)
     return settings
 
 
-def textbook(rig: Rig, traits: Traits, max_steps: int) -> Json:
+def _fitted(settings: Json, room: float, tempo: float) -> Json:
+    """On a short track most wide starts are doomed, and a catch is all in the first second. A
+    quick pole spins faster, and must be caught sooner."""
+    tight, tempo = min(max(2 - room / 0.275, 0), 1), min(max(tempo, 0.5), 2.5)
+    starts, ranges = list(settings["training_starts"]), list(settings["ranges"])
+    starts[0], starts[3] = starts[0] * 0.35**tight, starts[3] * tempo**2
+    ranges[1], ranges[3] = ranges[1] * 1.4**tight, ranges[3] * min(tempo, 1) ** (2 * tight)
+    return {
+        "training_starts": starts,
+        "ranges": ranges,
+        "angle_lookahead": settings["angle_lookahead"] / tempo,
+        "episode_steps": ceil(settings["episode_steps"] / 4**tight),
+        "steps": int(round(settings["steps"] * 2.4**tight, -5)),
+    }
+
+
+def textbook(rig: Pendulum, traits: Traits, max_steps: int) -> Json:
     aided = default(rig, traits, max_steps)
     if traits.model:  # with no aid but the grid, which a planner cannot do without
-        needed = ("table", "bins", "ranges", "episodes", "episode_steps", "sweeps")
+        needed = ["table", "bins", "ranges", "steps", "episodes", "episode_steps", "sweeps"]
+        needed += "model_features", "random_episodes", "replan_every"
         return {name: aided[name] for name in needed if name in aided}
     spans = aided["ranges"]
     shares = BOXES[:2] + BOXES[2:] * rig.poles

@@ -13,10 +13,9 @@ from rich.text import Text
 from poise.domains.maps.picture import Picture
 from poise.drawing import shapes
 from poise.drawing.text import text
-from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
 from poise.files.writing import Kind
-from poise.plants.rig import Rig
+from poise.plants.rig import Quantity, Rig, form_for
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -45,20 +44,27 @@ class Frame(NamedTuple):
 
 def plant_frames(rig: Rig, response: Response, stride: int) -> list[Frame]:
     frames = []
-    positions, angles = readings(rig, response)
+    readings = {gauge: gauge.read(response.states) for gauge in rig.gauges}
     for sample in sorted({*range(0, len(response.time), stride), len(response.time) - 1}):
         state, control = response.states[sample], response.drives[sample]
         fell = response.fell and sample == len(response.time) - 1
         pushed = response.pushes[max(0, sample - 4 * stride) : sample + 1].any()
         caption = (
             f"t {response.time[sample]:5.2f} s   "
-            f"{rig.axes[0]} {positions[sample]:+5.2f} {rig.position.unit}   "
-            f"angle {angles[sample]:+5.1f} deg   {rig.input.name} {control:+5.1f} {rig.input.unit}"
+            + "".join(
+                _reading(g.quantity, values[sample], g.limit) + "   "
+                for g, values in readings.items()
+            )
+            + _reading(rig.input, control, rig.input_limit)
             + ("   pushed" if pushed else "")
             + ("   fallen" if fell else "")
         )
         frames.append(Frame(caption, rig.scene(tuple(state), control)))
     return frames
+
+
+def _reading(quantity: Quantity, size: float, limit: float) -> str:
+    return f"{quantity.name} {quantity.written(size, '+5' + form_for(10 * limit))}"
 
 
 def thinned(items: Iterable[Item], most: int) -> list[Item]:

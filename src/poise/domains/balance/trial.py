@@ -1,11 +1,11 @@
 """Experiments on a plant. A trial is in SI units and radians."""
 
 from dataclasses import dataclass, field
-from math import radians
 from typing import NamedTuple
 
 from poise.compile import Vector
-from poise.plants.rig import Rig
+from poise.errors import PoiseError
+from poise.plants.rig import Gauge, Rig
 from poise.settings import Given
 
 ENDURANCE = 100_000  # steps
@@ -31,46 +31,48 @@ class Trial:
     delay: float = 0.0  # between a measurement and the input that answers it
 
 
-class Testbed(NamedTuple):
+@dataclass(frozen=True)
+class Testbed:
     """Makes a rig's trials. Sizes are given in the units that people read."""
 
     rig: Rig
 
-    def at_rest(self, position: float = 0.0, degrees: float | Vector = 0.0) -> Vector:
-        angles = degrees if isinstance(degrees, tuple) else (degrees,) * self.rig.poles
-        poles = (value for angle in angles for value in (radians(angle), 0.0))
-        return position / self.rig.position.per_si, 0.0, *poles
-
-    def lean(self, degrees: float | Vector) -> Trial:
-        angles = degrees if isinstance(degrees, tuple) else (degrees,)
-        return Trial(f"angle {' '.join(f'{a:+.3g}' for a in angles)} deg", self.at_rest(0, degrees))
-
-    def offset(self, position: float) -> Trial:
-        name, unit, _ = self.rig.position
-        start = self.at_rest(position, 180 if self.rig.hangs else 0.5 * self.rig.scale[2])
-        return Trial(f"{name} {position:+.3g} {unit}", start)
-
-    def push(self, size: float) -> Trial:
-        start = self.at_rest(0, 0.5 * self.rig.scale[2])
-        return Trial(f"push {size:+.3g} {self.rig.input.unit}", start, (Push(size),))
-
-    def pole(self, times: float) -> Trial:
-        return Trial(f"pole x {times:g}", self.at_rest(0, 5 * self.rig.scale[2]), stretch=times)
-
     def experiments(self) -> dict[str, list[Trial]]:
         """The standard trials, by what they vary."""
-        rig, (along, _, lean, *_) = self.rig, self.rig.scale
-        angles = (
-            tuple(a * lean for a in s) if isinstance(s, tuple) else s * lean
-            for s in rig.sizes.angles
+        raise NotImplementedError
+
+    def endurance(self) -> Trial:
+        raise NotImplementedError
+
+    def show(self) -> Trial:
+        """The trial that animations play."""
+        raise NotImplementedError
+
+    @property
+    def hardest_push(self) -> float:
+        """Of the standard trials."""
+        raise NotImplementedError
+
+    def at(self, **sizes: float) -> Vector:
+        """At rest, with these gauges at these sizes."""
+        state = [0.0] * len(self.rig.axes)
+        for gauge in self.rig.gauges:
+            for axis in gauge.axes:
+                state[axis] = sizes.get(gauge.key, 0.0) / gauge.quantity.per_si
+        return tuple(state)
+
+    def start(self, gauge: Gauge, size: float) -> Trial:
+        name = f"{gauge.quantity.name} {gauge.quantity.written(size, '+.3g')}"
+        return Trial(name, self.at(**{gauge.key: size}), duration=self.rig.duration)
+
+    def push(self, size: float) -> Trial:
+        name, duration = f"push {self.rig.input.written(size, '+.3g')}", self.rig.duration
+        return Trial(
+            name, self.at(), (Push(size, duration / 4, duration / 200),), duration=duration
         )
-        experiments = {
-            "angle": [self.lean(size) for size in angles],
-            "position": [self.offset(size * along) for size in rig.sizes.positions],
-            "push": [self.push(size * rig.strength) for size in rig.sizes.pushes],
-            "pole": [self.pole(times) for times in rig.sizes.poles if rig.longer(times)],
-        }
-        return {name: trials for name, trials in experiments.items() if trials and rig.has_trials}
+
+    def pole(self, times: float) -> Trial:
+        raise PoiseError("this plant has no pole of a known length")
 
     def trials(self) -> list[Trial]:
         return [trial for trials in self.experiments().values() for trial in trials]
@@ -79,16 +81,3 @@ class Testbed(NamedTuple):
         """The rig as a trial has it."""
         rig = self.rig.changed(trial.changes)
         return rig if trial.stretch == 1 else rig.changed(rig.longer(trial.stretch))
-
-    def endurance(self) -> Trial:
-        start = self.at_rest(0, self.rig.scale[2])
-        return Trial("endurance", start, duration=ENDURANCE * self.rig.sample_time)
-
-    def show(self) -> Trial:
-        """The trial that animations play."""
-        rig, sizes = self.rig, self.rig.sizes
-        if rig.hangs:
-            return Trial("show", self.at_rest(0, 180), duration=10)
-        lean = 0.8 * max(angle for angle in sizes.angles if not isinstance(angle, tuple))
-        start = self.at_rest(min(sizes.positions) * rig.scale[0] / 1.5, lean * rig.scale[2])
-        return Trial("show", start, (Push(min(sizes.pushes) * rig.strength),), duration=10)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from poise.agents.agent import Traits
 from poise.compile import Vector, part
 from poise.compile.trig import Trigonometry
-from poise.domains.balance.task import BalanceTask
+from poise.domains.balance.pendulum import PendulumTask
 from poise.domains.task import Facts
 from poise.drawing.shapes import Scene
 from poise.envs.env import Env, rebuilt
@@ -37,7 +37,7 @@ class ClockwiseRig(CartPoleRig):
         return super().scene((state[0], state[1], -state[2], -state[3]), control)
 
 
-class GymCartPole(BalanceTask):
+class GymCartPole(PendulumTask):
     name = "gym:CartPole-v1"
     Own = TaskSettings  # with another plant it would be no twin
     made_with = ("sutton_barto_reward", "render_mode", "reset_options")
@@ -50,8 +50,10 @@ class GymCartPole(BalanceTask):
 
     @property
     def actions(self) -> tuple[int, ...]:
-        if self.aids.force_levels != (-1, 1):
-            raise PoiseError(f"force_levels does not apply: {self.name} has its own two actions")
+        if self.aids.force_levels != (-1, 1) or self.aids.calm:
+            raise PoiseError(
+                f"force_levels and calm do not apply: {self.name} has its own two actions"
+            )
         return 0, 1
 
     def plant_env(self) -> Env:
@@ -61,7 +63,11 @@ class GymCartPole(BalanceTask):
         if preset == "textbook" and not traits.model:
             return {"bins": (6, 6, 12, 12), "ranges": (2.4, 3.0, 0.2095, 3.5), "steps": 1_000_000}
         budget = {} if traits.model else {"steps": 300_000}
-        return super().recipe(preset, traits, given) | {"force_levels": (-1, 1), **budget}
+        return super().recipe(preset, traits, given) | {
+            "force_levels": (-1, 1),
+            "calm": False,
+            **budget,
+        }
 
     def signs(self) -> list[str]:
         return ["Returns 0 to push left, or 1 to push right. The angle is clockwise from upright."]

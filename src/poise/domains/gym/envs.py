@@ -12,7 +12,7 @@ from gymnasium.envs.registration import EnvSpec
 from poise.compile import Context, Memory
 from poise.compile.random import context_of
 from poise.domains.balance.domain import TASKS
-from poise.domains.balance.task import BalanceTask
+from poise.domains.balance.pendulum import PendulumTask
 from poise.domains.maps.picture import Picture
 from poise.domains.maze.task import CLASSIC, Maze
 from poise.domains.task import Task
@@ -118,7 +118,7 @@ class PlantEnv(TaskEnv):
     """`poise/CartPole-v0` and its like. An action picks one of `force_levels`; if `continuous`,
     it is a share of the input's limit, from -1 to 1."""
 
-    task: BalanceTask
+    task: PendulumTask
 
     def __init__(
         self,

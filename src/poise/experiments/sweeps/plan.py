@@ -11,7 +11,7 @@ from math import isfinite, prod
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from poise.api.registry import DEFAULT, Algo, open_algo
+from poise.api.registry import Algo, open_algo, usual_algo
 from poise.api.run import seed_range
 from poise.api.setup import Setup
 from poise.api.training import as_written
@@ -52,12 +52,12 @@ class Plan:
         return named and not (self.task.own_code or callable(self.task.settings.success))
 
     def algo(self, point: Point) -> Algo:
-        algo: Algo = (self.fixed | point).get("algo", DEFAULT)
+        algo: Algo = (self.fixed | point).get("algo", usual_algo(self.task))
         return algo
 
     def setup(self, point: Point) -> Setup:
         given = by_own_names(self.fixed | point)
-        algo, preset = given.pop("algo", DEFAULT), given.pop("preset", "default")
+        algo, preset = given.pop("algo", usual_algo(self.task)), given.pop("preset", "default")
         try:
             return Setup.from_preset(self.task, algo, str(preset), given)
         except PoiseError as error:

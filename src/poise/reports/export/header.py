@@ -9,19 +9,43 @@ import jinja2
 import numpy as np
 
 from poise.compile import Array, Floats
+from poise.control.calm import Calm
 from poise.domains.labels import as_data, text
 from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.features.features import Features
 from poise.features.grid import Grid
+from poise.features.quadratic import Quadratic, greedy_gain
 from poise.files.writing import Kind, head
 from poise.reports.export.geometry import borders, nodes
+from poise.settings import Json
 
 ORIGIN = "Learned by Poise:"
 HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {ORIGIN}".encode()))
 
 
 def header(task: Task, table: Features, q: Floats, bits: int, origin: list[str]) -> bytes:
+    pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
+    pages.filters["numbers"] = _numbers
+    controller, table_fields = task.controller(table, q), Json()
+    keys, actions, notes = _interface(task, len(q))
+    if not isinstance(table, Quadratic):
+        table_fields = _table(task, table, q, bits) | {"keys": keys, "actions": actions}
+    law = (
+        {"gain": greedy_gain(q), "limit": task.plant_rig().input_limit} if not table_fields else {}
+    )
+    if isinstance(controller, Calm):
+        law = {"gain": controller.gain, "limit": controller.limit, "ranges": controller.ranges}
+    source = pages.get_template("controller.h").render(
+        notes=map(_harmless, [f"{ORIGIN} {origin[0]}", *origin[1:], *notes]),
+        wraps=task.rig and task.rig.hangs,
+        law={name: np.array(value, float) for name, value in law.items()},
+        **table_fields,
+    )
+    return f"{source}\n".encode()
+
+
+def _table(task: Task, table: Features, q: Floats, bits: int) -> Json:
     legal = q != -np.inf
     if not (np.isfinite(q[legal]).all() and legal.any(axis=1).all()):
         raise PoiseError("this table has diverged, so it has no policy to export")
@@ -30,26 +54,17 @@ def header(task: Task, table: Features, q: Floats, bits: int, origin: list[str])
     shortfalls = np.where(legal, q.max(axis=1, keepdims=True) - q, 0)
     shortfalls = np.where(legal, shortfalls / (shortfalls.max() or 1), 1)
     entries = np.ceil(np.sqrt(shortfalls) * 65535).astype(int) if bits == 16 else shortfalls
-    keys, actions, notes = _interface(task, len(q))
-    grid = isinstance(table, Grid)
     tilings = (
         [] if task.facts.states else [nodes(table)] if isinstance(table, Grid) else borders(table)
     )
-    pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
-    pages.filters["numbers"] = _numbers
-    source = pages.get_template("controller.h").render(
-        notes=map(_harmless, [f"{ORIGIN} {origin[0]}", *origin[1:], *notes]),
-        entries=entries,
-        bits=bits,
-        actions=actions,
-        keys=keys,
-        grid=grid,
-        tilings=len(tilings),
-        sizes=np.array([len(axis) for axis in tilings[0]] if tilings else []),
-        marks=np.concatenate([*(axis for tiling in tilings for axis in tiling), [0.0]]),
-        wraps=task.rig and task.rig.hangs,
-    )
-    return f"{source}\n".encode()
+    return {
+        "entries": entries,
+        "bits": bits,
+        "grid": isinstance(table, Grid),
+        "tilings": len(tilings),
+        "sizes": np.array([len(axis) for axis in tilings[0]] if tilings else []),
+        "marks": np.concatenate([*(axis for tiling in tilings for axis in tiling), [0.0]]),
+    }
 
 
 def _interface(task: Task, rows: int) -> tuple[Floats | None, Floats, list[str]]:

@@ -1,5 +1,7 @@
 """The model: forces, equations and analysis."""
 
+import re
+
 import numpy as np
 from matplotlib.axes import Axes
 
@@ -40,9 +42,14 @@ def _transfer_functions(analysis: Analysis) -> list[Item]:
     formulas: list[Item] = []
     for name, axis in analysis.outputs.items():
         top, bottom = (_latex(side) for side in analysis.model.transfer(axis))
-        ratio = rf"\dfrac{{\mathrm{{{name}}}}}{{\mathrm{{{analysis.input}}}}}".replace(" ", r"\ ")
+        ratio = rf"\dfrac{{{_words(name)}}}{{{_words(analysis.input)}}}"
         formulas.append(Formula(rf"{ratio} = \dfrac{{{top}}}{{{bottom}}}"))
     return formulas
+
+
+def _words(name: str) -> str:
+    """A user's, with nothing that LaTeX would act on."""
+    return r"\mathrm{" + re.sub(r"[^\w\[\]]|_", r"\\ ", name) + "}"
 
 
 def _latex(coefficients: Floats) -> str:

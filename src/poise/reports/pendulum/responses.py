@@ -1,19 +1,17 @@
-"""Response curves: position, angle and force against time."""
+"""Response curves: each watched coordinate and the input against time."""
 
 from collections.abc import Mapping
 
 import numpy as np
 
 from poise.evaluation.comparison import Checkpoint, Findings
-from poise.evaluation.measures import readings
 from poise.evaluation.simulation import Response
 from poise.plants.rig import Rig
 from poise.reports import charts
 from poise.reports.page import Item, Plot, Table
 from poise.settings import Json
 
-ROWS = 3  # controllers in one figure
-SHOWN = 10.0  # seconds
+ROWS, GAUGES = 3, 4  # controllers and coordinates in one figure
 READING = "A cross marks a fall. The input is drawn as it was applied, sample by sample."
 TOPICS = {
     "angle": "different initial angles",
@@ -36,7 +34,10 @@ def experiments(findings: list[Findings]) -> list[Item]:
     items = []
     for experiment in findings[0].responses:
         rows = {f.name: {r.trial.name: r for r in f.responses[experiment]} for f in findings}
-        topic = TOPICS.get(experiment, f"another {experiment}, which they were not designed for")
+        starts = {g.key: f"different starts of {g.quantity.name}" for g in findings[0].rig.gauges}
+        topic = (starts | TOPICS).get(
+            experiment, f"another {experiment}, which they were not designed for"
+        )
         items += _figures(findings[0].rig, f"response-{experiment}", rows, f"Responses to {topic}.")
     return items
 
@@ -69,27 +70,37 @@ def _figures(rig: Rig, name: str, rows: Rows, caption: str) -> list[Item]:
 
 
 def response_plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
-    quantities = str(rig.position), "angle (deg)", str(rig.input)
-    figure, axes = charts.grid(len(rows), 3, 2.0 * len(rows) + 0.7, sharex="row")
+    gauges = rig.gauges[:GAUGES]
+    quantities = [*(str(gauge.quantity) for gauge in gauges), str(rig.input)]
+    figure, axes = charts.grid(len(rows), len(quantities), 2.0 * len(rows) + 0.7, sharex="row")
     shared_legend, samples = len({tuple(curves) for curves in rows.values()}) == 1, []
     for panels, (controller, curves) in zip(axes, rows.items(), strict=True):
-        end = max(SHOWN, *(response.time[-1] * response.fell for response in curves.values()))
+        end = max(
+            rig.duration / 2, *(response.time[-1] * response.fell for response in curves.values())
+        )
         for (label, response), style in zip(curves.items(), charts.styles(), strict=False):
-            series = [*readings(rig, response), response.drives]
+            series = [*(gauge.read(response.states) for gauge in gauges), response.drives]
             table = np.column_stack([response.time, *series]).round(6).tolist()
             samples += [[controller, label, *sample] for sample in table]
-            for panel, values, look in zip(panels, series, (LINE, LINE, HELD), strict=True):
+            for panel, values, look in zip(
+                panels, series, [LINE] * len(gauges) + [HELD], strict=True
+            ):
                 visible = response.time <= end
-                panel.plot(response.time[visible], values[visible], label=label, **style | look)
+                panel.plot(
+                    response.time[visible],
+                    values[visible],
+                    label=charts.literal(label),
+                    **style | look,
+                )
                 if response.fell:
                     panel.plot(
                         response.time[-1], values[-1], "x", color=style["color"], ms=8, mew=2
                     )
         for panel, quantity in zip(panels, quantities, strict=True):
-            panel.set_ylabel(quantity, fontsize=9)
+            panel.set_ylabel(charts.literal(quantity), fontsize=9)
         panels[0].set_title(charts.literal(controller), loc="left", fontsize=10, weight="bold")
         if not shared_legend:
-            panels[2].legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8)
+            panels[-1].legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize=8)
     for panel in axes[-1]:
         panel.set_xlabel("time (s)")
     if shared_legend:

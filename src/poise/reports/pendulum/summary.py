@@ -1,12 +1,14 @@
 """The summary table and the conclusion. Every sentence is computed from the findings."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 import numpy as np
 
-from poise.domains.balance.trial import ENDURANCE, Testbed
+from poise.domains.balance.testbeds import testbed_of
+from poise.domains.balance.trial import ENDURANCE
 from poise.evaluation.comparison import Findings
-from poise.evaluation.measures import bands
+from poise.evaluation.trials import reference_name
 from poise.reports.page import Item, Table, Text
 
 
@@ -18,28 +20,38 @@ def summary(findings: list[Findings]) -> list[Item]:
         "pass the trials",
         "pass the endurance test",
         "settle",
-        f"final RMS {rig.position}",
-        "final RMS angle (deg)",
+        *(f"final RMS {gauge.quantity}" for gauge in rig.gauges),
+        f"final RMS {rig.input}",
         f"RMS {rig.input}",
+        "cost ratio",
         "steps on the plant",
+        "experience (s)",
         "learning time (s)",
     ]
     rows = [
         [
             *(f.name, len(f.verdicts), f.passed, sum(verdict.endured for verdict in f.verdicts)),
-            *(f.settled, f.worst("position"), f.worst("angle"), f.effort()),
-            *(round(f.entrant.experience), f.entrant.seconds),
+            *(f.settled, *(f.worst(gauge.key) for gauge in rig.gauges)),
+            *(f.worst("force_at_rest"), f.effort(), f.worst("cost_ratio")),
+            *(
+                round(f.entrant.experience),
+                f.entrant.experience * rig.sample_time,
+                f.entrant.seconds,
+            ),
         ]
         for f in findings
     ]
-    names = ", ".join(trial.name for trial in Testbed(rig).trials())
+    names = ", ".join(trial.name for trial in testbed_of(rig).trials())
+    bands = " and ".join(gauge.quantity.written(gauge.band) for gauge in rig.gauges)
+    usual = " with the usual pole" * bool(rig.longer(2))
     caption = (
-        f"The standard trials last 20 s each: {names}. The endurance test is {ENDURANCE:,} steps. "
-        f"A seed settles if it comes to stay within {bands(rig)[0]:.3g} {rig.position.unit} and "
-        f"{bands(rig)[1]:.3g} degrees in every trial with the usual pole. Final values are the "
-        "worst seed's RMS over the last 5 s of those; a dash means that a seed fell. "
-        "Steps are for one seed, and time is for all. A controller that "
-        "involves no chance counts as one seed."
+        f"The standard trials last {rig.duration:g} s each: {names}. The endurance test is "
+        f"{ENDURANCE:,} steps. A seed settles if it comes to stay within {bands} in every "
+        f"trial{usual}. Final values are the worst seed's RMS over the last {rig.duration / 4:g} s "
+        "of those, and the cost ratio is its quadratic cost in them over that of "
+        f"{reference_name(rig)}, by the default weights. A dash means that a seed fell. Steps and "
+        "experience are for one seed, and time is for all. A controller that involves no chance "
+        "counts as one seed."
     )
     return [Table("summary", headings, rows, caption)]
 
@@ -63,12 +75,14 @@ def conclusion(findings: list[Findings]) -> list[Item]:
     comparisons = []
     if len(reliable) > 1:
         measures: list[tuple[str, str, Callable[[Findings], float]]] = [
-            (
-                f"the final RMS {rig.position.name}",
-                rig.position.unit,
-                lambda f: f.worst("position"),
+            *(
+                (
+                    f"{'The' if n else 'the'} final RMS {g.quantity.name}",
+                    g.quantity.unit,
+                    partial(Findings.worst, quantity=g.key),
+                )
+                for n, g in enumerate(rig.gauges)
             ),
-            ("The final RMS angle", "degrees", lambda f: f.worst("angle")),
             (f"The RMS {rig.input.name}", rig.input.unit, Findings.effort),
             ("The largest push survived", rig.input.unit, lambda f: np.median(f.margin("push"))),
             ("The share of starts recovered", "per cent", lambda f: 100 * f.recovered.mean()),

@@ -10,6 +10,19 @@
 
 float poise_act(const float *state);
 
+{% if tilings or law %}
+static float poise_coordinate(const float *state, int axis)
+{
+  float value = state[axis];
+{% if wraps %}
+  if (axis == 2 && value > -1e6f && value < 1e6f) /* the angle wraps round */
+    value -= 6.2831853f * (float)(long)(value / 6.2831853f + (value < 0 ? -0.5f : 0.5f));
+{% endif %}
+  return value;
+}
+
+{% endif %}
+{% if entries is defined %}
 #define POISE_ACTIONS {{ actions | length }}
 static const float poise_actions[POISE_ACTIONS] = {
 {{ actions | numbers }}
@@ -38,16 +51,6 @@ static const long poise_counts[POISE_AXES] = {
 static const float poise_marks[] = {
 {{ marks | numbers }}
 };
-
-static float poise_coordinate(const float *state, int axis)
-{
-  float value = state[axis];
-{% if wraps %}
-  if (axis == 2 && value > -1e6f && value < 1e6f) /* the angle wraps round */
-    value -= 6.2831853f * (float)(long)(value / 6.2831853f + (value < 0 ? -0.5f : 0.5f));
-{% endif %}
-  return value;
-}
 {% endif %}
 
 {% if grid %}
@@ -115,7 +118,7 @@ static void poise_look_up(const float *state, float *costs)
 }
 {% endif %}
 
-float poise_act(const float *state)
+{{ 'static float poise_greedy' if law else 'float poise_act' }}(const float *state)
 {
   float costs[POISE_ACTIONS] = {0};
   int action, best = 0;
@@ -125,4 +128,39 @@ float poise_act(const float *state)
   return poise_actions[best];
 }
 
+{% endif %}
+{% if law %}
+/* The gain K of u = -K z, and the limit of u. */
+static const float poise_gain[{{ law.gain.size }}] = {
+{{ law.gain | numbers }}
+};
+static const float poise_limit = {{ law.limit | numbers | trim }};
+{% if 'ranges' in law %}
+/* That law acts within these ranges, the table beyond twice those, and a blend in between. */
+static const float poise_ranges[{{ law.gain.size }}] = {
+{{ law.ranges | numbers }}
+};
+{% endif %}
+
+float poise_act(const float *state)
+{
+  float input = 0.0f{{ ", away = 0.0f" if 'ranges' in law }};
+  int axis;
+  for (axis = 0; axis < {{ law.gain.size }}; axis++) {
+    float value = poise_coordinate(state, axis);
+    input -= poise_gain[axis] * value;
+{% if 'ranges' in law %}
+    value = (value < 0.0f ? -value : value) / poise_ranges[axis] - 1.0f;
+    if (value > away) away = value < 1.0f ? value : 1.0f;
+{% endif %}
+  }
+  if (!(input <= poise_limit && input >= -poise_limit))
+    input = input > 0.0f ? poise_limit : input < 0.0f ? -poise_limit : 0.0f;
+{% if 'ranges' in law %}
+  if (away > 0.0f) input = (1.0f - away) * input + away * poise_greedy(state);
+{% endif %}
+  return input;
+}
+
+{% endif %}
 #endif

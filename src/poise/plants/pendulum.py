@@ -1,0 +1,159 @@
+"""What all pendulums share.
+
+A state is a position and its rate, and then each pole's angle and its rate. Angles count from
+upright, and a positive input makes the first one grow.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from math import degrees, inf, radians, sqrt
+from typing import Any, ClassVar, NamedTuple, Self
+
+from poise.compile import Vector, put
+from poise.compile.trig import SMALL, AnyAngle, SmallAngle, Trigonometry
+from poise.plants.integrators import INTEGRATORS, Motion, Plant
+from poise.plants.rig import Derivation, Gauge, Quantity, Rig
+from poise.settings import setting
+
+DEGREE = degrees(1)
+
+
+class Sizes(NamedTuple):
+    """Of the standard trials on the default rig, in the units that people read."""
+
+    angles: tuple[float | Vector, ...]  # one for all poles, or one for each
+    positions: Vector
+    pushes: Vector
+    poles: Vector = ()  # factors on the length
+
+
+class Tuning(NamedTuple):
+    """A plant's changes to the cart-pole's recipes."""
+
+    shared: Mapping[str, object] = {}
+    given_model: Mapping[str, object] = {}  # for a planner that is given the equations
+    learned_model: Mapping[str, object] = {}  # and for one that fits its own
+
+
+def upright_within(limit: float) -> float:
+    return setting(limit, "a pole has fallen past this", "degrees", ge=1, le=90)
+
+
+class Pendulum(Rig):
+    angle_limit: float = upright_within(12.0)
+
+    rest = "upright"
+    Plant: ClassVar[Any]  # the equations, whose fields are among the settings
+    position: ClassVar[Quantity]
+    sizes: ClassVar[Sizes]
+    ranges: ClassVar[Vector]  # that a table covers
+    tuning: ClassVar[Tuning] = Tuning()
+    legend: ClassVar[tuple[str, dict[str, str], list[str]]] = "", {}, []  # words, symbols, LaTeX
+
+    @property
+    def position_limit(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def gauges(self) -> tuple[Gauge, ...]:
+        angles, band = (
+            tuple(range(2, len(self.axes), 2)),
+            self.angle_limit / (1 if self.hangs else 6),
+        )
+        return (
+            Gauge("position", self.position, (0,), self.reach, self.reach / 12),
+            Gauge("angle", Quantity("angle", "deg", DEGREE), angles, self.angle_limit, band),
+        )
+
+    @property
+    def outputs(self) -> tuple[int, ...]:
+        return tuple(range(0, len(self.axes), 2))
+
+    @property
+    def dear(self) -> Vector:
+        """The angle limit, or twice the position limit. Reaching the angle limit within 0.1 s costs
+        the same, which damps a pole that is too long."""
+        poles = (size for limit in self.limits[2::2] for size in (limit, limit / 0.1))
+        return 2 * self.position_limit, inf, *poles
+
+    def derivation(self) -> Derivation | None:
+        caption, symbols, equations = self.legend
+        leaning = (0.0, 0.0, *(0.3 / pole * (1 - rate) for pole in (1, 2) for rate in (0, 1)))
+        diagram = self.scene(leaning[: len(self.axes)], self.input_limit)
+        steps = [("Lagrange's equations give", equations)]
+        return Derivation(diagram, caption, symbols, steps) if equations else None
+
+    def parameters(self) -> dict[str, float]:
+        """The numbers in the equations."""
+        return {name: getattr(self, name) for name in self.Plant._fields if name != "trig"}
+
+    def equations(self, trig: Trigonometry) -> Plant:
+        own = {"trig": trig} if "trig" in self.Plant._fields else {}
+        plant: Plant = self.Plant(**self.parameters(), **own)
+        return plant
+
+    @property
+    def plant(self) -> Plant:
+        return self.equations(AnyAngle())
+
+    @property
+    def bounded_motion(self) -> Motion:
+        """Faster, and right only within the rig's `bounds`."""
+        small = not self.hangs and radians(self.angle_limit) <= SMALL
+        short = INTEGRATORS[self.integrator](self.equations(SmallAngle()), self.sample_time)
+        return short if small else self.motion
+
+    @property
+    def bounds(self) -> Vector:
+        """Where an episode ends."""
+        return put(self.limits, 2, inf) if self.hangs else self.limits
+
+    @property
+    def limits(self) -> Vector:
+        return self.position_limit, inf, *(radians(self.angle_limit), inf) * self.poles
+
+    @property
+    def reach(self) -> float:
+        """The position's limit, in the unit that people read."""
+        return self.position_limit * self.position.per_si
+
+    @property
+    def poles(self) -> int:
+        return len(self.axes) // 2 - 1
+
+    @property
+    def units(self) -> Vector:
+        """What people read, for each SI unit of the state."""
+        return (self.position.per_si,) * 2 + (DEGREE,) * 2 * self.poles
+
+    @classmethod
+    @cache
+    def standard(cls) -> Self:
+        return cls()
+
+    @property
+    def scale(self) -> Vector:
+        """The size of each axis beside the default rig's. Starts, trials and tables follow it."""
+        standard = self.standard()
+        position = self.position_limit / standard.position_limit
+        angle = 1.0 if self.hangs else self.angle_limit / standard.angle_limit
+        # At a given acceleration, the speed reached goes with the root of the distance.
+        return position, sqrt(position), *(angle, sqrt(angle)) * self.poles
+
+    @property
+    def tempo(self) -> float:
+        """How fast the pole swings beside the default rig's, if the rig says."""
+        return 1.0
+
+    @property
+    def mass(self) -> float:
+        """All that a push has to move, if the rig says."""
+        return 1.0
+
+    @property
+    def strength(self) -> float:
+        """The size of pushes beside the default rig's: the same kick to the speed, or less where
+        there is less room to catch it, or a weaker motor."""
+        standard = self.standard()
+        kick = self.mass / standard.mass * min(1, *self.scale[1:3])
+        return min(kick, self.input_limit / standard.input_limit)
