@@ -10,7 +10,9 @@ from gymnasium import spaces
 import poise
 
 LEARNERS = [
-    name for name in poise.catalogue()["learners"] if "q-it" not in name and "model" not in name
+    name
+    for name in poise.catalogue()["learners"]
+    if name not in ("q-iteration", "learned-model", "lspi")
 ]
 EXPLORING = [{"exploration": "softmax"}, {"exploration": "count-bonus"}, {"trace_decay": 0.5}]
 SETUPS = [{"algo": name} for name in LEARNERS] + [

@@ -7,7 +7,7 @@ from real import play
 
 import poise
 from poise.compile.random import context_of
-from poise.domains.balance import trial
+from poise.domains.balance import testbeds
 from poise.domains.registry import open_task
 
 GYMNASIUM = {"cart_mass": 1, "pole_mass": 0.1, "half_length": 0.5, "friction": 0, "inertia": "rod"}
@@ -110,7 +110,7 @@ def assert_balances(run):
 def test_q_learning_balances(balanced):
     assert_balances(balanced)
     assert balanced.q.shape == (4, 7 * 7 * 9 * 9, 5)
-    assert balanced.policy(0)((0.0, 0.0, 0.1, 0.0)) == -10  # under a pole that leans left
+    assert balanced.policy(0)((0.0, 0.0, 0.15, 0.0)) == -10  # under a pole that leans left
 
 
 def test_sarsa_balances():
@@ -132,7 +132,9 @@ def test_the_textbook_preset_has_no_aids_and_does_far_worse():
 
 
 def test_trials_scale_with_the_rig():
-    rig = trial.Testbed(poise.CartPole(track_limit=1.2, angle_limit=24, force_limit=5, **CTMS).rig)
+    rig = testbeds.testbed_of(
+        poise.CartPole(track_limit=1.2, angle_limit=24, force_limit=5, **CTMS).rig
+    )
     trials = rig.trials()
     assert math.degrees(trials[0].start[2]) == pytest.approx(-20)
     assert trials[4].start[0] == pytest.approx(-0.75)

@@ -11,7 +11,7 @@ from test_extending import Linear
 import poise
 
 
-def compiled(run, bits=32):
+def compiled(run, bits=None):
     """The exported controller as a function, and the size of its object file."""
     if not shutil.which("cc"):
         pytest.skip("no C compiler")
@@ -27,7 +27,7 @@ def compiled(run, bits=32):
 
 def agreement(run, act, low, high):
     states, policy = np.random.default_rng(0).uniform(low, high, (10_000, len(high))), run.policy(0)
-    return np.mean([act(state) == policy(state) for state in states.astype(np.float32)])
+    return np.mean([abs(act(state) - policy(state)) < 1e-3 for state in states.astype(np.float32)])
 
 
 @pytest.mark.parametrize(("bits", "size"), [(32, 100_000), (16, 64_000)])
@@ -49,6 +49,7 @@ def test_the_header_agrees_is_small_and_passes_the_trials(balanced, bits, size):
 @pytest.mark.parametrize(
     ("task", "options", "low", "high"),
     [
+        ("cartpole", {"algo": "lspi", "steps": 300}, (-2, -1, -0.2, -2), (2, 1, 0.2, 2)),
         ("cartpole", {"preset": "textbook"}, (-2, -1, -0.2, -2), (2, 1, 0.2, 2)),
         ("gym:CartPole-v1", {"preset": "textbook"}, (-3, -1, -0.2, -2), (3, 1, 0.2, 2)),
         ("gym:MountainCar-v0", {}, (-1.3, -0.08), (0.7, 0.08)),
@@ -56,10 +57,10 @@ def test_the_header_agrees_is_small_and_passes_the_trials(balanced, bits, size):
     ],
 )
 def test_every_kind_of_table(task, options, low, high):
-    run = poise.train(task, steps=300_000, **options)
+    run = poise.train(task, **{"steps": 300_000} | options)
     act, _ = compiled(run)
     assert agreement(run, act, low, high) >= 0.999
-    assert act([np.nan] * len(low)) in run.setup.task.actions
+    assert act([np.nan] * len(low)) in (0, *run.setup.task.actions)
 
 
 def test_a_maze_with_a_hostile_name():

@@ -179,7 +179,7 @@ def test_the_queue_gives_the_most_urgent_first(pushes):
     assert [highest[state] for state in popped] == sorted(highest.values(), reverse=True)
 
 
-PLANNERS = {"q-iteration", "learned-model"}
+PLANNERS = {"q-iteration", "learned-model", "lspi"}
 OTHER_AIMS = {"differential-sarsa": ENDLESS, "differential-q": ENDLESS, "gradient-bandit": RING}
 
 

@@ -46,7 +46,7 @@ def test_a_learned_model_passes_on_little_experience():
 @pytest.mark.parametrize("symmetric", [True, False])
 def test_the_fit_finds_the_linear_model(symmetric):
     run = poise.train("cartpole", algo="learned-model", episodes=3, sweeps=1, **SMALL)
-    gains = fit(run.process.memory.arrays["moments"][0], symmetric).gains
+    gains = fit(run.arrays["moments"][0], None, run.process.basis, symmetric).gains
     true = poise.analyze().model.sampled(0.02)
     np.testing.assert_allclose(gains[:4].T + np.eye(4), true.a, atol=0.04)
     np.testing.assert_allclose(gains[4], true.b, rtol=0.03)

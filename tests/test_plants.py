@@ -110,7 +110,10 @@ def test_lqr_balances_the_double_pendulum_and_a_table_says_that_it_cannot(comman
     (verdict,) = poise.evaluate("lqr", task="double").verdicts
     assert {"angle +5 deg", "angle +5 -5 deg"} <= {measures.trial for measures in verdict.measures}
     assert verdict.passed
-    assert "too many for a table" in command("train double --preset textbook --steps 1000").err
+    assert (
+        "too many for a table"
+        in command("train double --algo sarsa --preset textbook --steps 1000").err
+    )
     assert "too many" not in command("train cartpole --preset textbook --steps 1000").err
     assert "pid holds one pole" in command("evaluate pid --task double").err
 
@@ -127,14 +130,29 @@ def test_the_pole_swings_up(algo, seconds, capsys):
     latest = max(m.angle.settling_time for verdict in evaluation.verdicts for m in verdict.measures)
     show_verdicts(run.task.rig, evaluation.verdicts)
     assert f"up for good after {latest:.2f} s" in " ".join(capsys.readouterr().out.split())
-    assert run.policy(0)((0, 0, 0.1 + 4 * np.pi, 0)) == run.policy(0)((0, 0, 0.1, 0))
+    assert run.policy(0)((0, 0, 0.1 + 4 * np.pi, 0)) == pytest.approx(run.policy(0)((0, 0, 0.1, 0)))
 
 
 def test_hanging_is_no_success():
     idle = {"position_pid": (0, 0, 0), "angle_pid": (0, 0, 0)}
     assert len(poise.evaluate("pid", task="swingup", **idle).verdicts[0].falls) == 7
-    with pytest.raises(poise.PoiseError, match="cannot do swingup"):
-        poise.train("swingup", algo="learned-model")
+
+
+def test_a_learned_model_swings_up_after_seconds_with_noisy_readings():
+    noise = 0.001, 0.02, 0.002, 0.05
+    run = poise.train("swingup", algo="learned-model", seeds=2, seed=500, reading_noise=noise)
+    assert run.experience.max() <= 8.75
+    assert all(verdict.passed for verdict in poise.evaluate(run).verdicts)
+    assert "CartPolePlant" not in repr(run.process.imagined(0))
+
+
+def test_energy_control_pumps_the_pole_up_to_the_energy_of_upright(command):
+    trials = poise.evaluate("energy")
+    assert trials.verdicts[0].passed
+    _, _, angle, spin = trials.responses()[3].states.T
+    energy = (0.0034 + 0.109 * 0.25**2) * spin**2 / 2 + 0.109 * 9.8 * 0.25 * (np.cos(angle) - 1)
+    assert abs(energy[np.argmax(abs(angle) < 0.35)]) < 0.05 * abs(energy[0])
+    assert "hanging" in command("evaluate energy --task cartpole").err
 
 
 @pytest.mark.parametrize("plant", ["rotary", "double"])

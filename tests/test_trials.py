@@ -58,7 +58,7 @@ def test_a_change_reaches_the_plant_and_not_the_design():
 
 
 def test_a_margin_is_where_falls_begin():
-    push = margins(poise.evaluate("lqr").benches[0]).push
+    push = margins(poise.evaluate("lqr").benches[0])["push"]
     assert poise.evaluate("lqr", angle=0.5, pushes=[push]).verdicts[0].passed
     assert not poise.evaluate("lqr", angle=0.5, pushes=[push + 1]).verdicts[0].passed
 

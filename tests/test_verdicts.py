@@ -136,7 +136,7 @@ def test_a_studys_conclusion_follows_its_trials():
     good = conclusion("lqr", "pid")
     assert "LQR and PID passed every standard trial" in good
     angles = [poise.evaluate(name).verdicts[0].angle for name in ("lqr", "pid")]
-    assert f"to {max(angles):.3g} degrees ({['LQR', 'PID'][np.argmax(angles)]})" in good
+    assert f"to {max(angles):.3g} deg ({['LQR', 'PID'][np.argmax(angles)]})" in good
     assert not any(words in good for words in ("fell", "never", "fails", "No controller"))
     poor = conclusion("lqr", "textbook", force_limit=1.5)
     falls = len(poise.evaluate("lqr", force_limit=1.5).verdicts[0].falls)
