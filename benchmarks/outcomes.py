@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 
 import poise
+from poise.evaluation.robustness import margins
 
 FIRST_SEED = 70_000
 RIG = ("cart_mass", "pole_mass", "half_length", "friction", "inertia")
@@ -18,7 +19,7 @@ RIGS = {
 
 def judge(label, task, algo, seeds, **settings):
     run = poise.train(task, algo=algo, seeds=seeds, seed=FIRST_SEED, **settings)
-    verdicts = poise.evaluate(run).verdicts
+    verdicts = (result := poise.evaluate(run)).verdicts
     passed = [verdict for verdict in verdicts if verdict.passed]
     line = f"{label}, {algo}: {len(passed)} of {seeds} pass, "
     line += f"{sum(verdict.endured for verdict in verdicts)} endure, "
@@ -26,10 +27,13 @@ def judge(label, task, algo, seeds, **settings):
     if passed:
         position, angle = np.max([(verdict.position, verdict.angle) for verdict in passed], axis=0)
         line += f", and the worst settles to {position:.3f} and {angle:.2f} degrees"
+        force, cost = np.max([(v.force_at_rest, v.cost_ratio or np.nan) for v in passed], axis=0)
+        line += f" with an input of {force:.2f}, at a cost ratio of {cost:.2f}"
     if task == "swingup":
         times = (m.angle.settling_time for verdict in passed for m in verdict.measures)
         line += f", up within {max(times):.2f} s"
-    print(f"{line}; {run.steps.max():,} steps a seed, {run.seconds:.1f} s")
+    print(f"{line}; {run.experience.max():,.1f} s of experience a seed, {run.seconds:.1f} s")
+    return result
 
 
 def cartpole():
@@ -79,3 +83,52 @@ def gym():
         run = poise.train(f"gym:{name}", seeds=32, seed=FIRST_SEED)
         returns = [real_return(name, run.policy(index)) for index in range(32)]
         print(f"{name}: mean {np.mean(returns):.1f}, worst {min(returns):.1f}; {run.seconds:.1f} s")
+
+
+def random_rig(number):
+    uniform = np.random.default_rng([FIRST_SEED, number]).uniform
+    mass = uniform(0.2, 5)
+    return {
+        "cart_mass": mass,
+        "pole_mass": mass * uniform(0.05, 0.4),
+        "half_length": uniform(0.08, 0.6),
+        "inertia": "rod",
+        "track_limit": uniform(0.25, 2.4),
+        "force_limit": mass * uniform(4, 25),
+        "friction": mass * uniform(0, 3),
+        "sample_time": uniform(0.005, 0.02),
+    }
+
+
+def rigs():
+    """Cart-poles drawn at random. A trial counts if LQR passes it."""
+    faults = []
+    for number in range(20):
+        run = poise.train("cartpole", seeds=4, seed=FIRST_SEED, **random_rig(number))
+        faults.append([verdict.faults for verdict in poise.evaluate(run).verdicts])
+        if any(faults[-1]):
+            print(random_rig(number), faults[-1])
+    print(f"{sum(not any(each) for each in faults)} of 20 rigs pass on all 4 seeds")
+
+
+def calm():
+    """What the calm law costs in the largest lean and push that the same tables survive."""
+    for algo in ("q-learning", "sarsa"):
+        for on in (True, False):
+            run = poise.train("cartpole", algo=algo, seeds=32, seed=FIRST_SEED, calm=on)
+            found = [margins(bench) for bench in poise.evaluate(run).trials.benches]
+            angle, push = (np.median([each[key] for each in found]) for key in ("angle", "push"))
+            print(f"{algo}, calm={on}: medians of {angle:.1f} degrees and {push:.1f} N")
+
+
+def little():
+    """The learners that need only seconds of the plant's time."""
+    for plant, seeds in (("cartpole", 16), ("rotary", 8), ("double", 8)):
+        result = judge(plant, plant, "lspi", seeds)
+        gains = np.array([result.run.gain(index) for index in range(seeds)])
+        print(f"  the worst entry of a gain is off by {abs(gains / result.lqr_gain - 1).max():.3%}")
+    other = {"cart_mass": 1.5, "pole_mass": 0.33, "half_length": 0.31, "inertia": "rod"}
+    other |= {"friction": 0.7, "force_limit": 17, "track_limit": 1.9}
+    noisy = {"reading_noise": (0.001, 0.02, 0.002, 0.05)}
+    for label, settings in (("swingup", {}), ("another rig", other), ("with noise", noisy)):
+        judge(label, "swingup", "learned-model", 8, **settings)
