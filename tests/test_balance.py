@@ -103,3 +103,34 @@ def test_a_plant_compiles_while_its_module_is_being_imported():
 def test_a_plant_that_cannot_be_is_refused_with_its_cause(plant, changes, cause):
     with pytest.raises(poise.PoiseError, match=cause):
         poise.Balance(plant, **SHAPE | changes)
+
+
+def test_a_plant_of_unlike_scales_keeps_its_small_slopes():
+    system = control.ss([[0, 1e-6], [9e6, 0]], [[0], [1]], [[1, 0]], 0)
+    rig = poise.Balance(system, limits=[1e-6, 3], input_limit=20)
+    assert poise.analyze(rig, lqr_q=np.diag([1, 2])).poles == pytest.approx([-3, 3])
+
+
+def test_a_plant_that_no_input_steers_has_poles_but_no_lqr_and_no_export():
+    rig = poise.Balance(control.ss(1, 0, 1, 0), limits=[1], input_limit=1)
+    facts = poise.analyze(rig).as_dict()
+    assert (facts["poles"], facts["controllable_rank"], facts["gain"]) == ([[1, 0]], 0, None)
+    result = poise.evaluate(run := poise.train(rig))
+    assert result.lqr is None
+    assert "showed no gain" in result.diagnosis[0]
+    with pytest.raises(poise.PoiseError, match="not exported"):
+        poise.export(run, out="none.h")
+
+
+def test_a_run_knows_its_plant_again(caplog):
+    def rig(growth):
+        return poise.Balance(lambda z, u: np.array([growth * z[0] + u]), limits=[1], input_limit=9)
+
+    run = poise.train(rig(2), steps=50, out="own.npz")
+    assert "showed no gain" not in " ".join(poise.evaluate(run, trials=False).diagnosis)
+    assert poise.load("own.npz", task=rig(2)).gain() == run.gain()
+    with pytest.raises(poise.PoiseError, match="another plant"):
+        poise.load("own.npz", task=rig(3))
+    assert "falls faster" not in caplog.text
+    poise.prepare(rig(100))
+    assert "falls faster" in caplog.text

@@ -1,6 +1,7 @@
 """The linear model about upright, taken from the very equations that are simulated."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -33,11 +34,6 @@ class Linear(NamedTuple):
             cleaned(poles.real, abs(poles)) + 1j * cleaned(poles.imag, abs(poles))
         )
 
-    def accelerated(self) -> "Linear":
-        """The model with the first coordinate's acceleration as its input."""
-        b = self.b / self.b[1]
-        return self._replace(a=cleaned(self.a - np.outer(b, self.a[1]), self.a), b=b)
-
     def sampled(self, sample_time: float) -> "Linear":
         """With the input held between samples."""
         joint = np.vstack([np.column_stack([self.a, self.b]), np.zeros(len(self.b) + 1)])
@@ -48,19 +44,23 @@ class Linear(NamedTuple):
         """The gain K of u = -K z that makes the sum or integral of z'Qz + R u^2 least."""
         checked_weights(q, r, len(self.b))
         a, b, weights = self.a, self.b[:, None], (np.diag(q), np.array([[r]]))
-        try:
+        with suppress(ValueError):
             if self.sample_time is None:
-                return np.asarray(self.b @ scipy.linalg.solve_continuous_are(a, b, *weights) / r)
-            cost = self.b @ scipy.linalg.solve_discrete_are(a, b, *weights)
-        except ValueError:
-            steerable = self.controllable_rank() == len(self.b)
-            cause = (
-                "weigh every state that drifts above 0"
-                if steerable
-                else "the input cannot steer the plant"
-            )
-            raise PoiseError(f"LQR has no stable solution here: {cause}") from None
-        return np.asarray(cost @ a / (r + cost @ self.b))
+                gain = self.b @ scipy.linalg.solve_continuous_are(a, b, *weights) / r
+                growth = self.poles(gain).real.max()
+            else:
+                cost = self.b @ scipy.linalg.solve_discrete_are(a, b, *weights)
+                gain = cost @ a / (r + cost @ self.b)
+                growth = abs(self.poles(gain)).max() - 1
+            if growth < 1e-6:  # the solvers do not always notice
+                return np.asarray(gain)
+        steerable = self.controllable_rank() == len(self.b)
+        cause = (
+            "weigh every state that drifts above 0"
+            if steerable
+            else "the input cannot steer the plant"
+        )
+        raise PoiseError(f"LQR has no stable solution here: {cause}")
 
     def transfer(self, output: int) -> tuple[Floats, Floats]:
         """One coordinate over the input, highest power first, in its minimal form."""
@@ -118,7 +118,11 @@ def linearise(plant: Plant, names: Sequence[str]) -> Linear:
         smooth = agree(np.vstack([at_zero, nearby]))
         columns.append(at_zero[0] if smooth else nearby[:2].mean(axis=0))
         jumps += [axis] * bool(abs(at_zero).max() * STEP > 1e-9)
-    slopes = cleaned(np.transpose(columns), np.array(columns))
+    # States may differ in scale, so a slope is judged beside those of its own coordinate.
+    least = STEP**0.5 * abs(np.array(columns)).max()
+    slopes = np.transpose(
+        [cleaned(each, each / 100) * (abs(each) > least) + 0.0 for each in columns]
+    )
     return Linear(slopes[:, :-1], slopes[:, -1], jumps=tuple(jumps))
 
 

@@ -47,7 +47,12 @@ class Measures(NamedTuple):
 
 def measure(rig: Rig, response: Response) -> Measures:
     last = response.time > response.time[-1] - rig.duration / 4 + 1e-9
-    swings = {g.key: _swing(response, g.read(response.states), g.band, last) for g in rig.gauges}
+    swings = {
+        g.key: _swing(
+            response, g.read(response.states), g.band, last, rig.hangs and g.key == "angle"
+        )
+        for g in rig.gauges
+    }
     trial, applied = response.trial, response.applied
     fell_at, final = (
         (float(response.time[-1]), None) if response.fell else (None, _rms(applied[last[1:]]))
@@ -56,11 +61,13 @@ def measure(rig: Rig, response: Response) -> Measures:
     return Measures(trial.name, fell_at, swings, _rms(applied), final, trial.stretch == 1, squares)
 
 
-def _swing(response: Response, values: Floats, band: float, last: Flags) -> Swing:
+def _swing(response: Response, values: Floats, band: float, last: Flags, hangs: bool) -> Swing:
     sizes = abs(values)
     outside = np.flatnonzero(sizes > band)
     settling_time = None if response.fell else _settling_time(response, outside)
     first = outside[0] if len(outside) else sizes.argmax()
+    if hangs:  # a pass through the bottom is no overshoot, so count from its last rise
+        first = np.flatnonzero(sizes > 90).max(initial=first)
     overshoot = max(0.0, float(np.max(-np.sign(values[first]) * values[first:])))
     final = None if response.fell else _rms(values[last])
     return Swing(settling_time, overshoot, float(sizes.max()), _rms(values), final)

@@ -1,6 +1,7 @@
 """A user's equations of motion, as a part: from a function, or from a linear system."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -61,7 +62,14 @@ def frozen(function: Rates) -> Rates:
     """With the global numbers that it has now, since compiled code would not see them change."""
     if not isinstance(function, FunctionType):
         return function
-    twin: Rates = detached(function, dict(function.__globals__))
+    names = function.__globals__
+    used = names.keys() & function.__code__.co_names
+    copies = {
+        name: copy(names[name])
+        for name in used
+        if isinstance(names[name], np.ndarray | list | dict)
+    }
+    twin: Rates = detached(function, names | copies)
     twin.__module__ = function.__module__
     return twin
 

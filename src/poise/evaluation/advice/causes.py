@@ -9,6 +9,7 @@ from poise.engine.budget import BUDGETS
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.reach import held_back, out_of_reach
 from poise.evaluation.advice.shortfall import shortfall
+from poise.features.quadratic import greedy_gain
 from poise.recipes.finite import FACTS
 from poise.settings import pairs
 
@@ -31,7 +32,7 @@ def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
     if not case.finished:
         return [*limits, Advice(f"{short} The run is unfinished: resume it.")]
     first, *others = (
-        list(_short_sighted(case))
+        [*_short_sighted(case), *_unexcited(case)]
         or list(_never_found(case))
         or [
             *_saturated(case, trail),
@@ -84,6 +85,14 @@ def _short_sighted(case: Case) -> Iterator[Advice]:
         yield Advice(
             "At a discount of 0 only an action's own reward counts, so more steps cannot teach it "
             "what pays later."
+        )
+
+
+def _unexcited(case: Case) -> Iterator[Advice]:
+    if case.settings.get("excitation", 1) < 0.3 and not greedy_gain(case.q).round(6).any():
+        yield _try(
+            "Its exploring showed no gain at all, as where that lies within a dead zone.",
+            excitation=0.3,
         )
 
 

@@ -67,9 +67,12 @@ def _learning(findings: list[Findings]) -> list[Item]:
             f"The length of the training episodes, which explore. {BAND} Learners differ in "
             "their starts and episode limits, and some spread-out starts cannot be saved."
         )
-        items.append(
-            charts.bands("learning-episodes", lengths, "steps", "episode length (steps)", caption)
+        plot = charts.bands(
+            "learning-episodes", lengths, "steps", "episode length (steps)", caption
         )
+        for panel in plot.figure.axes:
+            panel.set_ylim(0, 1.05 * max(each.dataLim.y1 for each in plot.figure.axes))
+        items.append(plot)
     return items
 
 
