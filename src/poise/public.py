@@ -8,6 +8,7 @@ from poise.api.analysis import analyze
 from poise.api.display import Analysis, Solution
 from poise.api.evaluation import Evaluation, evaluate
 from poise.api.exporting import export
+from poise.api.identifying import Identification, identify, shaking
 from poise.api.listing import catalogue, list_settings
 from poise.api.loading import load
 from poise.api.prediction import Prediction, predict
@@ -47,6 +48,7 @@ __all__ = [
     "Evaluation",
     "ExploringSettings",
     "Floats",
+    "Identification",
     "Integers",
     "Interrupted",
     "Marks",
@@ -72,6 +74,7 @@ __all__ = [
     "evaluate",
     "export",
     "generate",
+    "identify",
     "inline",
     "largest",
     "list_settings",
@@ -84,6 +87,7 @@ __all__ = [
     "report",
     "resume",
     "setting",
+    "shaking",
     "solve",
     "state_of",
     "study",

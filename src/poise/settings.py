@@ -48,7 +48,11 @@ class Settings(BaseModel):
         fields = cls.model_fields
         own = {name: plain(value) for name, value in values.items() if name in fields}
         for name, value in own.items():
-            if isinstance(value, bool) and fields[name].annotation not in (bool, object):
+            if isinstance(value, bool) and fields[name].annotation not in (
+                bool,
+                bool | None,
+                object,
+            ):
                 raise PoiseError(f"{name} cannot be {shown(value)}: it is not a switch")
             if isinstance(value, str) and fields[name].annotation not in (Any, object):
                 own[name] = value.lower()  # a choice among words, and no path

@@ -7,9 +7,7 @@ from poise.api.display import Analysis
 from poise.api.training import gather
 from poise.control.controllers import LqrSettings, model_of
 from poise.domains.registry import TaskLike, open_task
-from poise.errors import unknown
 from poise.files.reading import PathLike
-from poise.plants.pendulum import Pendulum
 from poise.settings import refuse_unknown
 
 
@@ -23,15 +21,12 @@ def analyze(
 ) -> Analysis:
     """Linearise a plant about upright. The settings are the plant's, `lqr_q` and `lqr_r`."""
     task, settings = open_task(plant), gather(config, settings)
+    settings |= {} if input in (None, task.plant_rig().motor.name) else {"input": input}
     refuse_unknown(settings, task.Own, LqrSettings)
-    inputs = [task.plant_rig().input.name] + ["acceleration"] * isinstance(task.rig, Pendulum)
-    if (input := input or inputs[0]) not in inputs:
-        raise unknown("input", input, inputs)
     task = task.changed(settings)
     rig, weights = task.plant_rig(), LqrSettings.pick(settings).weights
-    model = model_of(rig) if input == inputs[0] else model_of(rig).accelerated()
-    own = task.settings.in_force()
-    analysis = Analysis(task.name, rig, own, input, model, *weights(rig), tuple(poles))
+    own, model = task.settings.in_force(), model_of(rig)
+    analysis = Analysis(task.name, rig, own, rig.control.name, model, *weights(rig), tuple(poles))
     if analysis.left_out:
         logging.getLogger("poise").warning(analysis.left_out)
     return analysis

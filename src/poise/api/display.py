@@ -82,7 +82,7 @@ class Analysis(analysis.Analysis, Displayed):
             )
         return (
             facts
-            | {"LQR gain": analysis.listed(self.gain, 5)}
+            | {"LQR gain": analysis.listed(self.gain, 5) if self.holdable else "none"}
             | ({"left out": self.left_out} if self.left_out else {})
         )
 

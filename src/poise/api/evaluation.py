@@ -18,7 +18,6 @@ from poise.compile import Floats
 from poise.control.controllers import CONTROLLERS, LqrSettings
 from poise.domains.registry import TaskLike, open_task
 from poise.domains.task import Task
-from poise.engine.rollout import TableController
 from poise.errors import PoiseError
 from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.causes import diagnose
@@ -30,6 +29,8 @@ from poise.evaluation.trials import Conditions, Trials, Verdict, reference_verdi
 from poise.features.features import Features
 from poise.files.reading import PathLike
 from poise.settings import Given, Json, refuse_unknown
+
+SURPRISE = "delay of a trial"
 
 
 @dataclass(frozen=True)
@@ -162,8 +163,11 @@ def evaluate(  # type: ignore[misc]
 
     Settings change the task. For a plant, `start`, `position`, `angle` or `pushes` replace the
     standard trials with your own, and `duration`, `change`, `noise` and `delay` apply to either.
+    Those are surprises. The delay that a controller knows of is `rig_delay`, or a config's `delay`.
     """
-    given = gather(config, settings)
+    surprise = settings.pop("delay", None)
+    given = gather(config, settings | {"delay": settings.pop("rig_delay", None)})
+    given |= {} if surprise is None else {SURPRISE: surprise}
     if isinstance(subject, Run):
         return evaluate_run(as_run(subject, task), given, trials)
     if isinstance(subject, str) and subject in CONTROLLERS:
@@ -178,7 +182,7 @@ def evaluate(  # type: ignore[misc]
         return evaluate_run(as_run(subject, task), given, trials)
     if task is None:
         raise PoiseError("evaluate takes a run, lqr, pid, or a table together with its task")
-    optimum = solve(task, config=config, **settings)  # type: ignore[arg-type]
+    optimum = solve(task, **given)
     q, named = table_from(subject, optimum.task)
     return Marks(q, optimum, named)
 
@@ -208,8 +212,9 @@ def chosen_seed(run: Run, seed: int | None = None) -> int:
 
 
 def _conditions(settings: Given) -> tuple[Conditions, Json]:
-    others = settings.keys() - Conditions.model_fields.keys()
-    return Conditions.pick(settings), {name: settings[name] for name in others}
+    names = {SURPRISE if name == "delay" else name: name for name in Conditions.model_fields}
+    own = {names[name]: settings[name] for name in settings.keys() & names}
+    return Conditions.pick(own), {name: settings[name] for name in settings.keys() - names}
 
 
 def changed_task(run: Run, settings: Given) -> Task:
@@ -223,8 +228,7 @@ def changed_task(run: Run, settings: Given) -> Task:
 
 
 def bench(run: Run, index: int, task: Task) -> Bench:
-    own = task.controller(run.setup.lookup, run.q[index])
-    return Bench(task, own or TableController(run.greedy(index), task.levels))
+    return Bench(task, run.controller(index, task))
 
 
 def classical(name: str, task: TaskLike, settings: Given) -> Bench:

@@ -21,6 +21,7 @@ from poise.api.registry import is_absent, is_agent
 from poise.api.setup import Setup
 from poise.compile import Array, Floats, Integers
 from poise.compile.callback import reraise
+from poise.control.firmware import Firmware
 from poise.domains.finite.solution import Limited
 from poise.domains.task import Task, checked_mask
 from poise.engine import rollout, runfile
@@ -216,6 +217,18 @@ class Run(Displayed):
             return task.action(number)
 
         return act
+
+    def firmware(self, index: int = 0) -> Firmware:
+        """The same behind its observer and guards, as it is exported: from readings to a
+        command."""
+        self.task.require()
+        return Firmware(self.controller(index), self.task.plant_rig())
+
+    def controller(self, index: int = 0, task: Task | None = None) -> rollout.Policy:
+        """A plant's policy, as a part."""
+        task = task or self.task
+        own = task.controller(self.setup.lookup, self.q[self.row(index)])
+        return own or rollout.TableController(self.greedy(index), task.levels)
 
     def table(self, index: int = 0) -> Floats:
         """One seed's values as they are shown and exported: -inf for an illegal action."""

@@ -12,6 +12,7 @@ from poise.api.run import Run
 from poise.api.training import gather
 from poise.domains.maps.board import Board
 from poise.domains.maps.picture import Picture
+from poise.domains.registry import TaskLike
 from poise.domains.task import Task
 from poise.engine.process import finish
 from poise.errors import PoiseError, whole_number
@@ -28,6 +29,7 @@ PRINTED_FRAMES = 12  # of a plant, where frames cannot replace each other
 def watch(
     run: Run | PathLike,
     *,
+    task: TaskLike | None = None,
     gif: PathLike | None = None,
     force: bool = False,
     seed: int | None = None,
@@ -43,8 +45,8 @@ def watch(
     by default each of the first ten and then ever fewer.
     """
     guard = Guard(force, (config, *paths_of(run)))
-    run, console = as_run(run), Console()
-    task = changed_task(run, gather(config, settings))
+    run, console = as_run(run, task), Console()
+    task = changed_task(run, gather(config, settings | {"delay": settings.pop("rig_delay", None)}))
     path = None if gif is None else guard.target(gif, animation.ANIMATION)
     if delay is not None and not 0 <= delay <= 60:
         raise PoiseError(f"delay cannot be {delay}: it is from 0 to 60 seconds")

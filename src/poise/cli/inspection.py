@@ -42,7 +42,9 @@ def evaluate(
     noise: Annotated[
         str | None, _trial_option("X,V,ANGLE,SPIN", "the sensors' noise, in m and deg.")
     ] = None,
-    delay: Annotated[float | None, _trial_option("S", "the sensors' delay.")] = None,
+    delay: Annotated[
+        float | None, _trial_option("S", "a delay that the controller is not told of.")
+    ] = None,
     set_: options.Set = None,
     config: options.Config = None,
     show_q: options.ShowQ = False,
@@ -59,9 +61,9 @@ def evaluate(
         duration=duration,
         change=options.settings(change) or None,
         noise=options.values(noise),
-        delay=delay,
         **options.placed(start, goal, format_),
     )
+    settings |= {"rig_delay": settings.get("delay"), "delay": delay}
     evaluation: poise.Evaluation | poise.Marks | poise.Trials
     evaluation = poise.evaluate(subject, task=task, config=config, **settings)
     if isinstance(evaluation, poise.Evaluation):
@@ -100,8 +102,8 @@ def analyze(
         wanted = [complex(text.replace("i", "j")) for text in poles.split(",")] if poles else []
     except ValueError:
         raise poise.PoiseError(f"--poles takes numbers such as -2+3j, not {poles!r}") from None
-    settings = options.settings(set_, lqr_q=options.values(lqr_q), lqr_r=lqr_r)
-    analysis = poise.analyze(plant, input=input_, poles=wanted, config=config, **settings)
+    settings = options.settings(set_, lqr_q=options.values(lqr_q), lqr_r=lqr_r, input=input_)
+    analysis = poise.analyze(plant, poles=wanted, config=config, **settings)
     plants.show_analysis(analysis, json)
 
 
@@ -117,13 +119,16 @@ def watch(
         int | None, Option(help="With --learning, show every Nth episode.  [default: ever fewer]")
     ] = None,
     delay: Annotated[float | None, Option(help="Seconds between frames.")] = None,
+    task: options.OwnTask = None,
     set_: options.Set = None,
     config: options.Config = None,
 ) -> None:
     """Animate an agent in the terminal, or as a GIF."""
     settings = options.settings(set_)
+    settings["rig_delay"] = settings.pop("delay", None)
     poise.watch(
         path,
+        task=task,
         gif=gif,
         force=force,
         seed=seed,
@@ -161,21 +166,25 @@ def list_(
 
 
 def export(
-    path: options.RunFile,
-    out: Annotated[Path, Option(metavar="FILE", help="FILE.h or FILE.csv.")],
-    format_: Annotated[str | None, Option("--format", help="c or csv.  [default: by FILE]")] = None,
+    subject: Annotated[str, Argument(metavar="RUN.npz|lqr|pid", help="A run, or a controller.")],
+    out: Annotated[Path, Option(metavar="FILE", help="FILE.h, FILE.ino or FILE.csv.")],
+    format_: Annotated[
+        str | None, Option("--format", help="c, arduino or csv.  [default: by FILE]")
+    ] = None,
     seed: Annotated[int | None, Option(help="Which seed.  [default: the best]")] = None,
-    bits: Annotated[int | None, Option(help="For c: 32, or 16 for half the size.")] = None,
+    bits: Annotated[int | None, Option(help="The most for each entry: 8, 16 or 32.")] = None,
+    name: Annotated[str, Option(help="What the names in C begin with.")] = "poise",
     force: Annotated[
         bool, Option("--force", help="Export a controller that falls, or replace a foreign file.")
     ] = False,
-    task: options.OwnTask = None,
+    task: Annotated[str | None, Option(help="A controller's plant, or a run's own code.")] = None,
+    set_: options.Set = None,
+    config: options.Config = None,
 ) -> None:
-    """Write a table as a C header for a microcontroller, or as CSV."""
-    chosen = poise.export(
-        path, out=out, format=format_, seed=seed, bits=bits, force=force, task=task
-    )
-    print(f"Wrote seed {chosen} to {out}")
+    """Write a policy as a C header, an Arduino sketch or CSV."""
+    settings = options.settings(set_, format=format_, seed=seed, bits=bits, name=name)
+    chosen = poise.export(subject, out=out, force=force, task=task, config=config, **settings)
+    print(f"Wrote {subject if subject in ('lqr', 'pid') else f'seed {chosen}'} to {out}")
 
 
 def lab(

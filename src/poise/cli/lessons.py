@@ -27,7 +27,7 @@ def show_table(run: Run, index: int) -> None:
     q, about = run.table(index), "a row for each state"
     entries = list(range(len(q)))
     if not run.setup.method.traits.table:
-        names = [*run.task.facts.axes, run.task.plant_rig().input.name]
+        names = [*run.task.facts.axes, run.task.plant_rig().control.name]
         print(f"\nThe quadratic form of seed {run.seeds[index]}:")
         rows = ([name, *(f"{v:.5g}" for v in row)] for name, row in zip(names, q, strict=True))
         return console.table(["", *names], rows)

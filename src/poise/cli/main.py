@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import typer
 
-from poise.cli import inspection, learning, reporting, solving
+from poise.cli import identifying, inspection, learning, reporting, solving
 from poise.errors import PoiseError, one_line, users_line
 
 app = typer.Typer(
@@ -21,7 +21,7 @@ app = typer.Typer(
 )
 COMMANDS: list[Callable[..., None]] = [
     *(learning.train, learning.resume, inspection.evaluate, inspection.watch, inspection.export),
-    *(solving.solve, solving.generate, inspection.analyze),
+    *(solving.solve, solving.generate, inspection.analyze, identifying.identify),
     *(reporting.report, reporting.study, reporting.sweep, inspection.lab, inspection.list_),
 ]
 for command in COMMANDS:

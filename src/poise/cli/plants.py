@@ -35,6 +35,9 @@ def show_analysis(analysis: Analysis, json: bool) -> None:
     print(f"\nControllability: rank {model.controllable_rank()} of {len(axes)}")
     for sensors, rank in analysis.observable_ranks.items():
         print(f"Observability from {sensors}: rank {rank} of {len(axes)}")
+    if not analysis.holdable:
+        print("\nNo gain can hold it: the input cannot steer a mode that does not die away.")
+        return
     print(f"\nLQR, u = -K z, with Q = diag({listed(analysis.lqr_q)}) and R = {analysis.lqr_r:g}")
     print(f"  continuous: K = {listed(analysis.gain)}")
     print(f"    closed-loop poles: {listed(model.poles(analysis.gain), 5)}")
@@ -61,7 +64,7 @@ def show_measures(rig: Rig, verdict: Verdict) -> None:
     for gauge in rig.gauges:
         headings += f"{gauge.quantity.name} settles", "overshoot", "RMS"
         units += "s", gauge.quantity.unit, gauge.quantity.unit
-    rows = [*units, f"{rig.input.unit} RMS".strip()], *map(row, verdict.measures)
+    rows = [*units, f"{rig.control.unit} RMS".strip()], *map(row, verdict.measures)
     console.table([*headings, "effort"], rows)
     print(
         f"Settled is within {', or '.join(g.quantity.written(g.band) for g in rig.gauges)}, for "
@@ -113,7 +116,7 @@ def _rest(rig: Rig, verdicts: list[Verdict], who: str) -> str:
     within = " and ".join(g.quantity.written(size, g.form) for g, size in worst.items()) + " RMS"
     force = max(verdict.force_at_rest or 0 for verdict in verdicts)
     within += (
-        f", with {rig.input.written(force, form_for(rig.input_limit))} RMS of {rig.input.name}"
+        f", with {rig.control.written(force, form_for(rig.input_limit))} RMS of {rig.control.name}"
     )
     last = f"over the last {rig.duration / 4:g} s"
     if restless := max(len(verdict.restless) for verdict in verdicts):

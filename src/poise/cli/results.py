@@ -14,6 +14,7 @@ from poise.domains.maps.layout import TRAP
 from poise.domains.task import Task
 from poise.evaluation.scores import pooled_interval
 from poise.evaluation.trials import Trials, reference_name
+from poise.plants.rig import Rig
 from poise.settings import Json, pairs
 
 FEW = 8  # seeds that are listed one by one
@@ -173,10 +174,18 @@ def _show_trials(evaluation: Evaluation, trials: Trials, in_full: bool) -> None:
         print(f"Seed {evaluation.run.seeds[evaluation.best]}:")
         plants.show_measures(trials.benches[0].rig, trials.verdicts[evaluation.best])
         print()
+    show_observer(trials.benches[0].rig)
     plants.show_verdicts(trials.benches[0].rig, trials.verdicts)
     if evaluation.lqr:
         who = reference_name(rig := trials.benches[0].rig)
         plants.show_verdicts(rig, [evaluation.lqr], who[0].upper() + who[1:])
+
+
+def show_observer(rig: Rig | None) -> None:
+    if rig and rig.observed:
+        console.labelled(
+            "", "An observer gives the controller its state. It uses the rig's model.", 0
+        )
 
 
 def show_controller(name: str, trials: Trials, json: bool) -> None:
@@ -190,4 +199,5 @@ def show_controller(name: str, trials: Trials, json: bool) -> None:
     print()
     plants.show_measures(trials.benches[0].rig, trials.verdicts[0])
     print()
+    show_observer(trials.benches[0].rig)
     plants.show_verdicts(trials.benches[0].rig, trials.verdicts, CONTROLLERS[name].title)

@@ -1,6 +1,7 @@
 """All that a control course asks about a plant's linear model."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -53,11 +54,20 @@ class Analysis:
         return self.model.sampled(self.rig.sample_time).lqr(self.lqr_q, self.lqr_r)
 
     @property
+    def holdable(self) -> bool:
+        """Whether some gain makes it stable."""
+        with suppress(PoiseError):
+            return self.model.lqr([1.0] * len(self.B), 1.0) is not None
+        return self.model.controllable_rank() == len(self.B)
+
+    @property
     def left_out(self) -> str:
         """What the model lacks of the plant, if anything."""
-        names = [(*self.rig.axes, self.rig.input.name)[axis] for axis in self.model.jumps]
+        names = [(*self.rig.axes, self.rig.control.name)[axis] for axis in self.model.jumps]
         said = f"The rates jump where {' or '.join(names)} is 0, as with dry friction."
-        return f"{said} This model is of the smooth part, without that." if names else ""
+        said = f"{said} This model is of the smooth part, without that." if names else ""
+        flaws = ", ".join(self.rig.flaws)
+        return f"{said} {flaws and f'The linear model leaves out {flaws}.'}".strip()
 
     @property
     def outputs(self) -> dict[str, int]:
@@ -129,9 +139,9 @@ class Analysis:
             "observable_ranks": self.observable_ranks,
             "lqr_q": self.lqr_q,
             "lqr_r": self.lqr_r,
-            "gain": self.gain.tolist(),
-            "closed_loop_poles": pairs(self.model.poles(self.gain)),
-            "discrete_gain": self.discrete_gain.tolist(),
+            "gain": self.gain.tolist() if self.holdable else None,
+            "closed_loop_poles": pairs(self.model.poles(self.gain)) if self.holdable else None,
+            "discrete_gain": self.discrete_gain.tolist() if self.holdable else None,
             **placed,
             "left_out": self.left_out or None,
         }

@@ -1,7 +1,9 @@
 """LQR and cascaded PID. Their default tuning follows from the rig's model and limits."""
 
 from math import copysign, cos, sqrt
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from pydantic import field_validator
 
 from poise.compile import Vector, part
 from poise.compile.numbers import clipped
@@ -80,7 +82,7 @@ class Saturated(NamedTuple):
 
 
 def model_of(rig: Rig) -> Linear:
-    return linearise(rig.plant, (*rig.axes, rig.input.name))
+    return linearise(rig.plant, (*rig.axes, rig.control.name))
 
 
 class LqrSettings(Settings):
@@ -88,6 +90,19 @@ class LqrSettings(Settings):
         None, "the weights of the state; unless set, Bryson's rule on the limits", "SI, radians"
     )
     lqr_r: float = setting(1.0, "the weight of the input", gt=0)
+
+    @field_validator("lqr_q", mode="before")
+    @classmethod
+    def _diagonal(cls, q: Any) -> Any:
+        if not (
+            isinstance(q, list)
+            and q
+            and all(isinstance(row, list) and len(row) == len(q) for row in q)
+        ):
+            return q
+        if any(weight for n, row in enumerate(q) for weight in row[:n] + row[n + 1 :]):
+            raise ValueError("give a weight for each state, or a diagonal matrix")
+        return [row[n] for n, row in enumerate(q)]
 
     def weights(self, rig: Rig) -> tuple[Vector, float]:
         """By default, Bryson's rule."""
@@ -105,7 +120,7 @@ class PidSettings(Settings):
 
     def controller(self, rig: Rig) -> Cascade:
         if not isinstance(rig, Pendulum) or rig.poles > 1:
-            raise PoiseError("pid holds one pole: use lqr")
+            raise PoiseError("pid holds one pole, on a cart or an arm: use lqr")
         a, b, *_ = model_of(rig)
         if not (a[3, 2] > 0 and b[3] and b[1] * a[3, 2] != a[1, 2] * b[3]):
             raise PoiseError("pid holds a pole that falls, and that moves its cart: use lqr")
@@ -130,7 +145,10 @@ class EnergySettings(LqrSettings):
         if not rig.hangs:
             raise PoiseError("energy control swings a hanging pole up: try --task swingup")
         model, track = model_of(rig), rig.limits[0]
-        falling, push = sqrt(model.accelerated().a[3, 2]), rig.input_limit * model.b[1]
+        falling, push = (
+            sqrt(model.a[3, 2] - model.b[3] / model.b[1] * model.a[1, 2]),
+            rig.input_limit * model.b[1],
+        )
         swing = min(push / 2, 0.25 * track * falling**2)  # which moves the cart by half its track
         return EnergyControl(
             super().controller(rig), falling, swing, 1 / float(model.b[1]), 1.5 * rig.limits[2]

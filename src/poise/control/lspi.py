@@ -9,6 +9,7 @@ import numpy as np
 from poise.agents.agent import Traits
 from poise.compile import Floats, Integers, Vector, part
 from poise.compile.callback import reraise
+from poise.compile.memory import of_seed
 from poise.compile.random import split
 from poise.control.controllers import LqrSettings, Saturated, StateFeedback
 from poise.control.linear import checked_weights
@@ -80,7 +81,8 @@ class Lspi(Process):
         most = min(self.limits.episode_steps, self.limits.steps - before, ROOM)
         record, key = np.empty((most + 1, len(self.costs))), split(0, self.job.seeds[row]) >> 1
         policy = self._policy(row, number, most)
-        _, total, length, fell = rollout(TimeLimit(self.job.env, most), policy, key, number, record)
+        env = of_seed(self.memory.spread(self.job.env), row)
+        _, total, length, fell = rollout(TimeLimit(env, most), policy, key, number, record)
         reraise()
         samples = own["samples"][0]
         steps = np.hstack([record[:length], record[1 : length + 1, :-1]])

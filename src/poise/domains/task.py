@@ -158,7 +158,7 @@ class Task(ABC):
         """What Poise has found out about it, if it had to."""
         return ""
 
-    def plant_env(self) -> Env:
+    def continuous_env(self, memory: Memory) -> Env:
         """With the control input as its action."""
         raise PoiseError(f"{self.name} is not a plant: try cartpole")
 

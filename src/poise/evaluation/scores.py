@@ -105,7 +105,7 @@ def _played(
     task: Task, features: Features, q: Floats, memory: Memory, limit: int
 ) -> tuple[Env, Policy]:
     if controller := task.controller(features, q):
-        return TimeLimit(task.plant_env(), limit), controller
+        return TimeLimit(task.continuous_env(memory), limit), controller
     env = TimeLimit(task.env(memory), limit)
     return env, _greedy(task, env, features, q)
 

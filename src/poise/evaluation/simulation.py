@@ -5,17 +5,22 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from poise.compile import Floats
+from poise.compile import Floats, Memory, Vector
 from poise.compile.callback import reraise
+from poise.compile.random import context_of
 from poise.control.controllers import Saturated
+from poise.control.observer import observing
 from poise.domains.balance.testbeds import testbed_of
 from poise.domains.balance.trial import Trial
+from poise.domains.balance.wiring import wired
 from poise.domains.task import Task
 from poise.engine.rollout import Policy, rollout
 from poise.envs.balancing import Balancing, fallen
 from poise.envs.disturbances import Delay, Pushes, SensorNoise
+from poise.envs.env import rebuilt
 from poise.envs.wrappers import Box, TimeLimit
 from poise.errors import PoiseError
+from poise.plants.integrators import Motion
 from poise.settings import Json
 
 MAX_SAMPLES = 10**7
@@ -37,6 +42,30 @@ class Response:
         return self.drives[:-1]
 
 
+class Live:
+    """A bench's loop, one sample at a time. The plant may change between samples."""
+
+    def __init__(self, bench: "Bench", start: Vector) -> None:
+        rig, self.push = bench.rig, np.zeros(1)
+        plant = Pushes(
+            Balancing(rig.motion, rig.bounds, Box(start, (0.0,) * len(start))), self.push
+        )
+        self.env, self.policy = wired(plant, rig, Memory(1)), bench.policy()
+        self.state, self.samples = self.env.reset(context_of(NOISE_SEED, 0, 0)), 0
+        self.integrals: Vector = (0.0, 0.0)
+
+    def step(self, motion: Motion, push: float = 0.0, command: float | None = None) -> float:
+        """Return the controller's command, unless one is given in its place."""
+        self.samples, self.push[0] = self.samples + 1, push
+        now = context_of(NOISE_SEED, self.samples, 0)._replace(age=0)
+        if command is None:
+            command, self.integrals = self.policy.act(
+                self.env.observe(self.state, now), self.integrals
+            )
+        self.state = rebuilt(self.env, motion=motion).step(self.state, command, now).state
+        return float(command)
+
+
 class Bench:
     """Runs trials of one controller on one task's rig."""
 
@@ -48,6 +77,11 @@ class Bench:
     def tuning(self) -> Json:
         fields = cast(NamedTuple, self.controller)._asdict().items()
         return {name: getattr(value, "gain", value) for name, value in fields}
+
+    def policy(self) -> Policy:
+        """From readings to a command, with nothing yet remembered."""
+        controller = observing(self.controller, self.rig) if self.rig.observed else self.controller
+        return Saturated(controller, self.rig.input_limit)
 
     def run(self, trial: Trial) -> Response:
         rig, sample_time, axes = self.rig, self.rig.sample_time, len(trial.start)
@@ -62,12 +96,14 @@ class Bench:
 
         start = Box(tuple(map(float, trial.start)), (0.0,) * axes)
         plant = Pushes(Balancing(self.testbed.altered(trial).motion, rig.bounds, start), pushes)
-        late = Delay(plant, trial.delay / sample_time, np.empty((samples, axes)))
+        late = Delay(
+            wired(plant, rig, Memory(1)), trial.delay / sample_time, np.empty((samples, axes))
+        )
         env, record = (
             TimeLimit(SensorNoise(late, noise), samples - 1),
             np.empty((samples, axes + 1)),
         )
-        episode = rollout(env, Saturated(self.controller, rig.input_limit), 0, 0, record)
+        episode = rollout(env, self.policy(), 0, 0, record)
         reraise()
 
         end = 1 if fallen(start.centre, rig.bounds) else episode.length + 1

@@ -12,11 +12,10 @@ from poise.compile.numbers import clipped
 from poise.control.controllers import StateFeedback
 from poise.domains.balance.domain import CartPole
 from poise.domains.balance.testbeds import PendulumTestbed
-from poise.domains.balance.trial import Push, Trial
 from poise.engine.rollout import Policy
 from poise.envs.balancing import fallen
 from poise.errors import PoiseError
-from poise.evaluation.simulation import Bench
+from poise.evaluation.simulation import Bench, Live
 from poise.lab.messages import Act, Alter, Force, Message, Train
 from poise.lab.shared import SLICE, command_line, curve_of, learners
 from poise.plants.pendulum import Pendulum
@@ -31,11 +30,15 @@ SLOW = 0.25
 @dataclass
 class Cart:
     controller: Policy | None  # None for the player's
-    state: Vector
+    live: Live
     drive: float = 0.0
     standing: float = 0.0  # seconds
     lying: float = 0.0
     waiting: bool = False
+
+    @property
+    def state(self) -> Vector:
+        return self.live.state
 
 
 class PendulumRoom:
@@ -94,12 +97,16 @@ class PendulumRoom:
         scales = {
             str(rig.position): rig.reach,
             "angle (deg)": 180 if rig.hangs else rig.angle_limit,
-            str(rig.input): rig.input_limit,
+            str(rig.control): rig.input_limit,
         }
         frame: Json = {"view": "pendulum", "carts": carts, "samples": samples}
         frame |= {"scales": scales, "sampleTime": rig.sample_time}
         frame |= {"training": self.training, "command": self.command}
-        return frame | news | {"learners": learners(lambda traits: not traits.needs_cells)}
+        return (
+            frame
+            | news
+            | {"learners": learners(lambda traits: traits.table and not traits.needs_cells)}
+        )
 
     def _train(self) -> Json:
         assert self.run
@@ -114,7 +121,12 @@ class PendulumRoom:
     def _cart(self, controller: Policy | None) -> Cart:
         rig = self.rig
         start = PendulumTestbed(rig).at_rest(0, 180 if rig.hangs else 2 * rig.scale[2])
-        return Cart(controller, start, waiting=controller is None)
+        idle = StateFeedback(self.task.origin)
+        return Cart(
+            controller,
+            Live(Bench(self.task, controller or idle), start),
+            waiting=controller is None,
+        )
 
     def _move(self, cart: Cart) -> list[float]:
         rig = self.altered.plant_rig()
@@ -123,13 +135,10 @@ class PendulumRoom:
             if cart.lying > PAUSE * self.pace:
                 vars(cart).update(vars(self._cart(cart.controller)))
         elif not cart.waiting:
-            # The player's hand is one more push, on a cart whose controller does nothing.
-            hand = 0.0 if cart.controller else clipped(self.hand, -rig.input_limit, rig.input_limit)
-            push = Push(hand + self.push * (self.pushing > 1e-9), 0.0, rig.sample_time)
-            controller = cart.controller or StateFeedback(self.task.origin)
-            sample = Trial("", cart.state, (push,), duration=rig.sample_time)
-            moved = Bench(self.altered, controller).run(sample)
-            cart.state, cart.drive = tuple(moved.states[-1].tolist()), moved.drives[0].item() + hand
+            hand = (
+                None if cart.controller else clipped(self.hand, -rig.input_limit, rig.input_limit)
+            )
+            cart.drive = cart.live.step(rig.motion, self.push * (self.pushing > 1e-9), hand)
             cart.standing += rig.sample_time
         return [cart.state[0] * self.rig.position.per_si, degrees(cart.state[2]), cart.drive]
 

@@ -8,6 +8,7 @@ import numpy as np
 from poise.agents.agent import AgentSpec, discount_setting
 from poise.compile import Context, Floats, Kernel
 from poise.envs.env import Env
+from poise.envs.observer import memoryless
 from poise.errors import PoiseError
 from poise.features.grid import Grid
 from poise.planners.model import Model
@@ -62,13 +63,13 @@ class GridPlanner:
 
     def compile(self, env: Env) -> None:
         model, q = room_for(self.grid, 0), np.empty((0, 0))
-        tabulate.compiled_for(env, self.grid, model)
+        tabulate.compiled_for(memoryless(env), self.grid, model)
         sweep.compiled_for(model, q, q.ravel(), self.discount, False)
 
     def sweeps(self, env: Env, q: Floats, first: int = 0) -> Iterator[None]:
         """Sweep once more for each item that is asked for, to and fro."""
         model, values = room_for(self.grid, q.shape[1]), q.max(axis=1)
-        tabulate(env, self.grid, model)
+        tabulate(memoryless(env), self.grid, model)
         for number in count(first):
             sweep(model, q, values, self.discount, number % 2 == 1)
             yield

@@ -4,7 +4,7 @@ The state is (x, velocity, angle, angular velocity). The angle p is counter-cloc
 upright, so a push to the right makes it grow:
 
     (M + m) x'' + b x' - m l p'' cos p + m l p'^2 sin p = F
-    (I + m l^2) p'' - m g l sin p = m l x'' cos p
+    (I + m l^2) p'' + c p' - m g l sin p = m l x'' cos p
 """
 
 from math import sqrt
@@ -15,7 +15,7 @@ from pydantic import Field
 from poise.compile import Vector, part
 from poise.compile.trig import Trigonometry
 from poise.plants.derivation import derive
-from poise.plants.rig import Derivation, not_negative, positive
+from poise.plants.rig import Derivation, flaw, not_negative, positive
 from poise.plants.track import Track
 from poise.settings import setting
 
@@ -28,6 +28,7 @@ class CartPolePlant(NamedTuple):
     half_length: float
     inertia: float
     gravity: float
+    pivot_friction: float
     trig: Trigonometry
 
     def rates(self, state: Vector, force: float) -> Vector:
@@ -39,7 +40,7 @@ class CartPolePlant(NamedTuple):
 
         coupling = moment * cos
         push = force - self.friction * velocity - moment * spin * spin * sin
-        torque = moment * self.gravity * sin
+        torque = moment * self.gravity * sin - self.pivot_friction * spin
         inverse = 1.0 / (mass * pivot_inertia - coupling * coupling)
         return (
             velocity,
@@ -60,6 +61,7 @@ class CartPoleRig(Track):
         0.0034, "the pole's, about its centre of mass; rod is m l^2 / 3", "kg m^2"
     )
     gravity: float = positive(9.8, "the acceleration of gravity", "m/s^2")
+    pivot_friction: float | None = flaw("viscous, at the pole's pivot", "N m s/rad")
 
     Plant = CartPolePlant
 

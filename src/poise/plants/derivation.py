@@ -8,7 +8,7 @@ from poise.plants.rig import Derivation
 
 
 def derive(plant: dict[str, float]) -> Derivation:
-    cart, pole, friction, length, inertia, gravity = plant.values()
+    cart, pole, friction, length, inertia, gravity, pivot = plant.values()
     symbols = ("(M + m)", "b", "m l", "(I + m l^2)", "m g l")
     numbers = (
         cart + pole,
@@ -35,11 +35,14 @@ def derive(plant: dict[str, float]) -> Derivation:
             ],
         ),
     ]
+    if pivot:
+        said = "The pivot's friction adds this to the left of the pole's equation, from here on:"
+        steps.append((said, [rf"c\,\dot\varphi = {with_powers(f'{pivot:.6g}')}\,\dot\varphi"]))
     caption = (
         "The forces on the cart and pole: the input F, friction, and the pole's weight. "
         "The angle is counter-clockwise from upright, so a push to the right makes it grow."
     )
-    return Derivation(_diagram(), caption, dict(zip(plant, "MmblIg", strict=True)), steps)
+    return Derivation(_diagram(), caption, dict(zip(plant, "MmblIgc", strict=True)), steps)
 
 
 def with_powers(text: str) -> str:

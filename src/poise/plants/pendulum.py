@@ -6,13 +6,16 @@ upright, and a positive input makes the first one grow.
 
 from collections.abc import Mapping
 from functools import cache
-from math import degrees, inf, radians, sqrt
-from typing import Any, ClassVar, NamedTuple, Self
+from math import degrees, inf, pi, radians, sqrt
+from typing import ClassVar, Literal, NamedTuple, Self
+
+from pydantic import model_validator
 
 from poise.compile import Vector, put
 from poise.compile.trig import SMALL, AnyAngle, SmallAngle, Trigonometry
-from poise.plants.integrators import INTEGRATORS, Motion, Plant
-from poise.plants.rig import Derivation, Gauge, Quantity, Rig
+from poise.plants.hardware import Accelerated, Hardware
+from poise.plants.integrators import Motion, Plant
+from poise.plants.rig import Derivation, Gauge, Quantity, Rig, flaw
 from poise.settings import setting
 
 DEGREE = degrees(1)
@@ -41,25 +44,65 @@ def upright_within(limit: float) -> float:
 
 class Pendulum(Rig):
     angle_limit: float = upright_within(12.0)
+    input: Literal["force", "voltage", "acceleration"] | None = setting(
+        None, "what a controller sets: the motor's own input, or acceleration"
+    )
+    encoder_counts: float | None = flaw("for a turn of a pole", "", le=1e9, multiple_of=1)
+    position_resolution: float | None = flaw("one count of the other encoder", "m or degrees")
+    angle_offset: float | None = flaw(
+        "what the sensor reads at true upright", "degrees", ge=-20, le=20
+    )
 
     rest = "upright"
-    Plant: ClassVar[Any]  # the equations, whose fields are among the settings
     position: ClassVar[Quantity]
     sizes: ClassVar[Sizes]
     ranges: ClassVar[Vector]  # that a table covers
     tuning: ClassVar[Tuning] = Tuning()
     legend: ClassVar[tuple[str, dict[str, str], list[str]]] = "", {}, []  # words, symbols, LaTeX
 
+    @model_validator(mode="after")
+    def _has_that_input(self) -> Self:
+        if self.input not in (None, self.motor.name, "acceleration"):
+            raise ValueError(f"input is {self.motor.name} or acceleration")
+        return self
+
     @property
     def position_limit(self) -> float:
         raise NotImplementedError
 
     @property
-    def gauges(self) -> tuple[Gauge, ...]:
-        angles, band = (
-            tuple(range(2, len(self.axes), 2)),
-            self.angle_limit / (1 if self.hangs else 6),
+    def motor_limit(self) -> float:
+        raise NotImplementedError
+
+    @property
+    def servo(self) -> bool:
+        return self.input == "acceleration"
+
+    @property
+    def control(self) -> Quantity:
+        unit = "m" if self.position.unit == "m" else "rad"
+        return Quantity("acceleration", f"{unit}/s^2") if self.servo else self.motor
+
+    @property
+    def input_limit(self) -> float:
+        """Of an acceleration, it is what the motor's limit gives at rest."""
+        if not self.servo:
+            return self.motor_limit
+        return float(self.equations(AnyAngle()).rates((0.0,) * len(self.axes), self.motor_limit)[1])
+
+    @property
+    def hardware(self) -> Hardware:
+        counts, step = self.real("encoder_counts"), self.real("position_resolution")
+        resolutions = (
+            step / self.position.per_si,
+            *[2 * pi / counts if counts else 0.0] * self.poles,
         )
+        offsets = 0.0, *[radians(self.real("angle_offset"))] * self.poles
+        return super().hardware._replace(resolutions=resolutions, offsets=offsets)
+
+    @property
+    def gauges(self) -> tuple[Gauge, ...]:
+        angles, band = self.angles, self.angle_limit / (1 if self.hangs else 6)
         return (
             Gauge("position", self.position, (0,), self.reach, self.reach / 12),
             Gauge("angle", Quantity("angle", "deg", DEGREE), angles, self.angle_limit, band),
@@ -68,6 +111,10 @@ class Pendulum(Rig):
     @property
     def outputs(self) -> tuple[int, ...]:
         return tuple(range(0, len(self.axes), 2))
+
+    @property
+    def angles(self) -> tuple[int, ...]:
+        return self.outputs[1:]
 
     @property
     def dear(self) -> Vector:
@@ -85,7 +132,7 @@ class Pendulum(Rig):
 
     def parameters(self) -> dict[str, float]:
         """The numbers in the equations."""
-        return {name: getattr(self, name) for name in self.Plant._fields if name != "trig"}
+        return {name: getattr(self, name) or 0.0 for name in self.Plant._fields if name != "trig"}
 
     def equations(self, trig: Trigonometry) -> Plant:
         own = {"trig": trig} if "trig" in self.Plant._fields else {}
@@ -94,14 +141,16 @@ class Pendulum(Rig):
 
     @property
     def plant(self) -> Plant:
-        return self.equations(AnyAngle())
+        return self.driven(AnyAngle())
+
+    def driven(self, trig: Trigonometry) -> Plant:
+        return Accelerated(self.equations(trig)) if self.servo else self.equations(trig)
 
     @property
     def bounded_motion(self) -> Motion:
         """Faster, and right only within the rig's `bounds`."""
         small = not self.hangs and radians(self.angle_limit) <= SMALL
-        short = INTEGRATORS[self.integrator](self.equations(SmallAngle()), self.sample_time)
-        return short if small else self.motion
+        return self.integrated(self.driven(SmallAngle())) if small else self.motion
 
     @property
     def bounds(self) -> Vector:
@@ -156,4 +205,6 @@ class Pendulum(Rig):
         there is less room to catch it, or a weaker motor."""
         standard = self.standard()
         kick = self.mass / standard.mass * min(1, *self.scale[1:3])
-        return min(kick, self.input_limit / standard.input_limit)
+        return min(kick, self.motor_limit / standard.motor_limit) * (
+            self.input_limit / self.motor_limit
+        )

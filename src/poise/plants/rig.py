@@ -2,14 +2,27 @@
 
 from collections.abc import Mapping
 from math import floor, log10
-from typing import ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
+from pydantic import Field, model_validator
 
 from poise.compile import Floats, Vector
 from poise.drawing.shapes import Scene
-from poise.plants.integrators import INTEGRATORS, Motion, Plant
+from poise.plants.hardware import Hardware, Sticking
+from poise.plants.integrators import INTEGRATORS, Motion
 from poise.settings import TaskSettings, setting
+
+LATEST = 64  # samples
+FLAWS = (
+    "dry_friction",
+    "dead_zone",
+    "motor_lag",
+    "delay",
+    "encoder_counts",
+    "position_resolution",
+    "angle_offset",
+)
 
 
 class Quantity(NamedTuple):
@@ -66,6 +79,12 @@ def sampled_every(seconds: float) -> float:
     return setting(seconds, "how long an input is held", "s", ge=1e-5, le=1e4)
 
 
+def flaw(about: str, unit: str, **limits: Any) -> float | None:
+    """A setting of a real rig, which an ideal one lacks."""
+    limits = {"ge": 0, "le": 1e6} | limits
+    return setting(None, about, unit, **limits)
+
+
 class Rig(TaskSettings):
     sample_time: float = sampled_every(0.02)
     integrator: Literal["rk4", "euler"] = setting("rk4", "fourth-order Runge-Kutta, or Euler")
@@ -73,14 +92,71 @@ class Rig(TaskSettings):
         0.05, "random starts in each coordinate; 0 is from rest", "SI, radians", ge=0, le=1
     )
 
+    dead_zone: float | None = flaw("so much of the input, either way, does nothing", "as the input")
+    motor_lag: float | None = flaw("the input's first-order time constant", "s")
+    delay: float | None = flaw("from a reading to its input", "s")
+    sensor_noise: tuple[Annotated[float, Field(ge=0, le=1e6)], ...] | None = setting(
+        None, "the standard deviation of each reading", "m, degrees"
+    )
+    randomize: float | None = flaw(
+        "training draws the plant's numbers within this share", "", le=0.9
+    )
+    observer: bool | None = setting(
+        None, "estimate the state; unless set, if the readings are coarse, noisy, off or late"
+    )
+
+    Plant: ClassVar[Any] = None  # the equations as a part, whose fields are among the settings
     axes: ClassVar[tuple[str, ...]]
-    input: ClassVar[Quantity]
+    motor: ClassVar[Quantity]
     rest: ClassVar[str] = "the zero state"
     picture: ClassVar[str] = "The arrow is its input. The picture is not to scale."
     hangs: ClassVar[bool] = False  # the pole starts below, and may swing all the way round
     has_trials: ClassVar[bool] = True
     suits_a_table: ClassVar[bool] = True
     warning: ClassVar[str] = ""  # for anyone who sets a table on it
+
+    @model_validator(mode="after")
+    def _fits_together(self) -> Self:
+        if self.sensor_noise and len(self.sensor_noise) != len(self.outputs):
+            names = ", ".join(self.axes[axis] for axis in self.outputs)
+            raise ValueError(f"sensor_noise needs one number each for {names}")
+        if self.hardware.dead_zone >= self.input_limit:
+            raise ValueError(f"dead_zone must be under the input's limit of {self.input_limit:g}")
+        if self.hardware.lateness > LATEST * self.sample_time:
+            raise ValueError(f"delay and motor_lag may add up to {LATEST} samples, in seconds")
+        if self.hardware.randomize and not self.parameters():
+            raise ValueError("randomize needs a plant whose numbers are settings")
+        return self
+
+    def real(self, name: str) -> float:
+        """A real rig's setting. A user's plant that has a field of that name has its own
+        meaning."""
+        return 0.0 if name in self.parameters() else float(getattr(self, name, None) or 0)
+
+    @property
+    def hardware(self) -> Hardware:
+        none = (0.0,) * len(self.outputs)
+        pairs = zip(self.sensor_noise or none, self.outputs, strict=True)
+        noise = tuple(size / self.units[axis] for size, axis in pairs)
+        dry, dead, lag, delay, share = map(self.real, Hardware._fields[:5])
+        return Hardware(dry, dead, lag, delay, share, none, none, noise)
+
+    @property
+    def flaws(self) -> list[str]:
+        """The settings in force that the smooth equations leave out."""
+        return [name for name in FLAWS if self.real(name)] + ["sensor_noise"] * any(
+            self.hardware.noise
+        )
+
+    @property
+    def observed(self) -> bool:
+        needed = self.hardware.rough or self.hardware.delay > 0 or any(self.hardware.offsets)
+        return needed if self.observer is None else self.observer
+
+    @property
+    def control(self) -> Quantity:
+        """What a controller sets."""
+        return self.motor
 
     @property
     def input_limit(self) -> float:
@@ -104,6 +180,11 @@ class Rig(TaskSettings):
     def outputs(self) -> tuple[int, ...]:
         """The axes that sensors measure."""
         raise NotImplementedError
+
+    @property
+    def angles(self) -> tuple[int, ...]:
+        """Those that are a pole's. Then each axis that is measured is followed by its rate."""
+        return ()
 
     @property
     def dear(self) -> Vector:
@@ -145,7 +226,14 @@ class Rig(TaskSettings):
 
     @property
     def motion(self) -> Motion:
-        return INTEGRATORS[self.integrator](self.plant, self.sample_time)
+        return self.integrated(self.plant)
+
+    def integrated(self, plant: Plant) -> Motion:
+        motion, friction = (
+            INTEGRATORS[self.integrator](plant, self.sample_time),
+            self.real("dry_friction"),
+        )
+        return Sticking(motion, plant, friction, self.sample_time) if friction else motion
 
     @property
     def bounded_motion(self) -> Motion:

@@ -64,7 +64,7 @@ class RotaryRig(Pendulum):
 
     Plant = RotaryPlant
     axes = ("arm", "arm velocity", "angle", "angular velocity")
-    position, input = Quantity("arm", "deg", DEGREE), Quantity("voltage", "V")
+    position, motor = Quantity("arm", "deg", DEGREE), Quantity("voltage", "V")
     sizes = Sizes((-10, -5, 5, 10), (-45, -15, 15, 45), (1, -2, 3), (0.75, 1.25, 1.5))
     ranges = (radians(90), 12.0, radians(20), 10.0)
     tuning = Tuning(
@@ -100,7 +100,7 @@ class RotaryRig(Pendulum):
         return radians(self.arm_limit)
 
     @property
-    def input_limit(self) -> float:
+    def motor_limit(self) -> float:
         return self.voltage_limit
 
     def longer(self, times: float) -> dict[str, float]:

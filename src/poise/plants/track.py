@@ -1,12 +1,14 @@
 """What all rigs with a cart on a track share."""
 
 from math import cos, radians, sin
-from typing import ClassVar
+from typing import ClassVar, Self
+
+from pydantic import model_validator
 
 from poise.compile import Vector
 from poise.drawing import shapes
 from poise.plants.pendulum import Pendulum, Sizes
-from poise.plants.rig import Quantity, positive
+from poise.plants.rig import Quantity, flaw, positive
 from poise.settings import setting
 
 
@@ -17,19 +19,26 @@ def force_up_to(newtons: float) -> float:
 class Track(Pendulum):
     force_limit: float = force_up_to(10.0)
     track_limit: float = setting(2.4, "the cart has crashed past this", "m", ge=1e-3, le=1e3)
+    dry_friction: float | None = flaw("Coulomb friction on the cart", "N")
 
     axes: ClassVar[tuple[str, ...]] = ("x", "velocity", "angle", "angular velocity")
-    position, input = Quantity("position", "m"), Quantity("force", "N")
+    position, motor = Quantity("position", "m"), Quantity("force", "N")
     sizes = Sizes((-10, -5, 5, 10), (-1.5, -0.5, 0.5, 1.5), (5, -10, 12), (0.5, 1.5, 2))
     ranges: ClassVar[Vector] = (2.4, 3.0, radians(12), 2.5)
     links: ClassVar[Vector] = (0.5,)  # as they are drawn, in track limits
+
+    @model_validator(mode="after")
+    def _feels_friction(self) -> Self:
+        if self.servo and self.real("dry_friction"):
+            raise ValueError("dry_friction does not apply where the input is acceleration")
+        return self
 
     @property
     def position_limit(self) -> float:
         return self.track_limit
 
     @property
-    def input_limit(self) -> float:
+    def motor_limit(self) -> float:
         return self.force_limit
 
     def scene(self, state: Vector, control: float) -> shapes.Scene:

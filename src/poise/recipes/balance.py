@@ -96,8 +96,12 @@ def default(rig: Pendulum, traits: Traits, max_steps: int) -> Json:
         )
     if not (model or rig.hangs):
         settings |= _fitted(settings, rig.scale[0], rig.tempo)
+    settings["ideal_rig"] = rig.observed  # which is the rig that the observer shows the table
     near = (Track if rig.hangs else rig).ranges
-    shares = CALM[:2] + CALM[2:] * rig.poles
+    # Late, coarse readings call for a gentler law, which a wider fit gives.
+    shares = [
+        share * (1 + (rig.observed and not rig.hangs)) for share in CALM[:2] + CALM[2:] * rig.poles
+    ]
     settings["calm_ranges"] = [
         float(f"{size:.3g}") for size in np.prod([shares, near, rig.scale], 0)
     ]

@@ -17,7 +17,7 @@ def quadratic_recipe(preset: str, weights: Sequence[float], rig: Rig) -> Json:
     if preset == "textbook":
         return settings
     spread = tuple(float(f"{0.002 * size:.2g}") for size in rig.scale)
-    return settings | {"training_starts": spread, "excitation": 0.005}
+    return settings | {"training_starts": spread, "excitation": 0.005, "ideal_rig": bool(rig.flaws)}
 
 
 def table_recipe(
@@ -54,6 +54,7 @@ def table_recipe(
         "force_cost": 0.001 * pace,
         "discount": 0.99**pace,
         "mirror": True,
+        "ideal_rig": rig.observed,
         "calm": True,
         "calm_ranges": [0.2 * size for size in ranges],
     }

@@ -55,7 +55,7 @@ def plant_frames(rig: Rig, response: Response, stride: int) -> list[Frame]:
                 _reading(g.quantity, values[sample], g.limit) + "   "
                 for g, values in readings.items()
             )
-            + _reading(rig.input, control, rig.input_limit)
+            + _reading(rig.control, control, rig.input_limit)
             + ("   pushed" if pushed else "")
             + ("   fallen" if fell else "")
         )

@@ -10,13 +10,17 @@ from poise.reports.page import data_address, rendered
 from poise.settings import Given, shown
 
 
-def card(facts: Given, draw: Callable[[Axes], None]) -> str:
+def picture(draw: Callable[[Axes], None]) -> bytes:
     figure, axes = charts.grid(1, 1, 3.4)
     figure.set_figwidth(6.5)
     draw(axes[0, 0])
+    return rendered(figure, "png")
+
+
+def card(facts: Given, draw: Callable[[Axes], None]) -> str:
     cell = 'style="text-align: left"'
     rows = (
         f"<tr><th>{escape(k)}</th><td {cell}>{escape(shown(v))}</td></tr>" for k, v in facts.items()
     )
-    picture = data_address(rendered(figure, "png"), "png")
-    return f'<table>{"".join(rows)}</table><img width="650" alt="a plot of it" src="{picture}">'
+    address = data_address(picture(draw), "png")
+    return f'<table>{"".join(rows)}</table><img width="650" alt="a plot of it" src="{address}">'

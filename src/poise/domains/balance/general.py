@@ -1,9 +1,10 @@
 """Any plant with one input. All follows from the names and limits that a user gives."""
 
+import logging
 from contextlib import suppress
 from functools import lru_cache
 from math import ceil, inf
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
@@ -42,7 +43,6 @@ class GeneralRig(Rig):
     picture = "Each limited state is shown between its limits, and the input is shown last."
     described: ClassVar[Description]
     function: ClassVar[list[Rates]]  # a list, or it would become a method; empty for a part
-    Plant: ClassVar[Any] = None  # a part, whose fields are among the settings
 
     @property
     def input_limit(self) -> float:
@@ -141,6 +141,16 @@ class GeneralTask(BalanceTask):
     def declare(self) -> Facts:
         exact = self.rig.linear and self.rig.integrator == "rk4"
         return super().declare()._replace(serial=not (self.rig.Plant or exact))
+
+    def check(self) -> None:
+        super().check()
+        with suppress(PoiseError):  # it has no linear model
+            growth = model_of(self.rig).poles().real.max()
+            if growth * self.rig.sample_time > 1:
+                logging.getLogger("poise").warning(
+                    f"{self.name} falls faster than it is sampled: try "
+                    f"sample_time={0.1 / growth:.1g}."
+                )
 
     def shaped(self, env: Env, discount: float) -> Env:
         costs = tuple(self.aids.state_cost / limit for limit in self.rig.limits)

@@ -3,6 +3,7 @@
 import logging
 from collections import namedtuple
 from collections.abc import Sequence
+from inspect import signature
 from math import inf
 from typing import Any, Self, cast
 
@@ -10,7 +11,7 @@ import numpy as np
 from pydantic import create_model
 
 from poise.agents.agent import Traits
-from poise.compile import part
+from poise.compile import Floats, part
 from poise.domains.balance.general import Description, GeneralRig, GeneralTask
 from poise.domains.balance.pendulum import PendulumTask
 from poise.domains.balance.systems import from_system, is_system
@@ -36,6 +37,7 @@ class Balance(BalanceTask):
     """
 
     own_part = "plant"
+    _probe: list[float] | None = None
 
     def __new__(cls, plant: Any = None, *, limits: object = None, **others: object) -> Self:
         if cls is not Balance:
@@ -57,12 +59,14 @@ class Balance(BalanceTask):
         if isinstance(plant, type) or not (is_part or callable(plant)):
             raise PoiseError(
                 "a plant is a function rates(state, input), a python-control system, or a "
-                "NamedTuple with such a method"
+                "NamedTuple with such a method, as in MyPlant()"
             )
         self._given = (
             plant,
             {"limits": limits, "input_limit": input_limit, "names": names, "units": units},
         )
+        if callable(plant) and not is_system(plant) and not _takes_two(plant):
+            raise PoiseError("a plant's function takes the state and the input, which is a number")
         self.name = name or (type(plant).__name__ if is_part else _name_of(plant))
         rig: Any
         with trying(f"the plant {self.name}"):
@@ -79,7 +83,7 @@ class Balance(BalanceTask):
                 rig = create_model("OwnRig", __base__=GeneralRig, **fields)
                 rig.described = described = _described(limits, input_limit, names, units)
                 rig.axes = tuple(described.names[:-1])
-                rig.input = Quantity(described.names[-1], described.units[-1])
+                rig.motor = Quantity(described.names[-1], described.units[-1])
                 rig.function = [] if is_part else [frozen(plant)]
             rig.Plant, self.Own = part(type(plant)) if is_part else None, rig  # type: ignore[misc]
             super().__init__(**settings)
@@ -91,6 +95,8 @@ class Balance(BalanceTask):
 
     def _check_rest(self) -> None:
         rates = np.array(self.rig.plant.rates(self.origin, 0.0), float)
+        if np.isnan(rates).any():
+            raise PoiseError("the plant must return a number for each state's rate")
         if rates.shape != (len(self.origin),):
             raise PoiseError(f"the plant gives {rates.size} rates, for {len(self.origin)} states")
         if not abs(rates).max() <= 1e-9:
@@ -100,8 +106,7 @@ class Balance(BalanceTask):
             )
 
     def _compile(self, rig: type[GeneralRig]) -> None:
-        sizes = np.nan_to_num(rig.described.limits, posinf=1.0)
-        if (fast := compiled(rig.function[0], sizes * np.linspace(0.01, 0.02, len(sizes)))) is None:
+        if (fast := compiled(rig.function[0], _point(rig.described.limits))) is None:
             logging.getLogger("poise").info(
                 f"Numba cannot compile {self.name}, so it runs in Python."
             )
@@ -122,10 +127,30 @@ class Balance(BalanceTask):
     def with_code_of(self, other: Task) -> "Balance | None":
         ours, theirs = self.source(), other.source()
         same = self.missing and all(ours.get(k) == theirs.get(k) for k in ("fields", "limits"))
-        return cast(Balance, other).changed(self.given()).aided(dict(self.aids)) if same else None
+        if not same:
+            return None
+        own = cast(Balance, other).changed(self.given()).aided(dict(self.aids))
+        return (
+            own
+            if self._probe is None or np.allclose(own.probe() or [], self._probe, 1e-9, 0)
+            else None
+        )
+
+    def probe(self) -> list[float] | None:
+        """Its rates at one point, by which a run file knows its plant again."""
+        if self.missing:
+            return self._probe
+        *state, control = _point([*self.rig.limits, self.rig.input_limit]).tolist()
+        with trying(f"the plant {self.name}"):
+            return np.nan_to_num(self.rig.plant.rates(tuple(state), control)).tolist()  # type: ignore[no-any-return]
 
     def source(self) -> Json:
-        return {"kind": "plant", "name": self.name, "fields": list(self.rig.parameters())}
+        return {
+            "kind": "plant",
+            "name": self.name,
+            "fields": list(self.rig.parameters()),
+            "probe": self.probe(),
+        }
 
     def recipe(self, preset: str, traits: Traits, given: Given) -> Json:
         own = super().recipe(preset, traits, given)  # type: ignore[safe-super]
@@ -178,8 +203,12 @@ def restored(source: Given) -> Balance:
     numbers = namedtuple("numbers", source["fields"])  # type: ignore[misc]
     kind = type(name, (numbers,), {"rates": lambda self, state, force: (0.0,) * len(state)})
     task = Balance(kind(*[0.0] * len(numbers._fields)), **shape)
-    task.missing = True
+    task.missing, task._probe = True, source.get("probe")
     return task
+
+
+def _point(limits: Sequence[float]) -> Floats:
+    return np.asarray(np.nan_to_num(limits, posinf=1.0) * np.linspace(0.1, 0.2, len(limits)))
 
 
 def _rebuilt(made: Any, name: str, settings: Json) -> Balance:
@@ -188,12 +217,22 @@ def _rebuilt(made: Any, name: str, settings: Json) -> Balance:
     return task.changed(settings).aided(settings)
 
 
+def _takes_two(function: Any) -> bool:
+    try:
+        signature(function).bind(0, 0)
+    except TypeError:
+        return False
+    return True
+
+
 def _name_of(plant: object) -> str:
     name = str(getattr(plant, "__name__", getattr(plant, "name", "")))
     return name if name.isidentifier() and name != "rates" else "plant"
 
 
 def _described(limits: Any, input_limit: Any, names: Any, units: Any) -> Description:
+    if any(map(np.ndim, limits)):
+        raise PoiseError("each limit is one number, which holds either way")
     sizes = np.array([*limits, input_limit or 0], float).tolist()
     if not (0 < sizes[-1] < inf):
         raise PoiseError("input_limit must be a positive number")

@@ -67,7 +67,7 @@ class PendulumTask(BalanceTask):
         ] + [*self.signs(), self.pace()]
 
     def signs(self) -> list[str]:
-        name, unit, _ = self.rig.input
+        name, unit, _ = self.rig.control
         return [
             f"Returns the {name} in {unit}, positive where it makes {self.rig.axes[0]} grow.",
             "Angles are 0 upright. A positive input makes the first grow.",

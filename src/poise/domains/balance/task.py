@@ -4,12 +4,12 @@ from typing import Annotated
 
 from pydantic import Field
 
-from poise.agents.values import values_in
 from poise.compile import Floats, Memory, Vector
 from poise.control.calm import calmed
 from poise.control.controllers import Saturated, StateFeedback
+from poise.domains.balance.wiring import observed, randomized
 from poise.domains.task import Facts, Task
-from poise.engine.rollout import Greedy, Policy, TableController
+from poise.engine.rollout import Policy
 from poise.envs.balancing import Balancing
 from poise.envs.env import Env
 from poise.envs.wrappers import Box, Held, Levels, StartsWithin
@@ -41,6 +41,9 @@ class BalanceAids(Settings):
     calm_ranges: tuple[Annotated[float, Field(gt=0, le=1e9)], ...] | None = setting(
         None, "how far that law reaches on each axis", "SI, radians", aid=True, needs="calm"
     )
+    ideal_rig: bool = setting(
+        False, "learn without the real rig's flaws, from the true state", aid=True
+    )
     hold: int = setting(1, "how long a training step lasts", "samples", aid=True, ge=1, le=1000)
     shaping: bool = setting(False, "learn from costs and a potential, and -1 a fall", aid=True)
     force_cost: float = weight("a step's cost at the input's limit")
@@ -59,9 +62,8 @@ class BalanceTask(Task):
 
     def declare(self) -> Facts:
         rig = self.rig
-        return Facts(
-            rig.steps_in(rig.duration), 0, rig.axes, not (rig.start_spread or rig.hangs), haste=-1
-        )
+        random = rig.start_spread or rig.hangs or any(rig.hardware.noise)
+        return Facts(rig.steps_in(rig.duration), 0, rig.axes, not random, haste=-1)
 
     @property
     def levels(self) -> Vector:
@@ -80,34 +82,38 @@ class BalanceTask(Task):
         return Box(self.origin, tuple(self.rig.start_spread * scale for scale in self.rig.scale))
 
     def plant_env(self) -> Env:
+        """The bare plant, with no motor or sensors."""
         return Balancing(self.rig.motion, self.rig.bounds, self.starts)
 
+    def continuous_env(self, memory: Memory) -> Env:
+        return observed(self.plant_env(), self.rig, memory)
+
     def env(self, memory: Memory) -> Env:
-        return Levels(self.plant_env(), self.levels)
+        return Levels(self.continuous_env(memory), self.levels)
 
     def training_env(self, memory: Memory, discount: float) -> Env:
-        env, aids, rig = self.plant_env(), self.aids, self.rig
-        if aids.hold > 1:
-            env = Held(env, aids.hold)
-        if aids.shaping:
-            env = self.shaped(env, discount)
+        aids, rig = self.aids, self.rig
         if aids.calm and len(aids.calm_ranges or ()) != len(rig.axes):
             raise PoiseError(
                 f"calm needs calm_ranges, with one item each for {', '.join(rig.axes)}"
             )
+        task = self.changed(dict.fromkeys([*rig.flaws, "observer"])) if aids.ideal_rig else self
+        env = task.plant_env()
         if aids.training_starts is not None:
             if len(aids.training_starts) != len(rig.axes):
                 raise PoiseError(f"training_starts needs one item each for {', '.join(rig.axes)}")
             env = StartsWithin(env, Box(self.origin, aids.training_starts), aids.own_starts)
-        return Levels(env, self.levels)
+        env = observed(randomized(env, rig, memory), task.rig, memory)
+        if aids.hold > 1:
+            env = Held(env, aids.hold)
+        return Levels(self.shaped(env, discount) if aids.shaping else env, self.levels)
 
     def controller(self, features: Features, q: Floats) -> Policy | None:
         if isinstance(features, Quadratic):
             return Saturated(StateFeedback(tuple(greedy_gain(q).tolist())), self.rig.input_limit)
         if not (self.aids.calm and self.aids.calm_ranges):
             return None
-        table = TableController(Greedy(features, values_in(q)), self.levels)
-        return calmed(table, self.aids.calm_ranges)
+        return calmed(features, q, self.levels, self.aids.calm_ranges)
 
     def shaped(self, env: Env, discount: float) -> Env:
         raise NotImplementedError

@@ -9,6 +9,7 @@ import numpy as np
 from poise.compile import Vector
 from poise.control.controllers import LqrSettings, model_of
 from poise.domains.balance.trial import ENDURANCE, Push, Testbed, Trial
+from poise.errors import PoiseError
 from poise.plants.pendulum import Pendulum
 from poise.plants.rig import Gauge, Rig
 
@@ -46,7 +47,7 @@ class PendulumTestbed(Testbed):
 
     def push(self, size: float) -> Trial:
         start = self.at_rest(0, 0.5 * self.rig.scale[2])
-        return Trial(f"push {size:+.3g} {self.rig.input.unit}", start, (Push(size),))
+        return Trial(f"push {size:+.3g} {self.rig.control.unit}", start, (Push(size),))
 
     def pole(self, times: float) -> Trial:
         return Trial(f"pole x {times:g}", self.at_rest(0, 5 * self.rig.scale[2]), stretch=times)
@@ -109,8 +110,11 @@ class PlantTestbed(Testbed):
 @lru_cache(maxsize=16)
 def _sizes(rig: Rig) -> Vector:
     """Of each gauge's largest start, and then of the push."""
-    model = model_of(rig).sampled(rig.sample_time)
-    gain, axes = np.array(LqrSettings().controller(rig).gain), [g.axes[0] for g in rig.gauges]
+    try:
+        model = model_of(rig).sampled(rig.sample_time)
+        gain, axes = np.array(LqrSettings().controller(rig).gain), [g.axes[0] for g in rig.gauges]
+    except PoiseError:  # there is no LQR to size them by
+        return *(gauge.limit / 10 for gauge in rig.gauges), rig.input_limit / 10
     states, pushed = np.eye(len(gain))[:, [*axes, 0]], np.eye(len(axes) + 1)[-1]
     states[:, -1] = 0
     limits, worst = np.array([*rig.limits, rig.input_limit])[:, None], np.zeros(len(pushed))

@@ -66,7 +66,7 @@ class Testbed:
         return Trial(name, self.at(**{gauge.key: size}), duration=self.rig.duration)
 
     def push(self, size: float) -> Trial:
-        name, duration = f"push {self.rig.input.written(size, '+.3g')}", self.rig.duration
+        name, duration = f"push {self.rig.control.written(size, '+.3g')}", self.rig.duration
         return Trial(
             name, self.at(), (Push(size, duration / 4, duration / 200),), duration=duration
         )

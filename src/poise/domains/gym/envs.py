@@ -13,6 +13,7 @@ from poise.compile import Context, Memory
 from poise.compile.random import context_of
 from poise.domains.balance.domain import TASKS
 from poise.domains.balance.pendulum import PendulumTask
+from poise.domains.balance.wiring import randomized, wired
 from poise.domains.maps.picture import Picture
 from poise.domains.maze.task import CLASSIC, Maze
 from poise.domains.task import Task
@@ -131,7 +132,13 @@ class PlantEnv(TaskEnv):
         if continuous and force_levels:
             raise PoiseError("force_levels does not apply to a continuous force")
         task = TASKS[plant](**settings).aided({"force_levels": force_levels or (-1, 1)})
-        super().__init__(task, task.plant_env(), render_mode)
+        if task.rig.observer:
+            raise PoiseError(
+                "observer does not apply here: an observation is what the sensors read"
+            )
+        memory = Memory(1)
+        env = wired(randomized(task.plant_env(), task.rig, memory), task.rig, memory)
+        super().__init__(task, env, render_mode)
         self.levels = None if continuous else task.levels
         self.metadata = self.metadata | {"render_fps": task.rig.steps_in(1)}
         self.observation_space = spaces.Box(-np.inf, np.inf, (len(task.rig.axes),), np.float64)
@@ -150,7 +157,7 @@ class PlantEnv(TaskEnv):
         return self.control
 
     def observation(self) -> np.ndarray:
-        return np.array(self.trail[-1])
+        return np.array(self.dynamics.observe(self.trail[-1], context_of(0, 0, 0)))
 
     def scene(self) -> shapes.Scene:
         return self.task.rig.scene(self.trail[-1], self.control if len(self.trail) > 1 else 0.0)

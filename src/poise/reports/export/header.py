@@ -1,22 +1,30 @@
-"""A table's greedy policy as one C99 header, with no includes and no heap."""
+"""A policy as one header for C99 or C++, with no heap."""
 
 import re
 import textwrap
 from collections.abc import Hashable, Sequence
+from math import prod
 from numbers import Real
+from typing import NamedTuple
 
 import jinja2
 import numpy as np
 
-from poise.compile import Array, Floats
-from poise.control.calm import Calm
+from poise.compile import Array, Floats, Memory
+from poise.control.analysis import listed
+from poise.control.calm import Calm, in_bytes, shortfalls
+from poise.control.controllers import Cascade, Saturated, StateFeedback
+from poise.control.firmware import guards
+from poise.control.observer import observer_for, whole_weights
 from poise.domains.labels import as_data, text
 from poise.domains.task import Task
+from poise.engine.rollout import Policy
+from poise.envs.observer import SLIDING, STEEP
 from poise.errors import PoiseError
 from poise.features.features import Features
 from poise.features.grid import Grid
-from poise.features.quadratic import Quadratic, greedy_gain
 from poise.files.writing import Kind, head
+from poise.plants.rig import Rig
 from poise.reports.export.geometry import borders, nodes
 from poise.settings import Json
 
@@ -24,46 +32,95 @@ ORIGIN = "Learned by Poise:"
 HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {ORIGIN}".encode()))
 
 
-def header(task: Task, table: Features, q: Floats, bits: int, origin: list[str]) -> bytes:
+class Source(NamedTuple):
+    """What a header is made from. A table is for a run that has one."""
+
+    task: Task
+    origin: list[str]  # sentences
+    controller: Policy | None = None
+    table: tuple[Features, Floats] | None = None
+
+
+def rendered(template: str, **fields: object) -> str:
     pages = jinja2.Environment(loader=jinja2.PackageLoader("poise.reports"), trim_blocks=True)
-    pages.filters["numbers"] = _numbers
-    controller, table_fields = task.controller(table, q), Json()
-    keys, actions, notes = _interface(task, len(q))
-    if not isinstance(table, Quadratic):
-        table_fields = _table(task, table, q, bits) | {"keys": keys, "actions": actions}
-    law = (
-        {"gain": greedy_gain(q), "limit": task.plant_rig().input_limit} if not table_fields else {}
+    pages.filters.update(numbers=_numbers, c=_literal, times=_products)
+    return pages.get_template(template).render(**fields) + "\n"
+
+
+def header(source: Source, bits: int | None, name: str) -> str:
+    """`name` begins every name in it."""
+    task, controller, fields, notes = (
+        source.task,
+        source.controller,
+        Json(),
+        source.task.interface(),
     )
-    if isinstance(controller, Calm):
-        law = {"gain": controller.gain, "limit": controller.limit, "ranges": controller.ranges}
-    source = pages.get_template("controller.h").render(
-        notes=map(_harmless, [f"{ORIGIN} {origin[0]}", *origin[1:], *notes]),
-        wraps=task.rig and task.rig.hangs,
-        law={name: np.array(value, float) for name, value in law.items()},
-        **table_fields,
+    if source.table:
+        keys, actions, notes = _interface(task, len(source.table[1]))
+        bits = 8 if isinstance(controller, Calm) else bits or 32
+        fields = _table(task, *source.table, bits) | {"keys": keys, "actions": actions}
+    if isinstance(controller, Saturated):
+        controller = controller.controller
+    if isinstance(controller, Calm | StateFeedback | Cascade):
+        fields["pid" if isinstance(controller, Cascade) else "law"] = controller
+    if rig := task.rig:
+        fields |= {"wraps": rig.hangs, "axes": len(rig.axes), "limit": rig.input_limit}
+        fields["limit"] = getattr(controller, "limit", rig.input_limit)
+        stepping, said = _stepping(task, rig)
+        fields, notes = fields | stepping, notes + said
+    lines = map(_harmless, [f"{ORIGIN} {source.origin[0]}", *source.origin[1:], *notes])
+    text = rendered("controller.h", notes=lines, **fields)
+    return text.replace("poise_", f"{name}_").replace("POISE_", f"{name.upper()}_")
+
+
+def _stepping(task: Task, rig: Rig) -> tuple[Json, list[str]]:
+    """What `poise_step` needs, and what to say of it."""
+    if not rig.has_trials:
+        return {}, []
+    try:
+        task.require()
+        observer = observer_for(rig, Memory(1))
+    except PoiseError:
+        return {}, ["It has no poise_step, because Poise has no observer for this plant."]
+    starts, stops = (np.minimum(sizes, 1e30) for sizes in guards(rig))
+    names = ", ".join(f"state[{axis}]" for axis in rig.outputs)
+    said = (
+        f"That is poise_act. On a rig, call poise_step with only what the sensors read: {names}. "
+        "Its observer uses the rig's model. It returns 0 until the readings are first within "
+        f"{listed(starts, 3)}; for a reading that is not finite; and from when one passes "
+        f"{listed(stops, 3)} until poise_reset."
     )
-    return f"{source}\n".encode()
+    said += "" if rig.observed else " The trials were made on the true state, with no observer."
+    weights, units = whole_weights(observer.expected[:, len(observer.gain) :])
+    fields: Json = {"observer": observer, "starts": starts, "stops": stops, "weights": weights}
+    fields["per_weight"] = units / observer.per_input
+    return fields | {"sliding": SLIDING, "steep": STEEP}, ["", *textwrap.wrap(said, 92)]
 
 
 def _table(task: Task, table: Features, q: Floats, bits: int) -> Json:
     legal = q != -np.inf
     if not (np.isfinite(q[legal]).all() and legal.any(axis=1).all()):
         raise PoiseError("this table has diverged, so it has no policy to export")
-    # Only differences between actions matter. They are tiny where control is finest, so an entry
-    # is its action's shortfall from the best; and in 16 bits, the root of that.
-    shortfalls = np.where(legal, q.max(axis=1, keepdims=True) - q, 0)
-    shortfalls = np.where(legal, shortfalls / (shortfalls.max() or 1), 1)
-    entries = np.ceil(np.sqrt(shortfalls) * 65535).astype(int) if bits == 16 else shortfalls
+    gaps = shortfalls(q)
+    entries = {8: in_bytes(gaps), 16: np.ceil(np.sqrt(gaps) * 65535).astype(int), 32: gaps}[bits]
+    mirrored = isinstance(table, Grid) and np.array_equal(entries, entries[::-1, ::-1])
     tilings = (
         [] if task.facts.states else [nodes(table)] if isinstance(table, Grid) else borders(table)
     )
+    sizes = [len(axis) for axis in tilings[0]] if tilings else []
+    marks = np.concatenate([*(axis for tiling in tilings for axis in tiling), [0.0]])
     return {
-        "entries": entries,
+        "entries": entries[: (len(q) + 1) // 2] if mirrored else entries,
+        "rows": len(q),
+        "mirrored": mirrored,
+        "index": "int" if q.size < 2**15 else "long",
         "bits": bits,
         "grid": isinstance(table, Grid),
         "tilings": len(tilings),
-        "sizes": np.array([len(axis) for axis in tilings[0]] if tilings else []),
-        "marks": np.concatenate([*(axis for tiling in tilings for axis in tiling), [0.0]]),
+        "sizes": np.array(sizes),
+        "strides": [prod(sizes[axis + 1 :]) for axis in range(len(sizes))],
+        "marks": marks,
+        "per_width": 1 / np.diff(marks).clip(1e-30),
     }
 
 
@@ -109,11 +166,24 @@ def _harmless(line: str) -> str:
     return re.sub(r"[^ -~]|[*?\\]", "_", line)
 
 
+def _literal(value: float) -> str:
+    """A float that is too small for C's type would draw a warning."""
+    return f"{np.float32(value * (abs(value) > 1e-37))!s}f"
+
+
 def _numbers(array: Array) -> str:
-    if array.dtype.kind == "i":
-        words = [str(value) for value in array.flat]
-    else:  # a float that is too small for C's type would draw a warning
-        words = [f"{value * (abs(value) > 1e-37)!s}f" for value in array.astype(np.float32).flat]
+    words = map(str if array.dtype.kind == "i" else _literal, array.flat)
     return textwrap.fill(
         ", ".join(words), 98, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )
+
+
+def _products(factors: Sequence[float], array: str) -> str:
+    """Their sum with an array's items. On a small board, each term that is left out counts."""
+    terms = [
+        f"{array}[{n}]" if np.float32(factor) == 1 else f"{_literal(factor)} * {array}[{n}]"
+        for n, factor in enumerate(factors)
+        if abs(factor) > 1e-12 * max(map(abs, factors))
+    ]
+    lines = (" + ".join(terms[n : n + 3]) for n in range(0, len(terms), 3))
+    return "\n      + ".join(lines).replace("+ -", "- ") or "0.0f"

@@ -67,7 +67,8 @@ def analysis_of(analysis: Analysis) -> list[Item]:
             "linear-model",
             ["rate of", *(f"A: {name}" for name in axes), "B"],
             matrices,
-            "The linear model z' = A z + B u, in SI units and radians, from the simulator.",
+            "The linear model z' = A z + B u, "
+            f"{'in SI units and radians, ' * bool(analysis.rig.angles)}from the simulator.",
         ),
         *[Text(analysis.left_out)] * bool(analysis.left_out),
         Text(

@@ -71,7 +71,7 @@ def _figures(rig: Rig, name: str, rows: Rows, caption: str) -> list[Item]:
 
 def response_plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
     gauges = rig.gauges[:GAUGES]
-    quantities = [*(str(gauge.quantity) for gauge in gauges), str(rig.input)]
+    quantities = [*(str(gauge.quantity) for gauge in gauges), str(rig.control)]
     figure, axes = charts.grid(len(rows), len(quantities), 2.0 * len(rows) + 0.7, sharex="row")
     shared_legend, samples = len({tuple(curves) for curves in rows.values()}) == 1, []
     for panels, (controller, curves) in zip(axes, rows.items(), strict=True):

@@ -14,7 +14,7 @@ def _labels(rig: Rig) -> dict[str, str]:
     poles = {"shortest_pole": "shortest pole (times)", "longest_pole": "longest pole (times)"}
     labels = {gauge.key: f"initial {gauge.quantity}" for gauge in rig.gauges}
     return (
-        labels | {"push": str(rig.input._replace(name="push"))} | (poles if rig.longer(2) else {})
+        labels | {"push": str(rig.control._replace(name="push"))} | (poles if rig.longer(2) else {})
     )
 
 

@@ -21,8 +21,8 @@ def summary(findings: list[Findings]) -> list[Item]:
         "pass the endurance test",
         "settle",
         *(f"final RMS {gauge.quantity}" for gauge in rig.gauges),
-        f"final RMS {rig.input}",
-        f"RMS {rig.input}",
+        f"final RMS {rig.control}",
+        f"RMS {rig.control}",
         "cost ratio",
         "steps on the plant",
         "experience (s)",
@@ -83,8 +83,8 @@ def conclusion(findings: list[Findings]) -> list[Item]:
                 )
                 for n, g in enumerate(rig.gauges)
             ),
-            (f"The RMS {rig.input.name}", rig.input.unit, Findings.effort),
-            ("The largest push survived", rig.input.unit, lambda f: np.median(f.margin("push"))),
+            (f"The RMS {rig.control.name}", rig.control.unit, Findings.effort),
+            ("The largest push survived", rig.control.unit, lambda f: np.median(f.margin("push"))),
             ("The share of starts recovered", "per cent", lambda f: 100 * f.recovered.mean()),
         ]
         comparisons = ["Among those that always passed,", *(_span(reliable, *m) for m in measures)]

@@ -1,0 +1,145 @@
+"""`identify`: from a rig's log to its settings."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from poise.api.display import Displayed
+from poise.api.training import gather
+from poise.errors import PoiseError
+from poise.files.reading import PathLike
+from poise.files.writing import Guard, Kind, head, write_bytes
+from poise.identification.log import read_log
+from poise.identification.shaking import SEQUENCE, Shaking
+from poise.plants.cartpole import CartPoleRig
+from poise.settings import Json, Settings, refuse_unknown, setting
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from poise.identification.fit import Estimate, Fit
+
+TITLE = "# A rig that Poise identified from a log. Each +- is half of a 95% interval."
+RIG_FILE = Kind("a rig file", ".toml", lambda path: head(path).startswith(TITLE.encode()))
+LIMITS = "force_limit", "track_limit"
+
+
+class LogSettings(Settings):
+    pwm_limit: float | None = setting(None, "the PWM number that gives force_limit", gt=0)
+
+
+@dataclass(frozen=True)
+class Identification(Displayed):
+    """`settings` are the rig's, for `poise.CartPole(**settings)` or `poise.train`."""
+
+    settings: Json
+    fit: "Fit"
+    notes: list[str]  # what was assumed, and what was done to the log
+
+    @property
+    def estimates(self) -> dict[str, "Estimate"]:
+        """With the pole's `frequency` in rad/s, and the `lateness`: the delay plus the lag."""
+        return self.fit.estimates
+
+    @property
+    def unfixed(self) -> list[str]:
+        return self.fit.unfixed
+
+    def as_dict(self) -> Json:
+        return {
+            "settings": self.settings,
+            "estimates": {name: each._asdict() for name, each in self.estimates.items()},
+            "explained": dict(zip(("cart", "pole"), self.fit.explained.tolist(), strict=True)),
+            "unfixed": self.unfixed,
+            "notes": self.notes,
+        }
+
+    def as_toml(self) -> str:
+        lines = [TITLE, *(f"# {note}" for note in self.notes)]
+        for name, value in self.settings.items():
+            doubt = (
+                f"  # +- {self.estimates[name].uncertainty:.2g}" if name in self.estimates else ""
+            )
+            lines.append(f"{name} = {json.dumps(value)}{doubt}")
+        return "\n".join(lines) + "\n"
+
+    def facts(self) -> Json:
+        found = {name: "{:.4g} +- {:.2g}".format(*each) for name, each in self.estimates.items()}
+        return found | {"notes": " ".join(self.notes)}
+
+    def draw(self, panel: "Axes") -> None:
+        """The cart's acceleration in the part of the log that was not used."""
+        from poise.reports.charts import LINES
+
+        for label, values, style in zip(("log", "model"), self.fit[-2:], LINES, strict=False):
+            panel.plot(self.fit.time, values[0], label=label, **style)
+        panel.set(xlabel="time (s)", ylabel="the cart's acceleration (m/s²)")
+        panel.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
+
+    def __repr__(self) -> str:
+        return f"<Identification: the model explains {self.fit.explained.min():.1%}>"
+
+
+def identify(
+    log: PathLike,
+    *,
+    out: PathLike | None = None,
+    force: bool = False,
+    config: PathLike | None = None,
+    **settings: object,
+) -> Identification:
+    """Fit a cart-pole to a log of its cart being shaken while the pole hangs.
+
+    The settings are what you know of it, which is not fitted. `out` writes a file for `config`.
+    """
+    from poise.identification.fit import fit
+    from poise.identification.motion import motion_of
+
+    known, guard = gather(config, settings), Guard(force, (log, config))
+    refuse_unknown(known, CartPoleRig, LogSettings)
+    rig, scales = CartPoleRig.pick(known), LogSettings.pick(known).in_force()
+    known = rig.model_dump(mode="json", exclude_unset=True)
+    path, read = out and guard.target(out, RIG_FILE), read_log(log, known | scales)
+    try:
+        motion = motion_of(read, rig.gravity)
+        found = fit(motion, rig, known)
+    except PoiseError as error:
+        raise PoiseError(f"{log}: {error}") from None
+    own = {
+        n: float(f"{e.value:.5g}")
+        for n, e in found.estimates.items()
+        if n in CartPoleRig.model_fields
+    }
+    own = {name: value * (abs(value) > 1e-7) for name, value in own.items()}
+    whole = {"sample_time": float(f"{motion.step:.3g}")} | known | own
+    whole |= {"inertia": "rod"} if found.rod else {}
+    notes = [*motion.notes, *[f"{read.skipped:,} line(s) held no sample."] * bool(read.skipped)]
+    if found.rod and "inertia" not in known:
+        notes.append("The log cannot fix all of the pole, so it is taken to be a uniform rod.")
+    if found.unfixed:
+        notes.append(
+            f"The log cannot fix {', '.join(found.unfixed)}: other values fit about as well."
+        )
+    notes += [
+        f"{name} is not in a log. Unless you set it, it is {getattr(rig, name):g}."
+        for name in LIMITS
+        if name not in known
+    ]
+    CartPoleRig.pick(whole)
+    result = Identification(whole, found, notes)
+    if path:
+        write_bytes(Path(path), result.as_toml().encode())
+    return result
+
+
+def shaking(
+    out: PathLike, *, force: bool = False, config: PathLike | None = None, **settings: object
+) -> Shaking:
+    """Write the inputs to play for a log, as CSV. The settings are the rig's."""
+    refuse_unknown(known := gather(config, settings), CartPoleRig)
+    for name in {*LIMITS, "sample_time"} - known.keys():
+        raise PoiseError(f"a shaking sequence needs the rig's {name}")
+    sequence = Shaking.of(rig := CartPoleRig.pick(known))
+    write_bytes(Guard(force, (config,)).target(out, SEQUENCE), sequence.as_csv(rig))
+    return sequence

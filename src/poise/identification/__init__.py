@@ -1,0 +1,1 @@
+"""From a real rig's log to its numbers."""
