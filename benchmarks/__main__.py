@@ -25,6 +25,7 @@ BENCHMARKS = {
     "rigs": "outcomes",
     "calm": "outcomes",
     "little": "outcomes",
+    "real": "real_rigs",
     "gym": "outcomes",
     "problems": "problems",
     "models": "problems",

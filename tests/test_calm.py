@@ -7,9 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import poise
-from poise.agents.values import values_in
 from poise.control.calm import calmed
-from poise.engine.rollout import Greedy, TableController
 
 
 def test_default_q_learning_comes_to_rest(balanced):
@@ -26,8 +24,7 @@ def test_the_law_is_the_one_that_a_table_rounds():
     gain, grid, levels = np.array([-1.0, -2, 30, 3]), run.setup.features, np.array(run.task.levels)
     wanted = np.array([-gain @ grid.node(node) for node in range(grid.entries())])
     q = 2 * wanted[:, None] * levels - levels**2  # greatest at the level nearest to that
-    table = TableController(Greedy(grid, values_in(q)), run.task.levels)
-    assert_allclose(calmed(table, (1.0, 1.0, 0.1, 1.0)).gain, gain, rtol=0.03)
+    assert_allclose(calmed(grid, q, run.task.levels, (1.0, 1.0, 0.1, 1.0)).gain, gain, rtol=0.03)
 
 
 def test_the_force_is_linear_near_rest_and_the_tables_far_from_it(balanced):

@@ -108,7 +108,7 @@ def test_an_aggressive_gain_saturates_and_falls():
         ("analyze cartpole --lqr-r 0", "lqr_r cannot be 0"),
         ("analyze cartpole --poles=-1+2j,-1,-2,-3", "conjugate"),
         ("analyze cartpole --poles=a,b", "--poles takes numbers"),
-        ("analyze cartpole --input torque", "unknown input"),
+        ("analyze cartpole --input torque", "input cannot be torque"),
         ("analyze cartpole --set epsilon=1", "unknown setting"),
         ("evaluate lqr --start 0,0", "needs 4 numbers"),
         ("evaluate lqr --start 0,0,0,0 --angle 3", "either start"),

@@ -25,7 +25,7 @@ def test_all_else_follows_from_a_plants_file(name, command):
     assert poise.evaluate("lqr", task=name, angle=5).verdicts[0].passed
     check_env(gymnasium.make(f"poise/{PLANTS[name]}-v0").unwrapped)
     assert command(f"train {name} --preset textbook --steps 1000 --out run.npz").status == 0
-    assert rig.input.name in command("watch run.npz").out
+    assert rig.control.name in command("watch run.npz").out
 
 
 def test_the_rotary_pendulums_published_model():
@@ -152,6 +152,11 @@ def test_energy_control_pumps_the_pole_up_to_the_energy_of_upright(command):
     _, _, angle, spin = trials.responses()[3].states.T
     energy = (0.0034 + 0.109 * 0.25**2) * spin**2 / 2 + 0.109 * 9.8 * 0.25 * (np.cos(angle) - 1)
     assert abs(energy[np.argmax(abs(angle) < 0.35)]) < 0.05 * abs(energy[0])
+    assert trials.verdicts[0].measures[3].angle.overshoot == pytest.approx(
+        np.degrees(
+            (-np.sign(angle[up := np.flatnonzero(np.cos(angle) < 0)[-1]]) * angle[up:]).max()
+        )
+    )
     assert "hanging" in command("evaluate energy --task cartpole").err
 
 
