@@ -4,6 +4,7 @@ import csv
 import re
 from contextlib import suppress
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -29,16 +30,17 @@ class Log(NamedTuple):
 
 
 def read_log(path: PathLike, known: Given) -> Log:
-    lines = [STAMP.sub("", line) for line in read_text(path).split("\n")]
+    lines = [STAMP.sub("", line) for line in normalize("NFKC", read_text(path)).split("\n")]
     try:
         first, separator, columns = _heading(lines)
         lines = [line for line in lines[first:] if line.strip(f'{separator} \t"')]
         places = _places(columns)
-        rows = [row for line in lines if (row := _numbers(line, separator, len(columns), places))]
-        if len(rows) < max(FEWEST, (1 - MOST_STRAY) * len(lines)):
+        read = [_numbers(line, separator, len(columns), places) for line in lines]
+        if len(rows := [row for row in read if row]) < max(FEWEST, (1 - MOST_STRAY) * len(lines)):
+            stray = f", such as '{lines[read.index(None)][:60]}'" if None in read else ""
             raise PoiseError(
                 f"{len(rows):,} of its {len(lines):,} lines have a number under each heading. It "
-                f"needs {FEWEST} samples, and few stray lines"
+                f"needs {FEWEST} samples, and few stray lines{stray}"
             )
         samples = _in_order(np.array(rows) * [c.scale(known) for n in places if (c := columns[n])])
     except (PoiseError, csv.Error) as error:
