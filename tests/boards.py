@@ -107,3 +107,58 @@ def built(sketch):
         "sketch.elf",
     )
     return sizes("sketch.elf")
+
+
+MOCK = """
+#include <math.h>
+#include <stdio.h>
+#define PROGMEM
+#define pgm_read_byte(at) (*(at))
+#define F(text) ((const __FlashStringHelper *)(text))
+struct __FlashStringHelper;
+extern "C" { unsigned long now; long counts[2]; float driven; int stopped, key = -1; }
+static unsigned long micros() { return now; }
+static struct {
+  FILE *file;
+  void begin(long) { file = fopen("serial.txt", "w"); setvbuf(file, 0, _IONBF, 0); }
+  int read() { int got = key; key = -1; return got; }
+  void flush() {}
+  void print(char c) { fputc(c, file); }
+  void print(long n) { fprintf(file, "%ld", n); }
+  void print(unsigned long n) { print((long)n); }
+  void println(long n) { fprintf(file, "%ld\\r\\n", n); }
+  void println(const __FlashStringHelper *s) { fprintf(file, "%s\\r\\n", (const char *)s); }
+} Serial;
+extern "C" { void setup(); void loop(); }
+"""
+FILLED_IN = {
+    "positionCounts() { return 0; }": "positionCounts() { return counts[0]; }",
+    "angleCounts() { return 0; }": "angleCounts() { return counts[1]; }",
+    "{ (void)input; }": "{ driven = input; stopped = 0; }",
+    "stopMotor() {}": "stopMotor() { driven = 0; stopped = 1; }",
+}
+
+
+def mocked(sketch, rig, typed, sign=1):
+    """A sketch on this computer, as a `control` for the second simulator. It prints serial.txt."""
+    text = Path(sketch).read_text()
+    for stub, filled in FILLED_IN.items():
+        text = text.replace(stub, filled)
+    Path("Arduino.h").write_text(MOCK)
+    Path("filled.cpp").write_text(text)
+    library = Path(f"{Path(sketch).stem}-{typed}-{sign}.so").resolve()
+    tool("c++", "-I.", "-fPIC", "-shared", "filled.cpp", "-o", library)
+    code = ctypes.CDLL(str(library))
+    counts = (ctypes.c_long * 2).in_dll(code, "counts")
+    code.setup()
+    keys = list(f"{typed}\n".encode())
+
+    def control(time, position, angle):
+        ctypes.c_ulong.in_dll(code, "now").value = round(time * 1e6)
+        counts[0] = round(sign * position / rig["position_resolution"])
+        counts[1] = round((angle - np.pi) / 2 / np.pi * rig["encoder_counts"])
+        ctypes.c_int.in_dll(code, "key").value = keys.pop(0) if keys else -1
+        code.loop()
+        return ctypes.c_float.in_dll(code, "driven").value
+
+    return control

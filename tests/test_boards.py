@@ -100,3 +100,28 @@ def test_the_tutorial_goes_from_its_log_to_a_sketch(command):
     found = tomllib.loads(Path("rig.toml").read_text())
     for name, value in (pair.split("=") for pair in stated):
         assert found[name.strip()] == pytest.approx(float(value), rel=0.2)
+
+
+def test_a_sketch_records_a_log_that_identify_reads_and_then_balances(run):
+    told = {name: RIG[name] for name in lab_rig.TOLD}
+    poise.export("lqr", out="logger.ino", **told)
+    slippery = RIG | {"friction": 0.1, "dry_friction": 0.05}
+    rows = lab_rig.played(slippery, boards.mocked("logger.ino", RIG, "s"), 22, np.pi)
+    assert abs(rows[:, 4]).max() < 0.8 * RIG["track_limit"]
+    found = poise.identify("serial.txt", **told).settings
+    assert found["cart_mass"] == pytest.approx(RIG["cart_mass"], rel=0.05)
+
+    poise.export(run, out="balance.ino")
+    rows = lab_rig.played(RIG, boards.mocked("balance.ino", RIG, "b"), 8, 0.05)
+    assert abs(rows[:, 5]).max() < 0.1
+
+
+@pytest.mark.parametrize(
+    ("typed", "sign", "said"),
+    [("s", -1, "Turn one sign"), ("s", 0, "did not move"), ("b", 1, "not know"), ("status", 1, "")],
+)
+def test_a_sketch_does_not_run_on_when_something_is_wrong(typed, sign, said):
+    poise.export("lqr", out="logger.ino", **{name: RIG[name] for name in lab_rig.TOLD})
+    rows = lab_rig.played(RIG, boards.mocked("logger.ino", RIG, typed, sign), 1, np.pi)
+    assert not rows[rows[:, 0] > 0.2, 1].any()
+    assert said in Path("serial.txt").read_text()

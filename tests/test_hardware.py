@@ -155,3 +155,13 @@ def test_a_known_delay_is_the_rigs_and_the_option_is_a_surprise(command):
 def test_a_rig_that_cannot_be_is_refused(settings, cause):
     with pytest.raises(poise.PoiseError, match=cause):
         poise.CartPole(**settings)
+
+
+def test_a_trial_can_change_a_flaw_behind_the_controllers_back():
+    known, surprise = (
+        poise.evaluate("lqr", angle=0, duration=60, **how).verdicts[0].position
+        for how in ({"angle_offset": 1}, {"change": {"angle_offset": 1}})
+    )
+    gain = poise.analyze().discrete_gain
+    assert surprise == pytest.approx(abs(gain[2] / gain[0]) * np.radians(1), rel=1e-3)
+    assert known < 1e-3

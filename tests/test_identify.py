@@ -48,6 +48,7 @@ def from_a_serial_monitor(rows):
     whole = np.rint((rows - (0, 0, 0, np.pi)) / (1e-6, 1e-3, *COUNTS)).astype(int)
     lines = [",".join(map(str, row)) for row in whole.tolist()]
     lines[700:700], lines[900] = ["motor warm"], lines[900][3:]
+    lines[1200:1600:100] = (line[:-1] + "99" for line in lines[1200:1600:100])
     lines[:0] = "Ready", "time (us),input (milli),position (counts),angle (counts)"
     Path("b.txt").write_text("".join(f"14:03:59.123 -> {line}\r\n" for line in lines))
     return "b.txt", {}
@@ -118,6 +119,8 @@ def test_the_fit_is_judged_on_a_part_that_it_did_not_use(rows):
 @pytest.mark.parametrize(
     ("change", "heading", "cause"),
     [
+        (lambda r: r * (1, 1, 0, 1), "", "check that encoder"),
+        (lambda r: r * (1, 1, 1.2, 1), "", "1.2 times as far"),
         (lambda r: r * (1, 1, 0, 0), "", "too little motion"),
         (lambda r: np.c_[r[:, 0], r[::-1, 1], r[:, 2:]], "", "does not fit the model"),
         (lambda r: r * (1000, 1, 1, 1), "", "its unit"),
@@ -142,12 +145,15 @@ def test_the_sequence_that_it_writes_makes_a_good_log(command):
     told = " ".join(f"--set {name}={value}" for name, value in TOLD.items())
     said = command(f"identify --shake shake.csv {told}").out.split()
     spring, damping = (float(said[said.index(word) - 2]) for word in ("position", "velocity."))
+    within = float(said[said.index("Past") + 1])
     forces, last = iter(np.loadtxt("shake.csv", delimiter=",", skiprows=1)[:, 1]), [0.0]
 
     def control(time, position, angle):
         last.append(position)
         return (
-            next(forces) - spring * position - damping * (position - last[-2]) / TOLD["sample_time"]
+            next(forces) * (abs(position) < within)
+            - spring * position
+            - damping * (position - last[-2]) / TOLD["sample_time"]
         )
 
     rows = lab_rig.played(RIG, control, 19.9, np.pi)[:, :4]
@@ -155,5 +161,12 @@ def test_the_sequence_that_it_writes_makes_a_good_log(command):
     out = command(f"identify {write_log('log.csv', rows)} --out rig.toml --plot fit.png {told}").out
     assert "which was not fitted" in " ".join(out.split())
     assert_right(poise.identify("log.csv", **TOLD))
-    Path("mine.toml").write_text("cart_mass = 2")
-    assert command("identify log.csv --out mine.toml").status == 2
+    assert command("identify log.csv --out rig.toml").status == 0
+    Path("rig.toml").write_text("angle_limit = 15\n" + Path("rig.toml").read_text())
+    assert command("identify log.csv --out rig.toml").status == 2
+
+
+def test_a_pole_that_cannot_be_is_pointed_out(rows):
+    log = write_log("log.csv", rows)
+    assert "three times a rod's" in " ".join(poise.identify(log, pole_mass=0.6).notes)
+    assert "three times a rod's" not in " ".join(poise.identify(log, **TOLD).notes)

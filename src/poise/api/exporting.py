@@ -16,6 +16,7 @@ from poise.evaluation.advice.reach import SHORT
 from poise.evaluation.trials import Conditions, Verdict, judge, reference_verdict
 from poise.files.reading import PathLike
 from poise.files.writing import Guard, write_bytes
+from poise.plants.rig import Rig
 from poise.settings import Given
 
 if TYPE_CHECKING:
@@ -61,6 +62,8 @@ def export(
         Guard(force, (config, *paths_of(run))).target(out, kinds[format]),
         gather(config, settings),
     )
+    if run == "energy":
+        raise PoiseError("energy control cannot be exported: export a run of swingup")
     if run in ("lqr", "pid"):
         if seed is not None:
             raise PoiseError(f"seed does not apply to {run}")
@@ -89,7 +92,7 @@ def _classical(name: str, task: TaskLike, settings: Given, force: bool) -> "Sour
 
     bench, conditions = classical(name, task, settings), Conditions()
     verdict = judge(bench, conditions, reference_verdict(bench.task, conditions))
-    said = _said(name, *_outcome(verdict), force)
+    said = _said(name, *_outcome(verdict, bench.rig), force)
     return Source(bench.task, [f"{name} on {bench.task.name}.", *said], bench.controller)
 
 
@@ -112,7 +115,7 @@ def _tried(run: Run, index: int, force: bool) -> list[str]:
     if run.task.missing:
         outcome = "It has not been tried here, because a run file does not hold your plant", False
     elif verdicts := (evaluation := evaluate_run(run.only(index), {}, trials=True)).verdicts:
-        outcome = _outcome(verdicts[0])
+        outcome = _outcome(verdicts[0], run.task.rig)
     elif falls := 1 - (evaluation.scores[0].success or 0):
         outcome = f"It falls in {100 * falls:.3g}% of the scored episodes", falls > SHORT
     else:
@@ -120,11 +123,13 @@ def _tried(run: Run, index: int, force: bool) -> list[str]:
     return _said(f"seed {run.seeds[index]}", *outcome, force)
 
 
-def _outcome(verdict: Verdict) -> tuple[str, bool]:
+def _outcome(verdict: Verdict, rig: Rig) -> tuple[str, bool]:
     """What went wrong, and whether that is held against it."""
     said = f"It falls in these tests: {', '.join(verdict.failures)}" * bool(verdict.failures)
     if verdict.lqr_fails_too:
         said += f" (LQR fails {len(verdict.lqr_fails_too)} of them too)"
+    if not said and (force := verdict.force_at_rest or 0) > rig.input_limit / 3 and rig.observed:
+        said = f"It passes the trials, but chatters at {rig.control.written(force)} RMS at rest"
     return said, bool(verdict.faults)
 
 

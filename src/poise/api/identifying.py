@@ -4,16 +4,17 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from poise.api.display import Displayed
 from poise.api.training import gather
 from poise.errors import PoiseError
-from poise.files.reading import PathLike
-from poise.files.writing import Guard, Kind, head, write_bytes
+from poise.files.reading import PathLike, read_text
+from poise.files.writing import Guard, Kind, write_bytes
 from poise.identification.log import read_log
 from poise.identification.shaking import SEQUENCE, Shaking
 from poise.plants.cartpole import CartPoleRig
-from poise.settings import Json, Settings, refuse_unknown, setting
+from poise.settings import Given, Json, Settings, refuse_unknown, setting
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,8 +22,17 @@ if TYPE_CHECKING:
     from poise.identification.fit import Estimate, Fit
 
 TITLE = "# A rig that Poise identified from a log. Each +- is half of a 95% interval."
-RIG_FILE = Kind("a rig file", ".toml", lambda path: head(path).startswith(TITLE.encode()))
-LIMITS = "force_limit", "track_limit"
+
+
+def _sealed(text: str) -> str:
+    return f"{text}# {crc32(text.encode()):08x} shows that nobody has edited this file.\n"
+
+
+def _is_untouched(path: Path) -> bool:
+    return _sealed((text := read_text(path)).rpartition("# ")[0]) == text
+
+
+RIG_FILE = Kind("an unedited rig file", ".toml", _is_untouched)
 
 
 class LogSettings(Settings):
@@ -62,7 +72,7 @@ class Identification(Displayed):
                 f"  # +- {self.estimates[name].uncertainty:.2g}" if name in self.estimates else ""
             )
             lines.append(f"{name} = {json.dumps(value)}{doubt}")
-        return "\n".join(lines) + "\n"
+        return _sealed("\n".join(lines) + "\n")
 
     def facts(self) -> Json:
         found = {name: "{:.4g} +- {:.2g}".format(*each) for name, each in self.estimates.items()}
@@ -121,16 +131,26 @@ def identify(
         notes.append(
             f"The log cannot fix {', '.join(found.unfixed)}: other values fit about as well."
         )
-    notes += [
-        f"{name} is not in a log. Unless you set it, it is {getattr(rig, name):g}."
-        for name in LIMITS
-        if name not in known
-    ]
-    CartPoleRig.pick(whole)
+    limits = zip(_limits(known), (rig.input_limit, rig.track_limit), strict=True)
+    for name, usual in (pair for pair in limits if pair[0] not in known):
+        whole[name] = float(f"{usual:.3g}")
+        notes.append(f"A log does not show {name}, so {whole[name]:g} stands in for it. Set it.")
+    pole = CartPoleRig.pick(whole).parameters()
+    if pole["inertia"] > pole["pole_mass"] * pole["half_length"] ** 2:
+        notes.append(
+            "This pole's inertia is over three times a rod's: check pole_mass, and the force's "
+            "scale."
+        )
     result = Identification(whole, found, notes)
     if path:
         write_bytes(Path(path), result.as_toml().encode())
     return result
+
+
+def _limits(known: Given) -> tuple[str, str]:
+    return "acceleration_limit" if known.get(
+        "input"
+    ) == "acceleration" else "force_limit", "track_limit"
 
 
 def shaking(
@@ -138,7 +158,7 @@ def shaking(
 ) -> Shaking:
     """Write the inputs to play for a log, as CSV. The settings are the rig's."""
     refuse_unknown(known := gather(config, settings), CartPoleRig)
-    for name in {*LIMITS, "sample_time"} - known.keys():
+    for name in {*_limits(known), "sample_time"} - known.keys():
         raise PoiseError(f"a shaking sequence needs the rig's {name}")
     sequence = Shaking.of(rig := CartPoleRig.pick(known))
     write_bytes(Guard(force, (config,)).target(out, SEQUENCE), sequence.as_csv(rig))

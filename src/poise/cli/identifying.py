@@ -34,7 +34,7 @@ def identify(
         sequence = poise.shaking(shake, force=force, config=config, **settings)
         print(
             f"Wrote {shake}. From each input, take {sequence.spring:.3g} x position and "
-            f"{sequence.damping:.3g} x velocity."
+            f"{sequence.damping:.3g} x velocity. Past {sequence.within:.3g} m, play 0 in its place."
         )
         return
     if shake or not log:

@@ -58,6 +58,8 @@ class EnergyControl(NamedTuple):
     catch: StateFeedback
     falling: float  # the rate at which the pole falls
     swing: float  # the largest acceleration to pump with
+    spring: float
+    damping: float
     mass: float
     within: float  # the angle at which LQR takes over
 
@@ -67,8 +69,7 @@ class EnergyControl(NamedTuple):
             return self.catch.act(state, integrals)
         lacking = 1 - cos(angle) - (spin / self.falling) ** 2 / 2  # 0 at rest upright, 2 hanging
         pump = clipped(8 * lacking, -1.0, 1.0) * copysign(self.swing, spin * cos(angle))
-        slow = 0.2 * self.falling
-        return self.mass * (pump - slow * slow * x - 1.4 * slow * velocity), integrals
+        return self.mass * (pump - self.spring * x - self.damping * velocity), integrals
 
 
 @part
@@ -149,9 +150,16 @@ class EnergySettings(LqrSettings):
             sqrt(model.a[3, 2] - model.b[3] / model.b[1] * model.a[1, 2]),
             rig.input_limit * model.b[1],
         )
-        swing = min(push / 2, 0.25 * track * falling**2)  # which moves the cart by half its track
+        swing = min(push / 2, 0.4 * track * falling**2)  # which keeps the cart on its track
+        spring = 0.6 * swing / track
         return EnergyControl(
-            super().controller(rig), falling, swing, 1 / float(model.b[1]), 1.5 * rig.limits[2]
+            super().controller(rig),
+            falling,
+            swing,
+            spring,
+            0.9 * sqrt(spring),
+            1 / float(model.b[1]),
+            1.5 * rig.limits[2],
         )
 
 

@@ -54,7 +54,7 @@ def _extended(rig: Rig) -> tuple[Linear, Floats, Floats]:
     spreads = np.r_[RATE * limit * abs(b), DRIFT * limit, [CREEP] * len(angles)]
     if rig.hangs:  # no linear model holds all the way round, so the pole's torque is the unknown
         rates[:axes, 2], rates[3], pushed[3] = 0, np.eye(size)[-1], 0
-        spreads[3], spreads[-1] = a[3, 2] / 10, 10 * a[3, 2]
+        spreads[3], spreads[-1] = a[3, 2] / 10, 5 * a[3, 2]
     else:
         read[angles, axes + 1 + np.arange(len(angles))] = 1
     return Linear(rates, pushed), read, np.diag(spreads**2) + jolt**2 * np.outer(pushed, pushed)

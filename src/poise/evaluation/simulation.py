@@ -95,9 +95,10 @@ class Bench:
         noise = luck.normal(0, trial.noise, (samples, len(trial.noise)))
 
         start = Box(tuple(map(float, trial.start)), (0.0,) * axes)
-        plant = Pushes(Balancing(self.testbed.altered(trial).motion, rig.bounds, start), pushes)
+        altered = self.testbed.altered(trial)
+        plant = Pushes(Balancing(altered.motion, rig.bounds, start), pushes)
         late = Delay(
-            wired(plant, rig, Memory(1)), trial.delay / sample_time, np.empty((samples, axes))
+            wired(plant, altered, Memory(1)), trial.delay / sample_time, np.empty((samples, axes))
         )
         env, record = (
             TimeLimit(SensorNoise(late, noise), samples - 1),

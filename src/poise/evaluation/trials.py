@@ -72,8 +72,8 @@ class Conditions(Settings):
         )
 
     def applied(self, rig: Rig, trial: Trial) -> Trial:
-        for name in self.change.keys() - set(rig.parameters()):
-            raise unknown("plant setting", name, rig.parameters())
+        for name in self.change.keys() - rig.changeable:
+            raise unknown("plant setting", name, rig.changeable)
         if any(push.time >= trial.duration for push in trial.pushes):
             raise PoiseError(f"a push comes too late: the trial lasts {trial.duration:g} s")
         noise = _in_radians(rig, "noise", self.noise) if self.noise else ()

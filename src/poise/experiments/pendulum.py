@@ -67,8 +67,8 @@ class Plan(Settings):
                 raise PoiseError(f"{name}s does not apply here: this plant is no pendulum")
             experiments[name] = [trials[name](size) for size in sizes[name] or ()]
         if self.vary is not None:
-            if self.vary not in rig.parameters():
-                raise unknown("plant setting", self.vary, rig.parameters())
+            if self.vary not in rig.changeable:
+                raise unknown("plant setting", self.vary, rig.changeable)
             if not self.values:
                 raise PoiseError(f"vary needs values: which {self.vary} should be tried?")
             experiments.pop("pole", None)

@@ -23,7 +23,13 @@ UNITS: dict[str, dict[str, float | str]] = {
         "ms msec millis milliseconds 毫秒": 1e-3,
         "us μs micros microseconds 微秒": 1e-6,
     },
-    "force": {"n newton newtons 牛 mps2": 1, "mn milli": 1e-3, "pwm": "pwm", "%": "percent"},
+    "force": {
+        "n newton newtons 牛 mps2": 1,
+        "mn milli mmps2": 1e-3,
+        "cmps2": 0.01,
+        "pwm": "pwm",
+        "%": "percent",
+    },
     "position": {"m metres meters 米": 1, "cm 厘米": 0.01, "mm 毫米": 1e-3, COUNTS: "counts"},
     "angle": {"rad radians 弧度": 1, "deg degree degrees ° 度": pi / 180, COUNTS: "counts"},
 }
@@ -55,7 +61,8 @@ class Column(NamedTuple):
             return float(known[name])
 
         if self.quantity == "force":
-            return need("force_limit") / (need("pwm_limit") if unit == "pwm" else 100)
+            limit = "acceleration_limit" if known.get("input") == "acceleration" else "force_limit"
+            return need(limit) / (need("pwm_limit") if unit == "pwm" else 100)
         return (
             need("position_resolution")
             if self.quantity == "position"

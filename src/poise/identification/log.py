@@ -37,7 +37,7 @@ def read_log(path: PathLike, known: Given) -> Log:
         places = _places(columns)
         read = [_numbers(line, separator, len(columns), places) for line in lines]
         if len(rows := [row for row in read if row]) < max(FEWEST, (1 - MOST_STRAY) * len(lines)):
-            stray = f", such as '{lines[read.index(None)][:60]}'" if None in read else ""
+            stray = f", such as '{lines[read.index(None)][:90]}'" if None in read else ""
             raise PoiseError(
                 f"{len(rows):,} of its {len(lines):,} lines have a number under each heading. It "
                 f"needs {FEWEST} samples, and few stray lines{stray}"
@@ -45,8 +45,10 @@ def read_log(path: PathLike, known: Given) -> Log:
         samples = _in_order(np.array(rows) * [c.scale(known) for n in places if (c := columns[n])])
     except (PoiseError, csv.Error) as error:
         raise PoiseError(f"{path}: {error}") from None
-    time, force, position, angle = samples[1:-1].T  # a capture may begin or end in mid-line
-    return Log(time - time[0], force, position, np.unwrap(angle), len(lines) - len(samples))
+    samples = samples[1:-1]  # a capture may begin or end in mid-line
+    samples[:, 3] = np.unwrap(samples[:, 3])
+    time, force, position, angle = _without_spikes(samples).T
+    return Log(time - time[0], force, position, angle, len(lines) - len(time) - 2)
 
 
 def _cells(line: str, separator: str) -> list[str]:
@@ -106,3 +108,16 @@ def _in_order(rows: Floats) -> Floats:
             f"its time does not keep growing{where}: keep one recording, with a finer clock"
         )
     return np.asarray(rows)
+
+
+def _without_spikes(rows: Floats) -> Floats:
+    """A reading that lost a digit lies far off the line between its neighbours."""
+    for _ in range(3):
+        before, after = np.diff(rows[:, :1], axis=0)[:-1], np.diff(rows[:, :1], axis=0)[1:]
+        bends = abs(
+            np.diff(np.diff(rows[:, 2:], axis=0) / np.diff(rows[:, :1], axis=0), axis=0)
+        ) / (before + after)
+        sizes = np.pad((bends / np.quantile(bends, 0.97, axis=0).clip(1e-3)).max(axis=1), 2)
+        spikes = (sizes[1:-1] > 5) & (sizes[1:-1] >= np.maximum(sizes[:-2], sizes[2:]))
+        rows = rows[~spikes]
+    return rows

@@ -15,7 +15,7 @@ from poise.identification.log import Log
 BLUR = 0.02  # seconds, over which both sides of each equation are averaged
 SHORTEST, LONGEST, SLOWEST = 4, 600, 0.05  # seconds: of a log, and between its samples
 LATEST = 0.2
-UNITS = "Give each heading its unit, as in time (ms), position (mm) or angle (deg)"
+UNITS = "Check that each heading has its unit, as in time (ms), and any encoder's setting"
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,8 @@ def motion_of(log: Log, gravity: float) -> Motion:
         )
     if motion.kept.sum() < 100:
         raise PoiseError("too many of its samples were dropped")
+    if np.ptp(log.position) < 0.001 and log.angle.std() > 0.05:
+        raise PoiseError("its pole swings, but its position stands still: check that encoder")
     if np.ptp(log.position) < 0.005 or log.angle.std() < 0.005 or not np.ptp(log.force):
         raise PoiseError(
             f"it has too little motion: the cart moves by {1000 * np.ptp(log.position):.2g} mm, "
@@ -125,7 +127,7 @@ def motion_of(log: Log, gravity: float) -> Motion:
     if motion.swing()[0] < 0:  # gravity pulls it towards 0
         motion = motion.turned("The angle is 0 where the pole hangs.", angle=log.angle + pi)
     square, answer = motion.swing()
-    if not 0.8 < (size := abs(square / answer / gravity)) < 1.25:
+    if not 0.9 < (size := abs(square / answer / gravity)) < 1.11:
         raise PoiseError(
             f"it does not fit the model: for this swing, the cart moves {size:.3g} times as far "
             f"as it should. {UNITS}"

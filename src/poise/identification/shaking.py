@@ -20,13 +20,14 @@ class Shaking(NamedTuple):
     hold: int  # samples
     spring: float  # the input to subtract for a unit of position, and of velocity
     damping: float
+    within: float  # the position past which only those two act
     seconds: int = SECONDS
 
     @classmethod
     def of(cls, rig: Rig) -> "Shaking":
         hold, spring = rig.steps_in(HOLD), 0.8 * rig.input_limit / rig.limits[0]
         levels = np.random.default_rng(0).integers(-50, 51, -(-rig.steps_in(SECONDS) // hold))
-        return cls(levels, hold, spring, 0.05 * spring)
+        return cls(levels, hold, spring, 0.12 * spring, rig.limits[0] / 4)
 
     def as_csv(self, rig: Rig) -> bytes:
         inputs = (self.levels * rig.input_limit / 100).repeat(self.hold).round(9)

@@ -47,6 +47,9 @@ class Pendulum(Rig):
     input: Literal["force", "voltage", "acceleration"] | None = setting(
         None, "what a controller sets: the motor's own input, or acceleration"
     )
+    acceleration_limit: float | None = flaw(
+        "unless set, what the motor's limit gives at rest", "SI", ge=1e-6
+    )
     encoder_counts: float | None = flaw("for a turn of a pole", "", le=1e9, multiple_of=1)
     position_resolution: float | None = flaw("one count of the other encoder", "m or degrees")
     angle_offset: float | None = flaw(
@@ -64,6 +67,8 @@ class Pendulum(Rig):
     def _has_that_input(self) -> Self:
         if self.input not in (None, self.motor.name, "acceleration"):
             raise ValueError(f"input is {self.motor.name} or acceleration")
+        if self.acceleration_limit and not self.servo:
+            raise ValueError("acceleration_limit does not apply here: it needs input=acceleration")
         return self
 
     @property
@@ -85,9 +90,8 @@ class Pendulum(Rig):
 
     @property
     def input_limit(self) -> float:
-        """Of an acceleration, it is what the motor's limit gives at rest."""
-        if not self.servo:
-            return self.motor_limit
+        if not self.servo or self.acceleration_limit:
+            return self.acceleration_limit or self.motor_limit
         return float(self.equations(AnyAngle()).rates((0.0,) * len(self.axes), self.motor_limit)[1])
 
     @property

@@ -149,6 +149,11 @@ class Rig(TaskSettings):
         )
 
     @property
+    def changeable(self) -> list[str]:
+        """What a trial may change, without telling the controller."""
+        return [*self.parameters(), *(name for name in FLAWS if name in type(self).model_fields)]
+
+    @property
     def observed(self) -> bool:
         needed = self.hardware.rough or self.hardware.delay > 0 or any(self.hardware.offsets)
         return needed if self.observer is None else self.observer

@@ -1,5 +1,6 @@
 """A policy as one header for C99 or C++, with no heap."""
 
+import logging
 import re
 import textwrap
 from collections.abc import Hashable, Sequence
@@ -11,7 +12,6 @@ import jinja2
 import numpy as np
 
 from poise.compile import Array, Floats, Memory
-from poise.control.analysis import listed
 from poise.control.calm import Calm, in_bytes, shortfalls
 from poise.control.controllers import Cascade, Saturated, StateFeedback
 from poise.control.firmware import guards
@@ -28,6 +28,7 @@ from poise.plants.rig import Rig
 from poise.reports.export.geometry import borders, nodes
 from poise.settings import Json
 
+SMALL_BOARD = 20_000  # bytes of flash that are left for a table
 ORIGIN = "Learned by Poise:"
 HEADER = Kind("a C header", ".h", lambda path: head(path).startswith(f"/*\n * {ORIGIN}".encode()))
 
@@ -59,6 +60,14 @@ def header(source: Source, bits: int | None, name: str) -> str:
         keys, actions, notes = _interface(task, len(source.table[1]))
         bits = 8 if isinstance(controller, Calm) else bits or 32
         fields = _table(task, *source.table, bits) | {"keys": keys, "actions": actions}
+        if (
+            task.rig
+            and task.rig.observed
+            and (size := fields["entries"].size * bits // 8) > SMALL_BOARD
+        ):
+            logging.getLogger("poise").warning(
+                f"Its table takes {size:,} bytes, which is too much for an ATmega328P."
+            )
     if isinstance(controller, Saturated):
         controller = controller.controller
     if isinstance(controller, Calm | StateFeedback | Cascade):
@@ -84,12 +93,15 @@ def _stepping(task: Task, rig: Rig) -> tuple[Json, list[str]]:
         return {}, ["It has no poise_step, because Poise has no observer for this plant."]
     starts, stops = (np.minimum(sizes, 1e30) for sizes in guards(rig))
     names = ", ".join(f"state[{axis}]" for axis in rig.outputs)
+    within = ["any size" if size == 1e30 else f"{size:.3g}" for size in (*starts, *stops)]
     said = (
         f"That is poise_act. On a rig, call poise_step with only what the sensors read: {names}. "
         "Its observer uses the rig's model. It returns 0 until the readings are first within "
-        f"{listed(starts, 3)}; for a reading that is not finite; and from when one passes "
-        f"{listed(stops, 3)} until poise_reset."
+        f"{', '.join(within[: len(starts)])}; for a reading that is not finite; and from when one "
+        f"passes {', '.join(within[len(starts) :])} until poise_reset. An input of 0 stops "
+        "nothing that is moving, so brake while poise_is_driving() is 0."
     )
+    said += " It swings the pole at once, so stand clear." * rig.hangs
     said += "" if rig.observed else " The trials were made on the true state, with no observer."
     weights, units = whole_weights(observer.expected[:, len(observer.gain) :])
     fields: Json = {"observer": observer, "starts": starts, "stops": stops, "weights": weights}

@@ -22,6 +22,7 @@ float poise_act(const float *state);
 {% if observer %}
 float poise_step(const float *measured);
 void poise_reset(void);
+int poise_is_driving(void);
 {% endif %}
 
 {% if law or pid or observer %}

@@ -56,6 +56,11 @@ void poise_reset(void)
 {% endif %}
 }
 
+int poise_is_driving(void)
+{
+  return poise_running && !poise_stopped;
+}
+
 static int poise_within(float value, float limit)
 {
   return value < limit && value > -limit;
