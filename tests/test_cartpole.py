@@ -31,7 +31,7 @@ def test_a_measured_inertia_is_kept_until_it_is_set():
 
 def test_the_rates_solve_the_equations_of_motion():
     plant = poise.CartPole().rig.plant
-    cart, pole, friction, length, inertia, gravity, _ = plant
+    cart, pole, friction, length, inertia, gravity, *_ = plant
     for *state, force in np.random.default_rng(0).uniform(-5, 5, (50, 5)):
         (_, velocity, angle, spin), (_, cart_rate, _, spin_rate) = state, plant.rates(state, force)
         sin, cos, moment = math.sin(angle), math.cos(angle), pole * length
@@ -46,7 +46,7 @@ def test_the_rates_solve_the_equations_of_motion():
 
 
 def energy(plant, state):
-    cart, pole, _, length, inertia, gravity, _ = plant
+    cart, pole, _, length, inertia, gravity, *_ = plant
     _, velocity, angle, spin = state
     across, up = velocity - length * spin * math.cos(angle), length * spin * math.sin(angle)
     kinetic = cart * velocity**2 + pole * (across**2 + up**2) + inertia * spin**2
