@@ -36,6 +36,7 @@ class Tuning(NamedTuple):
     shared: Mapping[str, object] = {}
     given_model: Mapping[str, object] = {}  # for a planner that is given the equations
     learned_model: Mapping[str, object] = {}  # and for one that fits its own
+    calm: Vector = (1, 1, 1, 1)  # factors on the calm law's reach, for a table from experience
 
 
 def upright_within(limit: float) -> float:
@@ -178,6 +179,11 @@ class Pendulum(Rig):
     def units(self) -> Vector:
         """What people read, for each SI unit of the state."""
         return (self.position.per_si,) * 2 + (DEGREE,) * 2 * self.poles
+
+    def quantity(self, axis: int) -> Quantity:
+        unit = ("deg" if axis > 1 else self.position.unit) + "/s" * (axis % 2)
+        name = ("angle", "angular velocity")[axis % 2] if axis > 1 else self.axes[axis]
+        return Quantity(name, unit, self.units[axis])
 
     @classmethod
     @cache

@@ -131,7 +131,8 @@ class Rig(TaskSettings):
     def real(self, name: str) -> float:
         """A real rig's setting. A user's plant that has a field of that name has its own
         meaning."""
-        return 0.0 if name in self.parameters() else float(getattr(self, name, None) or 0)
+        value = self.__dict__.get(name)
+        return float(value) if value and name not in self.parameters() else 0.0
 
     @property
     def hardware(self) -> Hardware:
@@ -205,6 +206,10 @@ class Rig(TaskSettings):
     def units(self) -> Vector:
         """What people read, for each unit of the state."""
         return (1.0,) * len(self.axes)
+
+    def quantity(self, axis: int) -> Quantity:
+        """An axis, as people read it."""
+        raise NotImplementedError
 
     @property
     def duration(self) -> float:

@@ -75,7 +75,8 @@ class RotaryRig(Pendulum):
             "position_lookahead": 0.25,
             "angle_lookahead": 0.04,
             "steps": 6_000_000,
-        }
+        },
+        calm=(2, 2, 1, 1),
     )
     legend = (
         "The arm turns by theta about the motor's axis. The pole leans by phi about the arm.",

@@ -49,6 +49,7 @@ class SwingUpRig(CartPoleRig):
             "epsilon": 0.1,
             "steps": 20_000_000,
         },
+        calm=(1, 3, 1, 1),
         given_model={"bins": (13, 17, 49, 41), "episodes": 400},
         learned_model={
             "model_features": "nonlinear",

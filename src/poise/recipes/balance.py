@@ -99,9 +99,9 @@ def default(rig: Pendulum, traits: Traits, max_steps: int) -> Json:
     settings["ideal_rig"] = rig.observed  # which is the rig that the observer shows the table
     near = (Track if rig.hangs else rig).ranges
     # Late, coarse readings call for a gentler law, which a wider fit gives.
-    shares = [
-        share * (1 + (rig.observed and not rig.hangs)) for share in CALM[:2] + CALM[2:] * rig.poles
-    ]
+    wider = np.maximum(1 if model else tuning.calm, [1 + (rig.observed and not rig.hangs)] * 4)
+    own_shares = (wider * CALM).tolist()
+    shares = own_shares[:2] + own_shares[2:] * rig.poles
     settings["calm_ranges"] = [
         float(f"{size:.3g}") for size in np.prod([shares, near, rig.scale], 0)
     ]

@@ -58,11 +58,13 @@ class GeneralRig(Rig):
 
     @property
     def gauges(self) -> tuple[Gauge, ...]:
-        limits, names, units = self.described
         return tuple(
-            Gauge(f"state-{n}", Quantity(names[n], units[n]), (n,), limits[n], limits[n] / 20)
+            Gauge(f"state-{n}", self.quantity(n), (n,), self.limits[n], self.limits[n] / 20)
             for n in self.outputs
         )
+
+    def quantity(self, axis: int) -> Quantity:
+        return Quantity(self.described.names[axis], self.described.units[axis])
 
     @property
     def dear(self) -> Vector:
