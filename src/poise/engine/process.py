@@ -101,7 +101,11 @@ class Process(ABC):
     def run(self, jobs: int | None, on_poll: Callable[[], None], until: float = 1.0) -> None:
         """Go on until this share of the budget is spent. Pauses do not change the result."""
         steps, episodes = (ceil(until * most) for most in (self.limits.steps, self.limits.episodes))
-        goal = self.limits._replace(steps=steps, episodes=episodes)
+        self.reach(self.limits._replace(steps=steps, episodes=episodes), jobs, on_poll)
+
+    def reach(
+        self, goal: Limits, jobs: int | None = None, on_poll: Callable[[], None] = lambda: None
+    ) -> None:
         if len(rows := np.flatnonzero(~self.done(goal=goal))):
             jobs = jobs if self.compiled else 1  # on the caller's thread, for a debugger
             groups, work = self.deal(rows, cores(jobs)), self.worker(goal, cores(jobs))

@@ -1,5 +1,6 @@
 """A controller and a plant in closed loop. Every kind of controller is judged here."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
@@ -14,7 +15,7 @@ from poise.domains.balance.testbeds import testbed_of
 from poise.domains.balance.trial import Trial
 from poise.domains.balance.wiring import wired
 from poise.domains.task import Task
-from poise.engine.rollout import Policy, rollout
+from poise.engine.rollout import UNRECORDED, Policy, rollout
 from poise.envs.balancing import Balancing, fallen
 from poise.envs.disturbances import Delay, Pushes, SensorNoise
 from poise.envs.env import rebuilt
@@ -84,6 +85,10 @@ class Bench:
         return Saturated(controller, self.rig.input_limit)
 
     def run(self, trial: Trial) -> Response:
+        return next(self.runs(trial, [trial.start]))
+
+    def runs(self, trial: Trial, starts: Iterable[Vector]) -> Iterator[Response]:
+        """The trial from each of these starts. Wiring it up takes far longer than playing it."""
         rig, sample_time, axes = self.rig, self.rig.sample_time, len(trial.start)
         if (samples := rig.steps_in(trial.duration) + 1) > MAX_SAMPLES:
             raise PoiseError(f"a trial is limited to {MAX_SAMPLES:,} samples")
@@ -93,22 +98,21 @@ class Bench:
             pushes += size * np.round(overlap.clip(0) / sample_time, 9)
         luck = np.random.default_rng(NOISE_SEED)
         noise = luck.normal(0, trial.noise, (samples, len(trial.noise)))
-
-        start = Box(tuple(map(float, trial.start)), (0.0,) * axes)
-        altered = self.testbed.altered(trial)
-        plant = Pushes(Balancing(altered.motion, rig.bounds, start), pushes)
+        altered, bounds, still = self.testbed.altered(trial), rig.bounds, (0.0,) * axes
+        plant = Pushes(Balancing(altered.motion, bounds, Box(still, still)), pushes)
         late = Delay(
             wired(plant, altered, Memory(1)), trial.delay / sample_time, np.empty((samples, axes))
         )
-        env, record = (
-            TimeLimit(SensorNoise(late, noise), samples - 1),
-            np.empty((samples, axes + 1)),
-        )
-        episode = rollout(env, self.policy(), 0, 0, record)
-        reraise()
-
-        end = 1 if fallen(start.centre, rig.bounds) else episode.length + 1
-        fell = end == 1 or episode.terminated
-        if rig.hangs:  # it must be up, for good, by the last quarter
-            fell = fell or bool(abs(record[3 * end // 4 : end, 2]).max() > rig.limits[2])
-        return Response(trial, time[:end], record[:end, :-1], record[:end, -1], pushes[:end], fell)
+        env, policy = TimeLimit(SensorNoise(late, noise), samples - 1), self.policy()
+        play, remembers = rollout.compiled_for(env, policy, 0, 0, UNRECORDED), rig.observed
+        for start in starts:
+            record, box = np.empty((samples, axes + 1)), Box(tuple(map(float, start)), still)
+            episode = play(rebuilt(env, starts=box), policy, 0, 0, record)
+            reraise()
+            end = 1 if fallen(box.centre, bounds) else episode.length + 1
+            fell = end == 1 or episode.terminated
+            if rig.hangs:  # it must be up, for good, by the last quarter
+                fell = fell or bool(abs(record[3 * end // 4 : end, 2]).max() > rig.limits[2])
+            states, drives = record[:end, :-1], record[:end, -1]
+            yield Response(trial, time[:end], states, drives, pushes[:end], fell)
+            policy = self.policy() if remembers else policy
