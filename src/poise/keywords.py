@@ -3,4 +3,4 @@
 OPTIONS = {"task", "run", "subject", "plant", "plan", "name", "algo", "preset", "seeds", "seed"}
 OPTIONS |= {"jobs", "out", "config", "trials", "gif", "learning", "every"}
 OPTIONS |= {"poles", "method", "policy", "scheduler", "progress", "force", "compiled", "features"}
-OPTIONS |= {"iterations", "average", "only"}
+OPTIONS |= {"iterations", "average", "only", "to", "language"}

@@ -1,8 +1,22 @@
 """Scenes as images."""
 
-from PIL import Image, ImageColor, ImageDraw
+from functools import cache
 
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from poise.drawing.fonts import font_for
 from poise.drawing.shapes import INK, PAPER, Box, Disc, Label, Line, Point, Scene, Tiles
+
+LETTERS = 16  # pixels high
+
+
+def font(text: str, times: int = 1) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return _loaded(found.path if (found := font_for(text)) else None, LETTERS * times)
+
+
+@cache
+def _loaded(path: str | None, size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.truetype(path, size) if path else ImageFont.load_default(size)
 
 
 def image(scene: Scene, width: int, smooth: int = 2) -> Image.Image:
@@ -27,7 +41,7 @@ def image(scene: Scene, width: int, smooth: int = 2) -> Image.Image:
                     [at(centre, -wide / 2, high / 2), at(centre, wide / 2, -high / 2)], colour
                 )
             case Label(centre, text):
-                pen.text(at(centre), text, INK, anchor="mm", font_size=15 * smooth)
+                pen.text(at(centre), text, INK, font(text, smooth), anchor="mm")
             case Tiles(shades, palette):
                 tiles = Image.fromarray(shades)
                 tiles.putpalette(
