@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from poise.compile import Floats, Vector
 from poise.control.linear import Linear
 from poise.errors import PoiseError
+from poise.language import paragraph, series, tr
 from poise.plants.rig import Rig
 from poise.settings import Json
 
@@ -63,11 +64,14 @@ class Analysis:
     @property
     def left_out(self) -> str:
         """What the model lacks of the plant, if anything."""
-        names = [(*self.rig.axes, self.rig.control.name)[axis] for axis in self.model.jumps]
-        said = f"The rates jump where {' or '.join(names)} is 0, as with dry friction."
-        said = f"{said} This model is of the smooth part, without that." if names else ""
-        flaws = ", ".join(self.rig.flaws)
-        return f"{said} {flaws and f'The linear model leaves out {flaws}.'}".strip()
+        names = [tr((*self.rig.axes, self.rig.control.name)[axis]) for axis in self.model.jumps]
+        jumps = tr(
+            "The rates jump where {names} is 0, as with dry friction. This model is of the smooth "
+            "part, without that.",
+            names=tr(" or ").join(names),
+        )
+        flaws = tr("The linear model leaves out {flaws}.", flaws=series(self.rig.flaws))
+        return paragraph(jumps * bool(names), flaws * bool(self.rig.flaws))
 
     @property
     def outputs(self) -> dict[str, int]:

@@ -17,6 +17,7 @@ from poise.envs.env import Env
 from poise.envs.tabular import Outcomes
 from poise.envs.wrappers import StartsAmong
 from poise.errors import PoiseError
+from poise.language import tr
 from poise.planners.model import USUAL_DISCOUNT, DecisionProcess, Finite, problem_of
 from poise.recipes.finite import TableAids, TableFacts, TableShape, recipe
 from poise.settings import Given, Json
@@ -107,7 +108,11 @@ class Tabulated(FiniteTask):
     def about(self) -> str:
         if self.labels is None:
             return ""
-        return f"{len(self.live):,} states and {len(self.actions):,} actions, with an exact model"
+        return tr(
+            "{states:,} states and {actions:,} actions, with an exact model",
+            states=len(self.live),
+            actions=len(self.actions),
+        )
 
     @property
     def outcomes(self) -> Outcomes:

@@ -14,6 +14,7 @@ from poise.domains.remote import RESET, Line
 from poise.domains.task import Facts, Task
 from poise.envs.env import Env
 from poise.errors import PoiseError
+from poise.language import series, tr
 from poise.recipes.continuous import ranges_of, surveyed_tiles
 from poise.recipes.survey import Survey, surveyed_recipe
 from poise.settings import Given, Json, Settings, setting
@@ -89,11 +90,11 @@ class Stepped(Task):
             return ""
         spans = zip(self.facts.axes, self.spaces.low, self.spaces.high, self._ranges, strict=True)
         found = [
-            f"{name} from {span[0]:g} to {span[1]:g}"
+            tr("{name} from {low:g} to {high:g}", name=name, low=span[0], high=span[1])
             for name, low, high, span in spans
             if low is None or high is None or span[1] - span[0] < (high - low) / 2
         ]
-        return "a short random run suggests " * bool(found) + ", ".join(found)
+        return tr("a short random run suggests {ranges}", ranges=series(found)) * bool(found)
 
     def own_success(self, state: Vector, ended: bool) -> bool | None:
         from poise.domains.gym.success import succeeded

@@ -18,6 +18,7 @@ from poise.domains.remote import RESET, Line
 from poise.domains.task import Facts, Task
 from poise.envs.env import Env
 from poise.errors import PoiseError, failure
+from poise.language import tr
 from poise.recipes.survey import NO_LIMIT, Survey, surveyed_recipe
 from poise.settings import Given, Json, TaskSettings, setting
 
@@ -93,7 +94,10 @@ class Sampled(Task):
 
     @property
     def about(self) -> str:
-        return f"{len(self.labels.states):,} states met by sampling, so no optimum is known"
+        return tr(
+            "{count:,} states met by sampling, so no optimum is known",
+            count=len(self.labels.states),
+        )
 
     def declare(self) -> Facts:
         room = min(max(20_000, ROOM * self.survey.states), MAX_STATES, 10**7 // len(self.actions))

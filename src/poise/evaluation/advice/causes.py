@@ -10,6 +10,7 @@ from poise.evaluation.advice.case import Advice, Case
 from poise.evaluation.advice.reach import held_back, out_of_reach
 from poise.evaluation.advice.shortfall import shortfall
 from poise.features.quadratic import greedy_gain
+from poise.language import paragraph, tr
 from poise.recipes.finite import FACTS
 from poise.settings import pairs
 
@@ -30,7 +31,7 @@ def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
     if not short:
         return limits
     if not case.finished:
-        return [*limits, Advice(f"{short} The run is unfinished: resume it.")]
+        return [*limits, Advice(paragraph(short, tr("The run is unfinished: resume it.")))]
     first, *others = (
         [*_short_sighted(case), *_unexcited(case)]
         or list(_never_found(case))
@@ -41,11 +42,11 @@ def diagnose(case: Case, trail: Callable[[], Floats]) -> list[Advice]:
         ]
         or [_departures(case) or _no_cause(case)]
     )
-    return [*limits, Advice(f"{short} {first}", first.settings), *others]
+    return [*limits, Advice(paragraph(short, first), first.settings), *others]
 
 
 def _try(measured: str, **settings: object) -> Advice:
-    return Advice(f"{measured} Try {pairs(settings, ' ')}.", settings)
+    return Advice(paragraph(measured, tr("Try {change}.", change=pairs(settings, " "))), settings)
 
 
 def _tenfold(case: Case) -> dict[str, int]:
@@ -72,8 +73,9 @@ def _diverged(case: Case) -> Iterator[Advice]:
     if "step_size" in settings and not largest <= DIVERGED * possible:
         calmer = {"step_size": float(f"{settings['step_size'] / 10:.3g}")}
         calmer |= {"trace_decay": 0.0} if settings.get("trace_decay") else {}
-        size = f"reach {largest:.2g}" if np.isfinite(largest) else "overflowed"
-        yield _try(f"The values diverged: those of seed {case.seed} {size}.", **calmer)
+        size = tr("reach {size:.2g}", size=largest) if np.isfinite(largest) else tr("overflowed")
+        said = tr("The values diverged: those of seed {seed} {size}.", seed=case.seed, size=size)
+        yield _try(said, **calmer)
 
 
 def _short_sighted(case: Case) -> Iterator[Advice]:
@@ -83,15 +85,17 @@ def _short_sighted(case: Case) -> Iterator[Advice]:
     starts = np.flatnonzero(case.optimum.finite.problem.starts)
     if case.optimum.best_actions()[starts, case.q[starts].argmax(axis=1)].all():
         yield Advice(
-            "At a discount of 0 only an action's own reward counts, so more steps cannot teach it "
-            "what pays later."
+            tr(
+                "At a discount of 0 only an action's own reward counts, so more steps cannot teach "
+                "it what pays later."
+            )
         )
 
 
 def _unexcited(case: Case) -> Iterator[Advice]:
     if case.settings.get("excitation", 1) < 0.3 and not greedy_gain(case.q).round(6).any():
         yield _try(
-            "Its exploring showed no gain at all, as where that lies within a dead zone.",
+            tr("Its exploring showed no gain at all, as where that lies within a dead zone."),
             excitation=0.3,
         )
 
@@ -106,7 +110,9 @@ def _never_found(case: Case) -> Iterator[Advice]:
         finite.goal.wins[finite.live] > 0,
     )
     if not curve.ended.any() or (only_goals_pay and not curve.returns.any()):
-        said = f"The goal was never found in {curve.episodes[-1]:,.0f} training episodes."
+        said = tr(
+            "The goal was never found in {count:,.0f} training episodes.", count=curve.episodes[-1]
+        )
         yield _with_remedy(case, said)
 
 
@@ -121,20 +127,25 @@ def _saturated(case: Case, trail: Callable[[], Floats]) -> Iterator[Advice]:
         )
         share = np.mean((values < low) | (values > high))
         if share > SATURATED and settings["bins"][axis] >= fewest:  # fewer have no outer edges
-            outside.append(f"{name} is outside {low:g} to {high:g} for {share:.0%}")
+            facts = {"name": tr(name), "low": low, "high": high, "share": share}
+            outside.append(tr("{name} is outside {low:g} to {high:g} for {share:.0%}", **facts))
             middle = (low + high) / 2
             reach = float(f"{1.2 * abs(values - middle).max():.2g}")
             ranges[axis] = [middle - reach, middle + reach] if middle else reach
     if outside:
-        said = f"The table is saturated at its edges: in a greedy episode, {', and '.join(outside)}"
-        yield _try(f"{said} of the steps.", ranges=ranges)
+        said = tr(
+            "The table is saturated at its edges: in a greedy episode, {outside} of the steps.",
+            outside=tr(", and ").join(outside),
+        )
+        yield _try(said, ranges=ranges)
 
 
 def _hardly_visited(case: Case, threshold: float) -> Iterator[Advice]:
     if "bins" in case.settings and (share := np.mean(~_unchanged(case).all(axis=1))) < threshold:
-        said = (
-            f"The table was hardly visited: learning changed {100 * share:.2g}% of its "
-            f"{len(case.q):,} entries."
+        said = tr(
+            "The table was hardly visited: learning changed {share:.2g}% of its {count:,} entries.",
+            share=100 * share,
+            count=len(case.q),
         )
         yield _with_remedy(case, said)
 
@@ -153,21 +164,25 @@ def _greedy_too_soon(case: Case) -> Iterator[Advice]:
     if halfway < 0.02 and (share := _unchanged(case).mean()) > 0.25:
         yield _with_remedy(
             case,
-            f"Exploration was gone too early: epsilon was {halfway:.2g} halfway through, and "
-            f"{share:.0%} of the values never changed.",
+            tr(
+                "Exploration was gone too early: epsilon was {epsilon:.2g} halfway through, and "
+                "{share:.0%} of the values never changed.",
+                epsilon=halfway,
+                share=share,
+            ),
         )
 
 
 def _with_remedy(case: Case, measured: str) -> Advice:
     if remedy := _departures(case):
-        return Advice(f"{measured} {remedy}", remedy.settings)
+        return Advice(paragraph(measured, remedy), remedy.settings)
     return _try(measured, **_tenfold(case))
 
 
 def _departures(case: Case) -> Advice | None:
     settings, recipe = case.settings, case.recipe
     if settings["preset"] != "default":
-        said = f"The {settings['preset']} preset has none of the default's aids."
+        said = tr("The {preset} preset has none of the default's aids.", preset=settings["preset"])
         return _try(said, preset="default")
     own = {*case.task.Own.model_fields, *NO_DEPARTURE}
     if case.optimum:  # which is at the run's discount, so that is an aim and no cause
@@ -182,13 +197,18 @@ def _departures(case: Case) -> Advice | None:
         differing = {name: value for name, value in differing.items() if name not in BUDGETS}
     if not differing:
         return None
-    said = f"This run departs from the default recipe with {pairs(differing, ' ')}."
-    return Advice(f"{said} Try it without.", dict.fromkeys(differing))
+    said = tr(
+        "This run departs from the default recipe with {change}. Try it without.",
+        change=pairs(differing, " "),
+    )
+    return Advice(said, dict.fromkeys(differing))
 
 
 def _no_cause(case: Case) -> Advice:
     more = _tenfold(case)
     if any(more[unit] >= 100 * case.recipe.get(unit, np.inf) for unit in more):
-        return Advice("Poise found no cause, and this run had ten times the usual budget or more.")
-    said = "Poise found no cause, and cannot tell whether more learning would help."
-    return Advice(f"{said} To find out, try {pairs(more)}.", more)
+        return Advice(
+            tr("Poise found no cause, and this run had ten times the usual budget or more.")
+        )
+    said = tr("Poise found no cause, and cannot tell whether more learning would help.")
+    return Advice(paragraph(said, tr("To find out, try {change}.", change=pairs(more))), more)

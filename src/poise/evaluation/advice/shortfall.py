@@ -6,6 +6,7 @@ from poise.domains.finite.solution import Solution
 from poise.evaluation.advice.case import Case
 from poise.evaluation.advice.reach import SHORT
 from poise.evaluation.marking import Marks
+from poise.language import tr
 
 
 def shortfall(case: Case) -> str | None:
@@ -14,15 +15,22 @@ def shortfall(case: Case) -> str | None:
         return _beside_optimum(case, case.optimum) if case.optimum.bounded else None
     if case.verdict is not None:
         faults = ", ".join(case.verdict.faults)
-        return faults and f"Seed {case.seed} fails these tests: {faults}."
+        return faults and tr(
+            "Seed {seed} fails these tests: {tests}.", seed=case.seed, tests=faults
+        )
     if (success := case.score.success) is None:
         return None
     # Poise's own plants and twins can always succeed. Of another environment, that is unknown.
     most = (case.score.success_interval or (success, success))[1]
     if most >= (0.5 if case.task.facts.serial else 1 - SHORT):
         return "" if success >= 1 - SHORT else None
-    episodes = f"{case.score.episodes or 1:,} episode{'s' * bool(case.score.episodes)}"
-    return f"Seed {case.seed} succeeds in {success:.0%} of {episodes}, and no optimum is known."
+    episodes = tr("{count:,} episodes", count=n) if (n := case.score.episodes) else tr("1 episode")
+    return tr(
+        "Seed {seed} succeeds in {share:.0%} of {episodes}, and no optimum is known.",
+        seed=case.seed,
+        share=success,
+        episodes=episodes,
+    )
 
 
 def _beside_optimum(case: Case, optimum: Solution) -> str:
@@ -36,7 +44,11 @@ def _beside_optimum(case: Case, optimum: Solution) -> str:
     starts = np.flatnonzero(optimum.finite.problem.starts)
     if not short or not np.isin(starts, Marks(case.q, optimum).wrong).any():
         return ""
-    return (
-        f"Seed {case.seed} returns {own.returns:.4g} in {own.length:.4g} steps, where the policy "
-        f"that is optimal at its discount returns {gain:.4g} in {length:.4g}."
+    return tr(
+        "Seed {seed} returns {own.returns:.4g} in {own.length:.4g} steps, where the policy that is "
+        "optimal at its discount returns {best:.4g} in {length:.4g}.",
+        seed=case.seed,
+        own=own,
+        best=gain,
+        length=length,
     )
