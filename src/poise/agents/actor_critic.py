@@ -16,12 +16,14 @@ from poise.agents.agent import (
     discount_setting,
 )
 from poise.agents.exploration import sample, softmax
+from poise.agents.pseudocode import Lines, episodes, preferences, softly
 from poise.agents.settings import mirror_setting
 from poise.agents.traces import Credit, credit, fades_after
 from poise.agents.values import Values, Visit, scaled
 from poise.compile import Context, Vector
 from poise.features.features import Location
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class ActorCriticSettings(AgentSettings):
@@ -79,6 +81,19 @@ class ActorCritic(Agent):
         self.actor_credit.assign(self.actor, actor, error, cut)
         self.critic_credit.assign(self.critic, critic, error, cut)
         return changed(True)
+
+
+def pseudocode(settings: Given) -> Lines:
+    left = r"(1 - p)\," * settings["fading_rates"]
+    update = [
+        tr("On an episode's first step, clear the traces $e$"),
+        r"$\delta \leftarrow r + \gamma\,V(s') - V(s)$",
+        r"$e_H \leftarrow \lambda_H\,e_H, \quad e_H(s, a) \leftarrow e_H(s, a) + 1 - \lambda_H$",
+        r"$e_V \leftarrow \lambda_V\,e_V, \quad e_V(s) \leftarrow e_V(s) + 1 - \lambda_V$",
+        rf"$H \leftarrow H + {left}\alpha_H\,\delta\,e_H / 2$",
+        rf"$V \leftarrow V + {left}\alpha_V\,\delta\,e_V$",
+    ]
+    return [preferences("V"), *episodes(softly(r"H(s, \cdot)"), update)]
 
 
 LEARNER = Learner.of(ActorCritic, "actor-critic", "Actor-critic", "Barto, Sutton and Anderson's")

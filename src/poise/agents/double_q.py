@@ -6,6 +6,7 @@ The two are kept as their mean `q` and half their difference, so `q` means what 
 from poise.agents.agent import Agent, AgentSpec, Change, Learner, Transition, changed, moves
 from poise.agents.exploration import any_from
 from poise.agents.n_step import waiting
+from poise.agents.pseudocode import Lines, choice, correction, episodes, table
 from poise.agents.q_learning import QLearning
 from poise.agents.temporal_difference import (
     TemporalDifference,
@@ -17,6 +18,8 @@ from poise.agents.values import Values
 from poise.compile import Context, Vector, inline, largest, members, put
 from poise.compile.tuples import item
 from poise.features.features import Location
+from poise.language import tr
+from poise.settings import Given
 
 
 class DoubleQ(TemporalDifference):
@@ -69,6 +72,14 @@ class DoubleQ(TemporalDifference):
 def coin(now: Context) -> float:
     """1 or -1. The table that learns from this step is `q + coin * gap`."""
     return 1.0 - 2 * now.below(2, 0)
+
+
+def pseudocode(settings: Given) -> Lines:
+    coin = tr("By a coin, call one of the two tables $A$ and the other $B$")
+    steps = correction(settings, r"B(s', \mathrm{argmax}\,Q(s', \cdot))", on_policy=False)
+    update = [coin, *(line.replace("Q", "A") for line in steps)]
+    twice = tr("Keep two such tables, and let $Q$ be their mean")
+    return [table(settings), twice, *episodes(choice(settings), update)]
 
 
 LEARNER = Learner.of(DoubleQ, "double-q", "Double Q", "Q-learning without its maximisation bias")

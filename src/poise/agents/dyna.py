@@ -2,12 +2,14 @@
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
 from poise.agents.experience import Experience, experience, outcomes_setting
+from poise.agents.pseudocode import BEST, Lines, correction, remember, temporal_differences, within
 from poise.agents.q_learning import QLearning
 from poise.agents.settings import ValueSettings
 from poise.agents.temporal_difference import TemporalDifference, one_step
 from poise.compile import Context, Integers, members
 from poise.compile.numbers import signed, unsigned
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class DynaSettings(ValueSettings):
@@ -69,6 +71,18 @@ class Dyna(TemporalDifference):
         return self.model.backup(
             self.model.drawn(slot, tries, now), self.behaviour.q, self.discount
         )
+
+
+def pseudocode(settings: Given, *bonus: str) -> Lines:
+    replay = within(
+        tr("Repeat $n_p$ times:"),
+        tr("Draw a known pair $s, a$, and an outcome $r, s'$ of it from the model"),
+        *bonus,
+        *correction(settings, BEST, on_policy=False),
+    )
+    latest = tr("Keep only this outcome $r, s'$ of $s, a$ in the model")
+    kept = latest if settings["latest_outcome"] else remember()
+    return temporal_differences(settings, BEST, then=[kept, *replay])
 
 
 LEARNER = Learner.of(Dyna, "dyna-q", "Dyna-Q", "Q-learning that also replays a learned model")

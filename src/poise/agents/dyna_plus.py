@@ -2,11 +2,14 @@
 
 from math import inf, sqrt
 
+from poise.agents import dyna
 from poise.agents.agent import AgentSpec, Learner, Traits, Transition
 from poise.agents.dyna import Dyna, DynaSettings
+from poise.agents.pseudocode import Lines
 from poise.compile import Context, Integers, members
 from poise.compile.numbers import unsigned
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class DynaPlusSettings(DynaSettings):
@@ -47,6 +50,14 @@ class DynaPlus(Dyna):
         else:
             target = self.model.backup(self.model.drawn(slot, tries, now), q, self.discount)
         return target + self.kappa * sqrt(max(idle, 0))
+
+
+def pseudocode(settings: Given) -> Lines:
+    bonus = tr(
+        "Add {bonus} to $r$, where $t$ counts the steps since the pair was tried",
+        bonus=r"$\kappa \sqrt{t}$",
+    )
+    return dyna.pseudocode(settings, bonus)
 
 
 LEARNER = Learner.of(

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from poise.agents.behaviour import Outlook
 from poise.agents.exploration import ANY
+from poise.agents.pseudocode import Lines, temporal_differences
 from poise.agents.temporal_difference import learner_with
 from poise.compile import part
+from poise.settings import Given
 
 
 @part
@@ -18,6 +20,10 @@ class ExpectedSarsa(NamedTuple):
 
     def on_policy(self) -> bool:
         return True
+
+
+def pseudocode(settings: Given) -> Lines:
+    return temporal_differences(settings, r"\pi(s') \cdot Q(s', \cdot)", on_policy=True)
 
 
 LEARNER = learner_with(

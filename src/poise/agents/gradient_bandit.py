@@ -2,9 +2,11 @@
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed
 from poise.agents.policy_gradient import GradientSettings, PolicyGradient
+from poise.agents.pseudocode import Lines, ascent, episodes, preferences, softly
 from poise.agents.values import Values
 from poise.compile import Context
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class GradientBanditSettings(GradientSettings):
@@ -33,6 +35,12 @@ class GradientBandit(PolicyGradient):
             self.means.add(state, 0, error / self.visits.of(state, 0))
         self.ascend(state, step.action, step.reward - self.means.of(state, 0))
         return changed(True)
+
+
+def pseudocode(settings: Given) -> Lines:
+    mean = [tr("Let $V(s)$ be the mean of all rewards in $s$ so far")] * settings["baseline"]
+    update = [*mean, ascent("(r - V(s))" if mean else "r")]
+    return [preferences(), *episodes(softly(r"H(s, \cdot)"), update)]
 
 
 LEARNER = Learner.of(

@@ -3,13 +3,15 @@
 import numpy as np
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
+from poise.agents.pseudocode import CORRECT, Lines, choice, episodes, returns, table
 from poise.agents.settings import ValueSettings
 from poise.agents.trajectory import Trajectory, trajectory
 from poise.agents.value_agent import ValueAgent
 from poise.compile import Context, Integers, pick
 from poise.compile.numbers import signed, unsigned
 from poise.features.features import Location
-from poise.settings import Settings, setting
+from poise.language import tr
+from poise.settings import Given, Settings, setting
 
 NAME = "monte-carlo"
 
@@ -67,6 +69,12 @@ class MonteCarlo(ValueAgent):
         error = ratio * total - value
         self.behaviour.q.correct(self.behaviour.visit(state, action, error, now), error)
         return moves(error, value)
+
+
+def pseudocode(settings: Given) -> Lines:
+    skip = [tr("Skip it if $s, a$ came earlier in the episode")] * settings["first_visit"]
+    update = returns(*skip, r"$\delta \leftarrow G - Q(s, a)$", CORRECT)
+    return [table(settings), *episodes(choice(settings), finish=update)]
 
 
 LEARNER = Learner.of(MonteCarlo, NAME, "Monte Carlo", "learns from whole episodes' returns")

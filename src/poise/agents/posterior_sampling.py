@@ -9,7 +9,10 @@ from math import log, sqrt
 
 from poise.agents.agent import AgentSpec, Learner
 from poise.agents.episodic import Episodic, EpisodicSettings, episodic
+from poise.agents.pseudocode import Lines, induction
 from poise.compile import Context, inline
+from poise.language import tr
+from poise.settings import Given
 
 STICKS = 8  # the last takes the rest, which is 1/128 on average
 
@@ -56,6 +59,10 @@ def gamma(shape: float, now: Context) -> float:
         ):
             return scale * cube
     return shape
+
+
+def pseudocode(settings: Given) -> Lines:
+    return induction(tr("Draw a task from the posterior, given the model's counts"))
 
 
 LEARNER = Learner.of(

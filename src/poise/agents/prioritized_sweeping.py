@@ -5,12 +5,14 @@ An update is the full expectation under the learned model, so there is no step s
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed, moves
 from poise.agents.experience import NO_RECORD, Experience, experience, outcomes_setting
+from poise.agents.pseudocode import BEST, Lines, choice, episodes, remember, table, within
 from poise.agents.queue import Queue, queue
 from poise.agents.settings import ExploringSettings
 from poise.agents.value_agent import ValueAgent
 from poise.compile import Context, Integers
 from poise.compile.numbers import signed, unsigned
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class SweepingSettings(ExploringSettings):
@@ -78,6 +80,19 @@ class PrioritizedSweeping(ValueAgent):
             if change > 0:
                 self.queue.push(state, change)
         return moved
+
+
+def pseudocode(settings: Given) -> Lines:
+    backup = tr(
+        "Back up $s, a$: set $Q(s, a)$ to the model's mean of {target}",
+        target=rf"$r + \gamma\,{BEST}$",
+    )
+    queued = tr("If that changes the value of $s$, queue $s$ by the size of the change")
+    planning = within(
+        tr("Repeat $n_p$ times:"),
+        tr("Take the first state from the queue, and do the same for each pair that leads to it"),
+    )
+    return [table(settings), *episodes(choice(settings), [remember(), backup, queued, *planning])]
 
 
 LEARNER = Learner.of(

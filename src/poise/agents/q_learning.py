@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from poise.agents.behaviour import Outlook
+from poise.agents.pseudocode import BEST, Lines, temporal_differences
 from poise.agents.temporal_difference import learner_with
 from poise.compile import largest, part
+from poise.settings import Given
 
 
 @part
@@ -17,6 +19,10 @@ class QLearning(NamedTuple):
 
     def on_policy(self) -> bool:
         return False
+
+
+def pseudocode(settings: Given) -> Lines:
+    return temporal_differences(settings, BEST)
 
 
 LEARNER = learner_with(

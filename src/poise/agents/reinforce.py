@@ -4,11 +4,13 @@ from math import sqrt
 
 from poise.agents.agent import AgentSpec, Change, Learner, Traits, Transition, changed
 from poise.agents.policy_gradient import GradientSettings, PolicyGradient
+from poise.agents.pseudocode import Lines, ascent, episodes, preferences, returns, softly
 from poise.agents.trajectory import Trajectory, trajectory
 from poise.agents.values import Values
 from poise.compile import Context, Floats
 from poise.compile.numbers import signed, unsigned
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 MEMORY = 1e-4  # the weight of a new error in their running mean square
 
@@ -68,6 +70,16 @@ class Reinforce(PolicyGradient):
             sums[1] + 1 - MEMORY * sums[1],
         )
         return error * sqrt(sums[1] / sums[0]) if sums[0] > 0 else 0.0
+
+
+def pseudocode(settings: Given) -> Lines:
+    update = returns(
+        r"$\delta \leftarrow G - V(s)$",
+        *[r"$V(s) \leftarrow V(s) + \alpha_V\,\delta$"] * settings["baseline"],
+        *[tr("Divide {error} by its running RMS", error=r"$\delta$")] * settings["scaled_errors"],
+        ascent(r"\gamma^t\,\delta"),
+    )
+    return [preferences("V"), *episodes(softly(r"H(s, \cdot)"), finish=update)]
 
 
 LEARNER = Learner.of(Reinforce, "reinforce", "REINFORCE", "follows the gradient of whole returns")

@@ -3,8 +3,10 @@
 from typing import NamedTuple
 
 from poise.agents.behaviour import Outlook
+from poise.agents.pseudocode import Lines, temporal_differences
 from poise.agents.temporal_difference import learner_with
 from poise.compile import part, pick
+from poise.settings import Given
 
 
 @part
@@ -20,6 +22,10 @@ class Sarsa(NamedTuple):
 
     def on_policy(self) -> bool:
         return True
+
+
+def pseudocode(settings: Given) -> Lines:
+    return temporal_differences(settings, "Q(s', a')", on_policy=True)
 
 
 LEARNER = learner_with(

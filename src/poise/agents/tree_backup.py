@@ -6,11 +6,13 @@ from poise.agents.agent import Agent, AgentSpec, Learner, Transition
 from poise.agents.behaviour import Outlook
 from poise.agents.exploration import ANY, reaching
 from poise.agents.n_step import n_steps_setting, waiting
+from poise.agents.pseudocode import CORRECT, Lines, choice, episodes, later, table, within
 from poise.agents.settings import ValueSettings
 from poise.agents.temporal_difference import TemporalDifference, one_step
 from poise.compile import Context, Vector, largest, members, part
 from poise.compile.tuples import item
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class TreeBackupSettings(ValueSettings):
@@ -58,6 +60,21 @@ class TreeBackup(TemporalDifference):
     def onward(self, step: Transition, worth: float, now: Context) -> float:
         surprise = self.target(step, worth, 0.0) - item(step.values, step.action)
         return self.rule.mean(step.values) + self.rule.chance(step.values, step.action) * surprise
+
+
+def pseudocode(settings: Given) -> Lines:
+    update = within(
+        later(),
+        r"$G \leftarrow r + \gamma\,(V(s') + \pi(a' \mid s')\,(G' - Q(s', a')))$",
+        tr(
+            "Here $G'$ is the next step's $G$, and after $n$ steps it is {worth}",
+            worth="$Q(s', a')$",
+        ),
+        r"$\delta \leftarrow G - Q(s, a)$",
+        CORRECT,
+    )
+    target = tr("Let $V$ be the mean of $Q$ under the target policy {policy}", policy=r"$\pi$")
+    return [table(settings), target, *episodes(choice(settings), update)]
 
 
 LEARNER = Learner.of(TreeBackup, "tree-backup", "Tree backup", "n-step Expected SARSA, off-policy")

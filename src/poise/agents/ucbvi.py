@@ -4,8 +4,10 @@ from math import inf, sqrt
 
 from poise.agents.agent import AgentSpec, Learner
 from poise.agents.episodic import Episodic, EpisodicSettings, episodic
+from poise.agents.pseudocode import Lines, induction
 from poise.compile import Context
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 
 class UcbviSettings(EpisodicSettings):
@@ -30,6 +32,15 @@ class Ucbvi(Episodic):
 
     def cap(self, steps: int) -> float:
         return self.bound * steps
+
+
+def pseudocode(settings: Given) -> Lines:
+    return induction(
+        tr(
+            "Take the model's task, with {bonus} on each reward; $B$ bounds the return",
+            bonus=r"$c\,B / \sqrt{N(s, a)}$",
+        )
+    )
 
 
 LEARNER = Learner.of(Ucbvi, "ucbvi", "UCBVI", "plans each episode with optimism")

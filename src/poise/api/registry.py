@@ -33,12 +33,17 @@ LEARNERS = (
     "posterior_sampling",
 )
 PLANNERS = ("planners.q_iteration", "planners.learned_model", "control.lspi")
+
+
+def _declared(file: str) -> Method:
+    module = import_module(f"poise.{file}")
+    method: Method = module.PLANNER if file in PLANNERS else Method.of(module.LEARNER)
+    return method._replace(pseudocode=getattr(module, "pseudocode", None))
+
+
 METHODS = {
     method.name: method
-    for method in (
-        *(Method.of(import_module(f"poise.agents.{file}").LEARNER) for file in LEARNERS),
-        *(import_module(f"poise.{file}").PLANNER for file in PLANNERS),
-    )
+    for method in map(_declared, [*(f"agents.{file}" for file in LEARNERS), *PLANNERS])
 }
 DEFAULT = next(iter(METHODS))
 OWN = "own:"  # begins the name that a run keeps of a user's rule
@@ -82,7 +87,7 @@ def method_of(algo: Algo) -> Method:
     """For a name, or for a user's own agent or rule."""
     if isinstance(algo, str):
         if algo.startswith(OWN):  # a stand-in, which has the same arrays
-            return METHODS[DEFAULT]._replace(name=algo)
+            return METHODS[DEFAULT]._replace(name=algo, pseudocode=None)
         if algo not in METHODS:
             raise unknown("learner", algo, METHODS)
         return METHODS[algo]

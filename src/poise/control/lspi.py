@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.agents.agent import Traits
+from poise.agents.pseudocode import Lines, within
 from poise.compile import Floats, Integers, Vector, part
 from poise.compile.callback import reraise
 from poise.compile.memory import of_seed
@@ -20,7 +21,8 @@ from poise.engine.process import Job, Process, Worker
 from poise.engine.rollout import UNRECORDED, rollout
 from poise.envs.wrappers import TimeLimit
 from poise.features.quadratic import greedy_gain
-from poise.settings import setting
+from poise.language import tr
+from poise.settings import Given, setting
 
 ROOM = 5000  # the latest steps, which it learns from
 HISTORY = 500  # episodes whose gains are kept
@@ -158,6 +160,28 @@ def _form(coefficients: Floats, size: int) -> Floats:
     form = np.zeros((size, size))
     form[np.triu_indices(size)] = coefficients / 2
     return form + form.T
+
+
+def pseudocode(settings: Given) -> Lines:
+    improve = within(
+        tr("Until $K$ stops changing:"),
+        tr(
+            "Fit the quadratic form {equation} to the latest steps, by least squares",
+            equation=r"$Q(z, u) = c(z, u) + \beta\,Q(z', -K z')$",
+        ),
+        tr("Set $K$ so that $u = -K z$ makes $Q(z, u)$ least"),
+        tr(
+            "Raise {discount} towards {goal}, as far as $K$ keeps the cost finite",
+            discount=r"$\beta$",
+            goal=r"$\gamma$",
+        ),
+    )
+    play = tr(
+        "Act by $u = -K z$, plus noise whose deviation is {share} of the input's limit",
+        share=r"$\sigma$",
+    )
+    start = r"$K \leftarrow 0, \quad \beta \leftarrow 0$"
+    return [r"$K \leftarrow 0$", *within(tr("For each episode:"), play, start, *improve)]
 
 
 PLANNER = Method(

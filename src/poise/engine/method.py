@@ -9,7 +9,7 @@ from poise.engine.budget import LearnerBudget, PatientBudget
 from poise.engine.checkpoints import checkpointed
 from poise.engine.process import Job, Process
 from poise.engine.training import Training
-from poise.settings import Settings
+from poise.settings import Given, Settings
 
 
 class Method(NamedTuple):
@@ -23,6 +23,7 @@ class Method(NamedTuple):
     target: str = ""
     keeps: tuple[str, ...] = ()
     ignores: tuple[str, ...] = ()  # the task's aids that mean nothing to it
+    pseudocode: Callable[[Given], list[str]] | None = None  # for the settings in force
 
     @classmethod
     def of(cls, learner: Learner) -> "Method":

@@ -12,6 +12,7 @@ from pydantic import Field
 
 from poise.agents.agent import Agent, Change, Traits, Transition, changed
 from poise.agents.exploration import any_from
+from poise.agents.pseudocode import Lines, choice, episodes, sweep, table, within
 from poise.agents.settings import mirror_setting
 from poise.agents.values import Values
 from poise.compile import Context, Flags, Integers, Vector, largest
@@ -23,10 +24,11 @@ from poise.engine.training import OneLane, Training
 from poise.envs.env import Env, innermost, rebuilt
 from poise.errors import PoiseError
 from poise.features.features import Location
+from poise.language import tr
 from poise.planners.dynamics import Basis, Recording, factor_count, fit
 from poise.planners.grid_model import GridPlanner, PlanningSettings
 from poise.plants.swingup import Wrapping
-from poise.settings import setting
+from poise.settings import Given, setting
 
 
 class LearnedModelSettings(PlanningSettings):
@@ -145,6 +147,17 @@ class _PlanningLane(OneLane):
             super().move(ticks, min(pause, self.training.memory.arrays["episodes"][row] + 1))
         if self.training.owes_a_plan(row):
             self.training.plan(row, self.stop)
+
+
+def pseudocode(settings: Given) -> Lines:
+    plan = within(
+        tr("From episode $n_0$ on:"),
+        tr("Fit the change of state to $s$ and $a$, on all the steps so far"),
+        *within(tr("Repeat $n_p$ times:"), *sweep()),
+    )
+    midway = [tr("Every $n_r$ steps, fit and plan as below")] * ("replan_every" in settings)
+    update = [tr("Keep the step $s, a, s'$"), *midway]
+    return [table(settings), *episodes(choice(settings), update, plan)]
 
 
 PLANNER = Method(

@@ -8,11 +8,14 @@ import threading
 import numpy as np
 
 from poise.agents.agent import Traits
+from poise.agents.pseudocode import Lines, sweep, table, within
 from poise.compile import Integers
 from poise.engine.budget import Limits, Sweeps
 from poise.engine.method import Method
 from poise.engine.process import Job, Process, Worker
+from poise.language import tr
 from poise.planners.grid_model import GridPlanner, PlanningSettings
+from poise.settings import Given
 
 
 class QIteration(Process):
@@ -37,6 +40,10 @@ class QIteration(Process):
             np.copyto(q[1:], q[0])
 
         return work
+
+
+def pseudocode(settings: Given) -> Lines:
+    return [table(settings), *within(tr("For each sweep:"), *sweep())]
 
 
 PLANNER = Method(
