@@ -78,7 +78,9 @@ def test_its_run_opens_whole_without_it_and_goes_on_with_it():
     path = poise.prepare(RING, algo=InTurn, rate=0.3, **SHORT).learn(until=0.5).save()
     bare = poise.load(poise.load(path).save("again.npz"))
     assert (bare.settings["rate"], bare.arrays["turns"].any()) == (0.3, True)
-    assert poise.report(bare).tables["summary"].rows[0][0] == "agent:InTurn"
+    report = poise.report(bare)
+    assert report.tables["summary"].rows[0][0] == "agent:InTurn"
+    assert "no pseudocode" in report.said("Methods")[1]
     with pytest.raises(poise.PoiseError, match="pass it again"):
         poise.resume(bare)
     with pytest.raises(poise.PoiseError, match="learned by agent:InTurn"):

@@ -11,8 +11,8 @@ import poise
 from poise.evaluation.examples import Example, Finding
 from poise.experiments.textbook.others import others
 from poise.experiments.textbook.study import FIGURES
+from poise.reports.document import Code
 from poise.reports.examples import examples_report
-from poise.reports.page import Code
 
 
 def test_blackjack_has_the_books_value():

@@ -14,10 +14,14 @@ from poise.evaluation.examples import Check, Example
 from poise.evaluation.statistics import Estimate, curve_band
 from poise.lab.session import Session, opening
 from poise.lab.shared import curve_of
-from poise.reports.comparison import verdict
+from poise.reports import comparison
 from poise.reports.examples import examples_report
 
 DETOUR = "A xo\n    \n...."  # 3 steps through the trap, or 5 around it
+
+
+def verdict(*arguments, **options):
+    return comparison.verdict(*arguments, **options).text
 
 
 @pytest.fixture

@@ -48,6 +48,10 @@ Steps = Annotated[int | None, count("Each seed's budget in steps.")]
 Episodes = Annotated[int | None, count("Each seed's budget in episodes.")]
 Jobs = Annotated[int | None, count("Cores to use.  [default: all]")]
 Force = Annotated[bool, Option("--force", help="Replace a file that Poise did not write.")]
+To = Annotated[
+    str | None, Option(metavar="docx,tex", help="Also write the report for Word, or as LaTeX.")
+]
+Language = Annotated[str, Option(metavar="en|zh", help="The report's: English or Chinese.")]
 Set = Annotated[
     list[str] | None,
     Option("--set", metavar="KEY=VALUE", help="Change a setting; see `poise list TASK`."),

@@ -15,17 +15,25 @@ def report(
     out: Annotated[
         Path | None, Option(metavar="FILE.html", help="Where to write.  [default: a new name]")
     ] = None,
+    to: options.To = None,
+    language: options.Language = "en",
     force: options.Force = False,
     task: options.OwnTask = None,
 ) -> None:
-    """Write one HTML page on some runs, with its figures and data beside it."""
+    """Write a report on some runs, with its figures and data beside it."""
     from poise.cli import console
 
     out = out or unused_name("report", ".html")
     with console.progress("reporting"):
-        page = poise.report(*runs, out=out, force=force, task=task)
+        page = poise.report(*runs, out=out, to=to or (), language=language, force=force, task=task)
     console.paragraphs(page.said("Comparison"))
-    print(f"Wrote {out}, with its figures and data in {out.with_suffix('')}_files")
+    print(f"Wrote {_written(out, to)}, with its figures and data in {out.with_suffix('')}_files")
+
+
+def _written(page: Path, to: str | None) -> str:
+    from poise.reports.destination import documents, formats
+
+    return ", ".join(map(str, [page, *documents(page, formats(to or ())).values()]))
 
 
 def _list(about: str) -> object:
@@ -37,6 +45,8 @@ def study(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to write.  [default: a new name]")
     ] = None,
+    to: options.To = None,
+    language: options.Language = "en",
     force: options.Force = False,
     seeds: Annotated[
         int | None, options.count("Seeds for each learner.  [default: 8, or the book's]")
@@ -73,6 +83,8 @@ def study(
         page = poise.study(
             name,
             out=out,
+            to=to or (),
+            language=language,
             force=force,
             seeds=seeds,
             seed=seed,
@@ -82,7 +94,7 @@ def study(
             **settings,
         )
     console.paragraphs(page.said("Conclusion"))
-    print(f"Wrote {out / 'report.html'}")
+    print(f"Wrote {_written(out / 'report.html', to)}")
 
 
 def sweep(
@@ -90,6 +102,8 @@ def sweep(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Where to keep it.  [default: FILE-results]")
     ] = None,
+    to: options.To = None,
+    language: options.Language = "en",
     force: options.Force = False,
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
@@ -108,6 +122,8 @@ def sweep(
             result = poise.sweep(
                 file,
                 out=out,
+                to=to or (),
+                language=language,
                 force=force,
                 jobs=jobs,
                 scheduler=scheduler,
@@ -122,4 +138,4 @@ def sweep(
         console.show_json(result.as_dict())
     else:
         console.paragraphs(result.report.said("Conclusion"))
-        print(f"Wrote {out / 'results.csv'} and {out / 'report.html'}")
+        print(f"Wrote {out / 'results.csv'} and {_written(out / 'report.html', to)}")

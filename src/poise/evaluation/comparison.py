@@ -1,6 +1,6 @@
 """Several controllers through the same experiments: the data behind a report."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
 
@@ -10,7 +10,7 @@ from poise.compile import Floats
 from poise.domains.balance.trial import Trial
 from poise.engine.curves import Curve
 from poise.engine.workers import share_out
-from poise.evaluation.robustness import Margins, margins, recoveries
+from poise.evaluation.robustness import Margins, StartMap, margins
 from poise.evaluation.simulation import Bench, Response
 from poise.evaluation.trials import Conditions, Verdict, judge, reference_verdict
 from poise.plants.rig import Rig
@@ -47,7 +47,8 @@ class Findings:
     entrant: Entrant
     verdicts: list[Verdict]
     margins: list[Margins]
-    recovered: Floats  # the share of seeds, for each start on the map
+    plane: StartMap | None
+    recovered: Floats  # the share of seeds, for each start on that map
     responses: dict[str, list[Response]]  # the first seed's, by experiment
 
     @property
@@ -88,27 +89,31 @@ class Findings:
 
 
 def examine(
-    entrant: Entrant,
+    entrants: Sequence[Entrant],
     experiments: Mapping[str, list[Trial]],
     jobs: int | None = None,
     on_poll: Callable[[], None] = lambda: None,
-) -> Findings:
-    serial = entrant.benches[0].task.facts.serial
+) -> list[Findings]:
+    serial = entrants[0].benches[0].task.facts.serial
 
-    def each(work: Callable[[Bench], Result], most: int | None = None) -> list[Result]:
-        return share_out(
-            lambda bench, _: work(bench), entrant.benches[:most], 1 if serial else jobs, on_poll
+    def each(work: Callable[[Bench], Result], benches: list[Bench]) -> list[Result]:
+        return share_out(lambda bench, _: work(bench), benches, 1 if serial else jobs, on_poll)
+
+    plane = StartMap.around([bench for e in entrants for bench in e.benches[:MOST_EXAMINED]])
+    reference = reference_verdict(entrants[0].benches[0].task, Conditions())
+    findings = []
+    for entrant in entrants:
+        first, *_ = some = entrant.benches[:MOST_EXAMINED]
+        found = Findings(
+            entrant,
+            each(lambda bench: judge(bench, Conditions(), reference), entrant.benches),
+            each(margins, some),
+            plane,
+            np.mean(each(plane.recoveries, some), axis=0) if plane else np.empty(0),
+            {name: list(map(first.run, trials)) for name, trials in experiments.items()},
         )
-
-    first = entrant.benches[0]
-    reference = reference_verdict(first.task, Conditions())
-    return Findings(
-        entrant,
-        each(lambda bench: judge(bench, Conditions(), reference)),
-        each(margins, MOST_EXAMINED),
-        np.mean(each(recoveries, MOST_EXAMINED), axis=0),
-        {name: [first.run(trial) for trial in trials] for name, trials in experiments.items()},
-    )
+        findings.append(found)
+    return findings
 
 
 def checkpoint(benches: list[Bench], steps: float) -> Checkpoint:

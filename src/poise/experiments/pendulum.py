@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from poise.api.analysis import analyze
 from poise.api.keeping import Keeper
 from poise.api.registry import DEFAULT, METHODS
-from poise.api.reporting import classical_entrant, entrant_of
+from poise.api.reporting import classical_entrant, described, entrant_of
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.control.controllers import CONTROLLERS, LqrSettings
@@ -21,12 +21,13 @@ from poise.errors import PoiseError, unknown
 from poise.evaluation.comparison import Checkpoint, Entrant, checkpoint, examine
 from poise.evaluation.trials import Number
 from poise.experiments.folder import Folder
+from poise.language import tr
 from poise.plants.pendulum import Pendulum
 from poise.plants.rig import Rig
 from poise.settings import Given, Json, Settings, setting
 
 if TYPE_CHECKING:
-    from poise.reports.page import Report
+    from poise.reports.document import Report
 
 SEEDS = 8
 Progress = Callable[[float | None, str], None]
@@ -114,24 +115,21 @@ def pendulum(
         if folder and isinstance(run, Run)
     }
 
-    findings = []
+    entrants, parts = [], len(contenders) + 3  # testing and drawing take about three
     for number, (name, contender) in enumerate(contenders.items()):
 
-        def report(activity: str, share: float, name: str = name, number: int = number) -> None:
-            tell((number + share) / (len(contenders) + 1), f"{activity} {_title(name)}")
+        def report(share: float, name: str = name, number: int = number) -> None:
+            tell((number + share) / parts, f"training {name}")
 
         if isinstance(contender, Run):
             with keepers[name].learning() if folder else nullcontext():
-                entrant = _train(_title(name), contender, jobs, report)
-        else:
-            entrant = contender
-        findings.append(examine(entrant, experiments, jobs, lambda: report("testing", 0.8)))
-    tell(len(contenders) / (len(contenders) + 1), "drawing")
-    return chapter(
-        f"Balancing {'an inverted pendulum' if isinstance(task.rig, Pendulum) else task.name}",
-        analysis,
-        findings,
-    )
+                contender = _train(_title(name), contender, jobs, report)
+        entrants.append(contender)
+    findings = examine(entrants, experiments, jobs, lambda: tell(1 - 3 / parts, "testing"))
+    tell(1 - 1 / parts, "drawing")
+    learners = {_title(k): described(run) for k, run in contenders.items() if isinstance(run, Run)}
+    what = tr("an inverted pendulum") if isinstance(task.rig, Pendulum) else task.name
+    return chapter(tr("Balancing {what}", what=what), analysis, findings, learners)
 
 
 def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[str, Run | Entrant]:
@@ -166,14 +164,14 @@ def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[s
     return contenders
 
 
-def _train(name: str, run: Run, jobs: int | None, report: Callable[[str, float], None]) -> Entrant:
+def _train(name: str, run: Run, jobs: int | None, report: Callable[[float], None]) -> Entrant:
     checkpoints: list[Checkpoint] = []
     for share in (
         EPISODE_CHECKPOINTS
         if run.settings.get("steps", 0) < 10_000 and run.setup.method.traits.model != "given"
         else CHECKPOINTS
     ):
-        run.learn(jobs, lambda: report("training", 0.8 * (run.progress or 0)), until=share)
+        run.learn(jobs, lambda: report(run.progress or 0), until=share)
         steps = float(run.steps.mean()) * run.settings.get("hold", 1)
         if not checkpoints or steps > checkpoints[-1].steps:
             checkpoints.append(checkpoint(entrant_of(name, run).benches, steps))
@@ -186,7 +184,7 @@ def _among(settings: Given, names: Container[str]) -> Json:
 
 def _title(name: str) -> str:
     known = METHODS.get(name) or CONTROLLERS.get(name)
-    return known.title if known else name.title()
+    return tr(known.title if known else name.title())
 
 
 def _fit_for(rig: Rig) -> list[str]:

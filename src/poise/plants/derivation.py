@@ -31,7 +31,7 @@ def derive(plant: dict[str, float]) -> Derivation:
             [
                 rf"\dfrac{{X(s)}}{{F(s)}} = \dfrac{{(I + m l^2) s^2 - m g l}}{{s\,({cubic})}}",
                 rf"\dfrac{{\Phi(s)}}{{F(s)}} = \dfrac{{m l\,s}}{{{cubic}}}",
-                r"q = (M + m)(I + m l^2) - (m l)^2",
+                r"q = (M + m)(I + m l^2) - {(m l)}^2",
             ],
         ),
     ]
@@ -60,8 +60,8 @@ def _nonlinear(mass: str, friction: str, moment: str, inertia: str, weight: str)
 
 def _linear(mass: str, friction: str, moment: str, inertia: str, weight: str) -> list[str]:
     return [
-        rf"{mass}\,\ddot x + {friction}\,\dot x - {moment}\,\ddot\varphi = F, \qquad "
-        rf"{inertia}\,\ddot\varphi - {weight}\,\varphi = {moment}\,\ddot x"
+        rf"{mass}\,\ddot x + {friction}\,\dot x - {moment}\,\ddot\varphi = F",
+        rf"{inertia}\,\ddot\varphi - {weight}\,\varphi = {moment}\,\ddot x",
     ]
 
 

@@ -96,7 +96,7 @@ def play(frames: Iterable[Frame], delay: float, console: Console) -> None:
 def gif(frames: Iterable[Frame], delay: float) -> bytes:
     from PIL import Image, ImageDraw, ImageOps
 
-    from poise.drawing.pixels import image
+    from poise.drawing.pixels import font, image
 
     pictures = []
     for frame in thinned(frames, MOST_FRAMES):
@@ -105,7 +105,7 @@ def gif(frames: Iterable[Frame], delay: float) -> bytes:
         picture = image(scene, max(1, round(GIF_SIZE * min(1, wide / high))))
         margins = (0, CAPTION, GIF_SIZE - picture.width, 0)
         picture = ImageOps.expand(picture, margins, shapes.PAPER)
-        ImageDraw.Draw(picture).text((8, 6), frame.caption, shapes.INK, font_size=16)
+        ImageDraw.Draw(picture).text((8, 6), frame.caption, shapes.INK, font(frame.caption))
         pictures.append(picture.quantize(64, Image.Quantize.FASTOCTREE))
     return gif_of(pictures, delay)
 

@@ -1,6 +1,6 @@
 """The report on runs of any task that has no standard trials, such as a maze."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,9 +11,13 @@ from poise.domains.task import Task
 from poise.engine.curves import Curve
 from poise.evaluation.scores import Score, pooled_interval
 from poise.evaluation.statistics import curve_band
+from poise.language import paragraph, tr
 from poise.reports import charts
-from poise.reports.common import settings_table
-from poise.reports.page import Item, Precise, Report, Table, Text
+from poise.reports.common import over_seeds, settings_table
+from poise.reports.comparison import ends
+from poise.reports.document import Item, Precise, Report, Table, Text
+from poise.reports.greedy import Greedily, greedy_curves
+from poise.reports.methods.section import Described, methods
 from poise.reports.values import value_chart, value_map
 from poise.settings import Given
 
@@ -29,11 +33,13 @@ class Learned(NamedTuple):
     path: list[int]  # its greedy episode, in a maze without slips
     optimum: Solution | None
     diagnosis: Sequence[str]
+    greedily: Greedily | None
+    described: Described
 
 
 def overview(title: str, runs: Mapping[str, Learned]) -> Report:
     maps: list[Item] = [
-        value_map(f"values-{number}", f"{name}, best seed", board, run.q, run.path)
+        value_map(f"values-{number}", tr("{name}, best seed", name=name), board, run.q, run.path)
         for number, (name, run) in enumerate(runs.items(), 1)
         if (board := run.task.board)
     ]
@@ -41,23 +47,31 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
     for number, optimum in enumerate(optima.values(), 1):
         if optimum.bounded and (board := optimum.task.board):
             name = "values-optimal" + f"-{number}" * (number > 1)
-            about = f"the optimum at discount {optimum.discount:g}"
+            about = tr("the optimum at discount {discount:g}", discount=optimum.discount)
             maps.append(value_map(name, about, board, optimum.table, [], optimum.choices))
     task = next(iter(runs.values())).task
     if not task.board and (task.model or (task.labels and len(runs) == 1)):
-        tables = {f"optimum at {at:g}": each.table for at, each in optima.items() if each.bounded}
+        tables = {
+            tr("optimum at {discount:g}", discount=at): each.table
+            for at, each in optima.items()
+            if each.bounded
+        }
         maps = value_chart(task, {name: run.q for name, run in runs.items()} | tables)
     sections: dict[str, list[Item]] = {
         "Summary": [
-            *[Text(f"{task.name}: {task.about}.")] * bool(task.about),
+            *[Text(tr("{name}: {fact}.", name=task.name, fact=task.about))] * bool(task.about),
             _summary(runs),
-            *(Text(f"{n}: {d}") for n, r in runs.items() for d in r.diagnosis),
+            *_advice(runs),
         ],
-        "Learning": _curves(runs),
+        "Learning": greedy_curves({name: run.greedily for name, run in runs.items()})
+        + _curves(runs),
         "Values and policy": maps,
+        "Methods": methods({name: run.described for name, run in runs.items()}),
         "Settings": [settings_table({name: (r.settings, r.aids) for name, r in runs.items()})],
     }
-    subtitle = "Scores are the greedy policy's, with the task's own rewards, starts and step limit."
+    subtitle = tr(
+        "Scores are the greedy policy's, with the task's own rewards, starts and step limit."
+    )
     return Report(title, subtitle, sections)
 
 
@@ -65,35 +79,56 @@ def _summary(runs: Mapping[str, Learned]) -> Table:
     rows = []
     for name, run in runs.items():
         returns, lengths, successes = np.array(run.scores, float).T
-        low, high = pooled_interval(run.scores) or (np.nan, np.nan)
-        figures = {
-            "optimum": run.optimum.best_return if run.optimum else np.nan,
-            "return": returns.mean(),
-            "from": low,
-            "to": high,
-            "worst seed's": returns.min(),
-            "length": lengths.mean(),
-            "success (%)": 100 * successes.mean(),
-        }
-        rows.append([name, len(run.scores), round(run.steps), *map(Precise, figures.values())])
-    caveat = f", for {finite.caveat}" if (finite := run.task.model) and finite.caveat else ""
-    table = Table("summary", ["run", "seeds", "steps a seed", *figures], rows).without_blanks()
-    caption = "Means over seeds."
-    if "optimum" in table.headings:
-        caption += f" The optimum is the best expected return within the step limit{caveat}."
-    if "from" in table.headings:
-        caption += " Returns are means of episodes; from and to are the 95% interval of their luck."
-    return table._replace(caption=caption)
+        figures = (
+            run.optimum.best_return if run.optimum else np.nan,
+            returns.mean(),
+            *(pooled_interval(run.scores) or (np.nan, np.nan)),
+            *(returns.min(), lengths.mean(), 100 * successes.mean()),
+        )
+        rows.append([name, len(run.scores), round(run.steps), *map(Precise, figures)])
+    headings = [tr("run"), tr("seeds"), tr("steps a seed"), tr("optimum"), tr("return"), *ends()]
+    headings += tr("worst seed's"), tr("length"), tr("success (%)")
+    table, said = Table("summary", headings, rows).without_blanks(), [tr("Means over seeds.")]
+    if tr("optimum") in table.headings:
+        caveat = run.task.exact_model().caveat
+        said.append(
+            tr(
+                "The optimum is the best expected return within the step limit{caveat}.",
+                caveat=caveat and tr(", for {what}", what=tr(caveat)),
+            )
+        )
+    if tr("from") in table.headings:
+        said.append(
+            tr("Returns are means of episodes; from and to are the 95% interval of their luck.")
+        )
+    return table._replace(caption=paragraph(*said))
+
+
+def _advice(runs: Mapping[str, Learned]) -> Iterator[Text]:
+    """With each seed's score behind it."""
+    headings = [tr("seed"), tr("return"), tr("length"), tr("success (%)")]
+    for number, (name, run) in enumerate(runs.items(), 1):
+        if run.diagnosis:
+            scores: dict[object, Sequence[float | None]] = dict(
+                enumerate(run.scores, run.settings["seed"])
+            )
+            if run.optimum and run.optimum.bounded:
+                scores[tr("optimum")] = run.optimum.score
+            rows = [[k, *(np.array(v, float) * (1, 1, 100)).tolist()] for k, v in scores.items()]
+            said = tr("{name}: {said}", name=name, said=paragraph(*run.diagnosis))
+            yield Text(said, Table(f"seeds-{number}", headings, rows))
 
 
 def _curves(runs: Mapping[str, Learned]) -> list[Item]:
     items: list[Item] = []
-    for quantity, label in (("returns", "return"), ("lengths", "length (steps)")):
+    for quantity, label, about in (
+        ("returns", tr("return"), tr("The return of the training episodes.")),
+        ("lengths", tr("length (steps)"), tr("The length of the training episodes.")),
+    ):
         found = {name: curve_band(run.curves, quantity, "episodes") for name, run in runs.items()}
-        caption = (
-            f"The {label.split()[0]} of the training episodes, with their own starts and "
-            "exploration: the mean over seeds, and its 95% interval."
-        )
+        caption = over_seeds(about, tr("These have their own starts, and explore."))
         if curves := {name: band for name, band in found.items() if band}:
-            items.append(charts.bands(f"learning-{quantity}", curves, "episodes", label, caption))
+            items.append(
+                charts.bands(f"learning-{quantity}", curves, tr("episodes"), label, caption)
+            )
     return items

@@ -6,15 +6,15 @@ from html import escape
 from matplotlib.axes import Axes
 
 from poise.reports import charts
-from poise.reports.page import data_address, rendered
+from poise.reports.formats.figures import data_address, rendered
 from poise.settings import Given, shown
 
 
 def picture(draw: Callable[[Axes], None]) -> bytes:
-    figure, axes = charts.grid(1, 1, 3.4)
-    figure.set_figwidth(6.5)
-    draw(axes[0, 0])
-    return rendered(figure, "png")
+    with charts.composing():
+        figure, axes = charts.grid(1, 1, 3.0)
+        draw(axes[0, 0])
+    return rendered(figure, "png")["png"]
 
 
 def card(facts: Given, draw: Callable[[Axes], None]) -> str:

@@ -11,6 +11,7 @@ from poise.domains.finite.solution import METHODS, Solution
 from poise.planners.sweeps import Iterate
 from poise.reports import charts
 from poise.reports.animation import gif_of
+from poise.reports.formats.figures import with_glyphs
 from poise.reports.states import draw_states
 from poise.reports.values import draw_values
 
@@ -42,7 +43,7 @@ def _frame(
     else:
         draw_states(figure, task, iterate.values, iterate.policy, limits)
     figure.suptitle(charts.literal(f"{task.name}: {title}"))
-    canvas = FigureCanvasAgg(figure)
+    canvas = FigureCanvasAgg(with_glyphs(figure))
     canvas.draw()  # type: ignore[no-untyped-call]
     pixels = np.asarray(canvas.buffer_rgba())  # type: ignore[no-untyped-call]
     return Image.fromarray(pixels).convert("RGB").quantize(128, Image.Quantize.FASTOCTREE)

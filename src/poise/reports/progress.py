@@ -7,32 +7,35 @@ import numpy as np
 from poise.compile import Floats
 from poise.evaluation.progress import MEASURES
 from poise.evaluation.statistics import Band, band
+from poise.language import tr
 from poise.reports import charts
-from poise.reports.page import Item
-
-ABOUT = {
-    "return": ("greedy return", "The greedy policy's return"),
-    "regret": ("regret", "How far that return falls short of the best within the step limit"),
-    "cumulative_regret": (
-        "cumulative regret",
-        "The same shortfall, summed over the training episodes",
-    ),
-    "q_error": (
-        "RMS error",
-        "The table's RMS error from the optimal one, over the pairs that can occur",
-    ),
-}
+from poise.reports.common import over_seeds
+from poise.reports.document import Item
 
 
 def progress(runs: Mapping[str, Sequence[Floats]]) -> list[Item]:
     """From each seed's checkpoints x measures. A measure that is unknown has no plot."""
+    measures = {
+        "return": (tr("greedy return"), tr("The greedy policy's return at each checkpoint.")),
+        "regret": (
+            tr("regret"),
+            tr("How far that return falls short of the best within the step limit."),
+        ),
+        "cumulative_regret": (
+            tr("cumulative regret"),
+            tr("The same shortfall, summed over the training episodes."),
+        ),
+        "q_error": (
+            tr("RMS error"),
+            tr("The table's RMS error from the optimal one, over the pairs that can occur."),
+        ),
+    }
     items: list[Item] = []
-    for measure, (label, about) in ABOUT.items():
+    for measure, (label, about) in measures.items():
         found = {name: _band(seeds, MEASURES.index(measure)) for name, seeds in runs.items()}
         if curves := {name: each for name, each in found.items() if each}:
-            caption = f"{about}, at each checkpoint: the mean over seeds, and its 95% interval."
             name = f"checkpoints-{measure.replace('_', '-')}"
-            items.append(charts.overlaid(name, curves, "steps", label, caption))
+            items.append(charts.overlaid(name, curves, tr("steps"), label, over_seeds(about)))
     return items
 
 

@@ -22,8 +22,8 @@ def draw_states(
     live, names = task.exact_model().live, task.action_names()
     states = [task.observation((row,)) for row in live.tolist()]
     left, right = figure.subplots(1, 2)
-    left.set_title("value", fontsize=10)
-    right.set_title("action", fontsize=10)
+    left.set_title("value")
+    right.set_title("action")
     ticks = np.unique(np.linspace(0, len(names) - 1, MOST_NAMES).round().astype(int))
     labels = [charts.literal(names[tick])[:12] for tick in ticks]
     if (cells := _cells(states)) is not None:
@@ -38,7 +38,7 @@ def draw_states(
     margin = (limits[1] - limits[0]) / 20 or 1
     left.set_ylim(limits[0] - margin, limits[1] + margin)
     right.set(ylim=(-0.5, len(names) - 0.5), yticks=ticks, yticklabels=labels)
-    figure.supxlabel("state" if numbers else "states, in the table's order", fontsize=10)
+    figure.supxlabel("state" if numbers else "states, in the table's order")
 
 
 def _cells(states: list[Any]) -> Integers | None:
@@ -69,13 +69,5 @@ def draw_grid(
     for (row, column), value in zip(cells, values, strict=True) if grid.size <= most else ():
         text = charts.literal(names[value])[:5] if names else f"{value + 0:.3g}"
         ink = "white" if np.asarray(image.norm(value)) < 0.45 else "black"
-        panel.text(
-            column,
-            row,
-            text,
-            ha="center",
-            va="center",
-            fontsize=9 if grid.size <= 30 else 7,
-            color=ink,
-        )
+        panel.text(column, row, text, ha="center", va="center", color=ink)
     return image

@@ -7,15 +7,16 @@ import numpy as np
 
 from poise.compile import Floats
 from poise.evaluation.statistics import Estimate, band, interquartile_mean
+from poise.language import paragraph, tr
 from poise.reports import charts
-from poise.reports.comparison import cells, verdict
-from poise.reports.page import Item, Plot, Precise, Report, Table, Text
+from poise.reports.common import over_seeds
+from poise.reports.comparison import cells, ends, verdict, written
+from poise.reports.document import Item, Plot, Precise, Report, Table, Text
 from poise.reports.progress import progress
 from poise.settings import Given, pairs, shown
 
 RANKED, DRAWN = 20, 5
 MOST_LEVELS = 40  # of one setting, for it to have lines and heat maps
-SCORE = "return (interquartile mean)"
 
 
 class Swept(NamedTuple):
@@ -39,19 +40,26 @@ def sweep_report(
 ) -> Report:
     ranked = [swept[number] for number in ranking]
     scores = interquartile_mean(np.array([s.returns for s in swept]))
-    conclusion = [
-        f"The winner is {ranked[0].name}. On {len(fresh[0])} fresh seeds, the interquartile mean "
-        f"of its return is {Estimate.of(fresh[0])}. The seeds that picked it, and so may flatter "
-        f"it, gave {scores[ranking[0]]:.4g}."
-    ]
+    winner = Estimate.of(fresh[0])
+    said = tr(
+        "The winner is {name}. On {seeds} fresh seeds, the interquartile mean of its return is "
+        "{fresh}. The seeds that picked it, and so may flatter it, gave {picked:.4g}.",
+        name=ranked[0].name,
+        seeds=len(fresh[0]),
+        fresh=written(winner),
+        picked=scores[ranking[0]],
+    )
+    row = [ranked[0].name, len(fresh[0]), *cells(winner), scores[ranking[0]].item()]
+    headings = [tr("winner"), tr("seeds"), _score(), *ends(), tr("on the seeds that picked it")]
+    conclusion: list[Item] = [Text(said, Table("winner", headings, [row]))]
     if len(fresh) > 1:
-        compared = verdict("return", {"the winner": fresh[0], "the runner-up": fresh[1]})
-        conclusion.append(
-            f"The runner-up is {ranked[1].name}, and ran on the fresh seeds too. {compared}"
-        )
+        pair = {tr("the winner"): fresh[0], tr("the runner-up"): fresh[1]}
+        said = tr("The runner-up is {name}, and ran on the fresh seeds too.", name=ranked[1].name)
+        compared = verdict(tr("return"), pair)
+        conclusion.append(compared._replace(text=paragraph(said, compared.text)))
     varied = [name for name in swept[0].point if len(_levels(swept, name)) > 1]
     sections: dict[str, list[Item]] = {
-        "Conclusion": [*map(Text, conclusion)],
+        "Conclusion": conclusion,
         "Ranking": [_ranking(ranked)],
         "Learning": _learning(ranked),
         "Checkpoints": progress({one.name: list(one.measures) for one in ranked[:DRAWN]}),
@@ -60,8 +68,17 @@ def sweep_report(
         else [],
     }
     settings = "".join(f", {name}={shown(value)}" for name, value in fixed.items())
-    subtitle = f"{len(swept):,} configurations of {len(swept[0].returns)} seeds each{settings}."
-    return Report(f"A sweep on {task}", subtitle, sections)
+    subtitle = tr(
+        "{count:,} configurations of {seeds} seeds each{settings}.",
+        count=len(swept),
+        seeds=len(swept[0].returns),
+        settings=settings,
+    )
+    return Report(tr("A sweep on {task}", task=task), subtitle, sections)
+
+
+def _score() -> str:
+    return tr("return (interquartile mean)")
 
 
 def _ranking(ranked: list[Swept]) -> Table:
@@ -72,17 +89,11 @@ def _ranking(ranked: list[Swept]) -> Table:
         ]
         for rank, one in enumerate(ranked[:RANKED], 1)
     ]
-    headings = [
-        "rank",
-        *ranked[0].point,
-        SCORE,
-        "from",
-        "to",
-        "mean return",
-        "length",
-        "success (%)",
-    ]
-    caption = f"The best {len(rows)}, with 95% intervals, on the seeds that ranked them."
+    headings = [tr("rank"), *ranked[0].point, _score(), *ends()]
+    headings += tr("mean return"), tr("length"), tr("success (%)")
+    caption = tr(
+        "The best {count}, with 95% intervals, on the seeds that ranked them.", count=len(rows)
+    )
     return Table("ranking", headings, rows, caption).without_blanks()
 
 
@@ -92,14 +103,14 @@ def _learning(ranked: list[Swept]) -> list[Item]:
         one = ranked[rank]
         if np.isfinite(one.curves).all():
             shares = np.arange(1, one.curves.shape[1] + 1) / one.curves.shape[1]
-            curves[f"rank {rank + 1}: {one.name}"] = band(shares * one.steps.mean(), one.curves)
-    caption = (
+            title = tr("rank {rank}: {name}", rank=rank + 1, name=one.name)
+            curves[title] = band(shares * one.steps.mean(), one.curves)
+    said = tr(
         "The return of the training episodes, which explore, for the best two, the middle and the "
-        "worst: the mean over seeds, and its 95% interval."
+        "worst."
     )
-    return (
-        [charts.overlaid("learning", curves, "steps", "training return", caption)] if curves else []
-    )
+    labels = tr("steps"), tr("training return"), over_seeds(said)
+    return [charts.overlaid("learning", curves, *labels)] if curves else []
 
 
 def _levels(swept: list[Swept], name: str) -> list[Any]:
@@ -124,7 +135,7 @@ def _labels(levels: list[Any]) -> list[str]:
 
 
 def _sensitivity(swept: list[Swept], scores: Floats, names: list[str]) -> Plot:
-    figure, axes = charts.panels([""] * len(names), 3, 2.8, sharey=True)
+    figure, axes = charts.panels([""] * len(names), 3, 2.2, sharey=True)
     for panel, name in zip(axes, names, strict=True):
         levels, places = _levels(swept, name), _places(swept, name)
         x = np.array(levels, float) if _numeric(levels) else np.arange(len(levels))
@@ -137,15 +148,17 @@ def _sensitivity(swept: list[Swept], scores: Floats, names: list[str]) -> Plot:
             panel.set_xticks(x, _labels(levels), rotation=20, ha="right")
             panel.margins(x=0.2)
         elif x[0] > 0 and x[-1] > 20 * x[0]:
-            panel.set_xscale("log")
+            charts.logarithmic(panel.xaxis)
         panel.set_xlabel(name)
-    figure.supylabel(SCORE, fontsize=10)
+    figure.supylabel(_score())
     rows = [
         [*map(shown, one.point.values()), score]
         for one, score in zip(swept, scores.tolist(), strict=True)
     ]
-    caption = "Each dot is a configuration. A line, where values repeat, joins the best at each."
-    return Plot("sensitivity", figure, caption, Table("", [*swept[0].point, SCORE], rows))
+    caption = tr(
+        "Each dot is a configuration. A line, where values repeat, joins the best at each."
+    )
+    return Plot("sensitivity", figure, caption, Table("", [*swept[0].point, _score()], rows))
 
 
 def _heat_maps(swept: list[Swept], scores: Floats, names: list[str]) -> list[Plot]:
@@ -158,20 +171,32 @@ def _heat_maps(swept: list[Swept], scores: Floats, names: list[str]) -> list[Plo
         np.add.at(sums, places, scores)
         np.add.at(counts, places, 1)
         means = sums / np.where(counts, counts, np.nan)
-        figure, axes = charts.grid(1, 1, min(6.5, 1.6 + 0.35 * len(rows)))
+        figure, axes = charts.grid(1, 1, min(5, 1.2 + 0.3 * len(rows)))
         panel = axes[0, 0]
         shading = panel.imshow(means, "viridis", origin="lower", aspect="auto")
-        figure.colorbar(shading, label="return")
+        figure.colorbar(shading, label=tr("return"))
         for axis, levels, name in ((panel.xaxis, columns, across), (panel.yaxis, rows, up)):
-            stride = 1 + len(levels) // 14
+            stride = 1 + len(levels) // 10
             axis.set_ticks(range(0, len(levels), stride), _labels(levels[::stride]))
             axis.set_label_text(name)
-        for (row, column), value in np.ndenumerate(means) if means.size <= 120 else ():
+        for (row, column), value in (
+            np.ndenumerate(means) if len(columns) <= 9 and len(rows) <= 14 else ()
+        ):
             ink = "white" if shading.norm(value) < 0.55 else "black"
-            panel.text(column, row, f"{value:.3g}", ha="center", va="center", color=ink, fontsize=8)
+            panel.text(column, row, f"{value:.3g}", ha="center", va="center", color=ink)
         panel.grid(False)
-        others = ", averaged over the other settings" * (len(names) > 2)
+        others = tr(", averaged over the other settings") * (len(names) > 2)
+        caption = tr(
+            "The {score} over {across} and {up}{others}.",
+            score=_score(),
+            across=across,
+            up=up,
+            others=others,
+        )
+        data = [
+            [shown(columns[x]), shown(rows[y]), float(v)] for (y, x), v in np.ndenumerate(means)
+        ]
         plots.append(
-            Plot(f"heat-{across}-{up}", figure, f"The {SCORE} over {across} and {up}{others}.")
+            Plot(f"heat-{across}-{up}", figure, caption, Table("", [across, up, _score()], data))
         )
     return plots

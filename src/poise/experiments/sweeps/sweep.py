@@ -26,12 +26,14 @@ from poise.experiments.sweeps.search import searcher
 from poise.files.reading import PathLike
 from poise.files.sheets import csv_bytes, has_heading
 from poise.files.writing import Guard, Kind, write_bytes
+from poise.language import checked
+from poise.reports.destination import Formats
 from poise.settings import Given, Json, shown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from poise.reports.page import Report
+    from poise.reports.document import Report
 
 ROWS = Kind(
     "a sweep's results",
@@ -43,6 +45,7 @@ ROWS = Kind(
 @dataclass
 class Sweep:
     plan: Plan
+    language: str = "en"  # of its report
     points: list[Point] = field(default_factory=list)
     results: list[Floats] = field(default_factory=list)  # for each point, seeds x columns
     fresh: list[Floats] = field(default_factory=list)  # the best two, on new seeds
@@ -86,6 +89,7 @@ class Sweep:
 
     @cached_property
     def report(self) -> "Report":
+        from poise.reports.charts import composing
         from poise.reports.sweep import Swept, sweep_report
 
         swept = [
@@ -93,7 +97,8 @@ class Sweep:
             for point, result in zip(self.points, self.results, strict=True)
         ]
         fresh = [result[:, 0] for result in self.fresh]
-        return sweep_report(self.plan.task.name, swept, self.ranking(), fresh, self.plan.fixed)
+        with composing(self.language):
+            return sweep_report(self.plan.task.name, swept, self.ranking(), fresh, self.plan.fixed)
 
     def as_dict(self) -> Json:
         return {
@@ -137,6 +142,8 @@ def sweep(
     plan: PathLike | Given,
     *,
     out: PathLike | None = None,
+    to: Formats = (),
+    language: str = "en",
     force: bool = False,
     jobs: int | None = None,
     scheduler: Any = None,
@@ -147,14 +154,15 @@ def sweep(
     """Run a sweep file, or a dict like one. `scheduler` is a Dask client, or an address.
 
     With `out`, each piece is kept there as it arrives, and a second call finishes the rest.
+    `to` and `language` are as for `report`.
     """
-    result = Sweep(read_plan(plan, as_written(config, settings)))
+    result = Sweep(read_plan(plan, as_written(config, settings)), checked(language))
     search = searcher(result.plan) if result.plan.trials else None
     result.plan.check()
     if scheduler is not None and any(is_agent(result.plan.algo(p)) for p in result.plan.points):
         raise PoiseError("your own agent cannot travel to a cluster: sweep without a scheduler")
     inputs = config, result.plan.task.path, None if isinstance(plan, Mapping) else plan
-    folder = None if out is None else Folder(out, Guard(force, inputs))
+    folder = Folder.at(out, to, Guard(force, inputs))
     for name in (RESULTS, FRESH):
         if folder:
             folder.target(name, ROWS)

@@ -1,9 +1,11 @@
 """A figure: the few lines that make its data, and what to draw and check of them."""
 
 import inspect
+import logging
 import re
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +30,8 @@ class Figure(NamedTuple):
 
     def example(self, runs: Runs) -> Example:
         runs = runs | {"seeds": runs["seeds"] or self.runs}
-        panels, checks = self.show(self.make(runs))
+        with _quietly():
+            panels, checks = self.show(self.make(runs))
         label = self.number if " " in self.number else f"figure {self.number}"
         return Example(
             f"{label.capitalize()}: {self.title}",
@@ -49,6 +52,18 @@ class Figure(NamedTuple):
         if self.runs:
             lines.append(f'runs = {{"seeds": {runs["seeds"]}, "seed": {runs["seed"]}}}')
         return "\n".join([*lines, re.sub(r"^return (data$)?", _result, body, flags=re.M)]).strip()
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Some of the book's step sizes diverge, and its figures are there to show that."""
+    logger = logging.getLogger("poise")
+    level = logger.level
+    logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)
 
 
 def _result(found: re.Match[str]) -> str:

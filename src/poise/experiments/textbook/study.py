@@ -27,7 +27,7 @@ from poise.experiments.textbook.others import others
 from poise.settings import Given
 
 if TYPE_CHECKING:
-    from poise.reports.page import Report
+    from poise.reports.document import Report
 
 # The slowest first. The figures of a file share compiled code, so they stay together.
 PARTS = multistep, approximation, control, bandits, temporal_differences, returns, dyna, planning

@@ -6,10 +6,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from poise.compile import Floats
-from poise.control.analysis import Analysis, listed, polynomial
+from poise.control.analysis import Analysis, polynomial
+from poise.language import joined, paragraph, tr
 from poise.plants.derivation import with_powers
 from poise.reports import charts
-from poise.reports.page import Formula, Item, Plot, Precise, Table, Text
+from poise.reports.document import Formula, Item, Maths, Plot, Precise, Table, Text
+from poise.reports.pendulum.names import axes_of, numbers
 from poise.settings import shown
 
 
@@ -17,23 +19,29 @@ def model(analysis: Analysis) -> list[Item]:
     derivation = analysis.rig.derivation()
     if derivation is None:
         return _transfer_functions(analysis)
-    figure, axes = charts.grid(1, 1, 3.8)
+    figure, axes = charts.grid(1, 1, 2.5)
     charts.draw(axes[0, 0], derivation.diagram)
     values, symbols = analysis.rig.in_force(), derivation.symbols
     rig = [
-        [name, symbols.get(name, ""), shown(values[name]), note.unit, note.about]
+        [
+            name,
+            symbols.get(name, ""),
+            shown(values[name]),
+            *(tr(t).replace("^2", "²") for t in (note.unit, note.about)),
+        ]
         for name, note in analysis.rig.notes()
         if name in values and name != "max_steps"
     ]
+    headings = [tr("setting"), tr("symbol"), tr("value"), tr("unit"), tr("meaning")]
     items: list[Item] = [
-        Plot("forces", figure, derivation.caption),
-        Table("rig", ["setting", "symbol", "value", "unit", "meaning"], rig, "The rig."),
+        Plot("forces", figure, tr(derivation.caption)),
+        Table("rig", headings, rig, tr("The rig.")),
     ]
     for text, formulas in derivation.steps:
-        items += [Text(text), *map(Formula, formulas)]
+        items += [Text(tr(text)), *map(Formula, formulas)]
     return [
         *items,
-        Text("With the rig's numbers, the transfer functions about upright are"),
+        Text(tr("With the rig's numbers, the transfer functions about upright are")),
         *_transfer_functions(analysis),
     ]
 
@@ -49,7 +57,7 @@ def _transfer_functions(analysis: Analysis) -> list[Item]:
 
 def _words(name: str) -> str:
     """A user's, with nothing that LaTeX would act on."""
-    return r"\mathrm{" + re.sub(r"[^\w\[\]]|_", r"\\ ", name) + "}"
+    return r"\text{" + re.sub(r"[^\w\[\]]|_", " ", tr(name)) + "}"
 
 
 def _latex(coefficients: Floats) -> str:
@@ -57,37 +65,77 @@ def _latex(coefficients: Floats) -> str:
 
 
 def analysis_of(analysis: Analysis) -> list[Item]:
-    linear, axes = analysis.model, analysis.rig.axes
+    axes = axes_of(analysis.rig)
     rows = zip(axes, analysis.A.tolist(), analysis.B.tolist(), strict=True)
     matrices = [[name, *map(Precise, (*row, b))] for name, row, b in rows]
-    unstable, rank = int(np.sum(analysis.poles.real > 0)), linear.controllable_rank()
-    observed = "; ".join(f"{r} from {sensors}" for sensors, r in analysis.observable_ranks.items())
+    caption = tr(
+        "The linear model {model}, {units}from the simulator.",
+        model=r"$\dot{z} = A z + B u$",
+        units=tr("in SI units and radians, ") * bool(analysis.rig.angles),
+    )
     return [
         Table(
             "linear-model",
-            ["rate of", *(f"A: {name}" for name in axes), "B"],
+            [tr("rate of"), *(f"A: {n}" for n in axes), "B"],
             matrices,
-            "The linear model z' = A z + B u, "
-            f"{'in SI units and radians, ' * bool(analysis.rig.angles)}from the simulator.",
+            Maths(caption),
         ),
         *[Text(analysis.left_out)] * bool(analysis.left_out),
-        Text(
-            f"The poles are {listed(analysis.poles, 5)}, with {unstable} in the right half-plane. "
-            f"The controllability matrix has rank {rank} of {len(axes)}. "
-            f"The observability matrix has rank {observed}."
-        ),
-        Text(
-            f"With Q = diag({listed(analysis.lqr_q, 4)}) and R = {analysis.lqr_r:g}, the "
-            f"continuous LQR gain of u = -K z is K = ({listed(analysis.gain, 5)}). The LQR in this "
-            f"report is the discrete one for {analysis.rig.sample_time:g} s: "
-            f"K = ({listed(analysis.discrete_gain, 5)})."
-        ),
+        _structure(analysis),
+        _gains(analysis),
         _poles(analysis),
     ]
 
 
+def _structure(analysis: Analysis) -> Text:
+    unstable, rank = int(np.sum(analysis.poles.real > 0)), analysis.model.controllable_rank()
+    sensors = [joined(map(tr, names.split(" and "))) for names in analysis.observable_ranks]
+    seen = list(zip(sensors, analysis.observable_ranks.values(), strict=True))
+    said = paragraph(
+        tr(
+            "The poles are {poles}, with {unstable} in the right half-plane.",
+            poles=numbers(analysis.poles),
+            unstable=unstable,
+        ),
+        tr(
+            "The controllability matrix has rank {rank} of {states}.",
+            rank=rank,
+            states=len(analysis.B),
+        ),
+        tr(
+            "The observability matrix has rank {ranks}.",
+            ranks=tr("; ").join(tr("{rank} from {sensors}", rank=r, sensors=s) for s, r in seen),
+        ),
+    )
+    rows = [
+        [tr("states"), len(analysis.B)],
+        [tr("unstable poles"), unstable],
+        [tr("controllable rank"), rank],
+        *([tr("observable rank from {sensors}", sensors=s), r] for s, r in seen),
+    ]
+    return Text(said, Table("ranks", [tr("quantity"), tr("value")], rows))
+
+
+def _gains(analysis: Analysis) -> Text:
+    time, r = analysis.rig.sample_time, analysis.lqr_r
+    said = tr(
+        "With $Q$ = diag({q}) and $R$ = {r:g}, the continuous LQR gain of $u = -K z$ is $K$ = "
+        "({gain}). "
+        "The LQR in this report is the discrete one for {time:g} s: $K$ = ({discrete}).",
+        q=numbers(analysis.lqr_q, 4),
+        r=r,
+        gain=numbers(analysis.gain),
+        time=time,
+        discrete=numbers(analysis.discrete_gain),
+    )
+    columns = analysis.lqr_q, analysis.gain.tolist(), analysis.discrete_gain.tolist()
+    rows = [[*row, r, time] for row in zip(axes_of(analysis.rig), *columns, strict=True)]
+    headings = [tr("state"), "Q", tr("continuous K"), tr("discrete K"), "R", tr("sample time (s)")]
+    return Text(Maths(said), Table("lqr", headings, rows))
+
+
 def _loops(analysis: Analysis) -> dict[str, np.ndarray]:
-    return {"open loop": analysis.poles, "with LQR": analysis.model.poles(analysis.gain)}
+    return {tr("open loop"): analysis.poles, tr("with LQR"): analysis.model.poles(analysis.gain)}
 
 
 def draw_poles(panel: Axes, analysis: Analysis) -> None:
@@ -98,16 +146,16 @@ def draw_poles(panel: Axes, analysis: Analysis) -> None:
         panel.plot(
             poles.real, poles.imag, marker, color=style["color"], ms=8, mfc="none", label=name
         )
-    panel.set(xlabel="real part (1/s)", ylabel="imaginary part (rad/s)")
+    panel.set(xlabel=tr("real part (1/s)"), ylabel=tr("imaginary part (rad/s)"))
     panel.margins(0.05, 0.2)
     panel.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
 
 
 def _poles(analysis: Analysis) -> Plot:
-    figure, axes = charts.grid(1, 1, 2.8)
+    figure, axes = charts.grid(1, 1, 2.3)
     draw_poles(axes[0, 0], analysis)
     rows = [
         [name, p.real, p.imag] for name, poles in _loops(analysis).items() for p in poles.tolist()
     ]
-    data = Table("poles", ["loop", "real", "imaginary"], rows)
-    return Plot("poles", figure, "The poles of the plant, and under the continuous LQR.", data)
+    data = Table("poles", [tr("loop"), tr("real"), tr("imaginary")], rows)
+    return Plot("poles", figure, tr("The poles of the plant, and under the continuous LQR."), data)

@@ -1,0 +1,68 @@
+"""What a run's greedy policies scored on the way. Learning is repeatable, so a run that kept no
+checkpoints is learned again, and that counts only if it ends on the very same tables."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from poise.api.registry import is_absent
+from poise.api.run import Run
+from poise.compile import Floats
+from poise.domains.task import Task
+from poise.evaluation.scores import score
+
+if TYPE_CHECKING:
+    from poise.reports.greedy import Greedily
+
+POINTS = 24
+MOST_SEEDS = 32
+MOST_STEPS = 10**8  # over all seeds, which is some seconds
+
+
+def greedily(run: Run) -> "Greedily | None":
+    from poise.reports.greedy import Greedily
+
+    found = _kept(run) if "checkpoints" in run.settings else _replayed(run)
+    if not found or not len(found[0]):
+        return None
+    steps, scores = found
+    stages = [run.task.stage(int(at)) for at in steps]
+    best = {task: _best(run, task) for task in set(stages)}
+    return Greedily(steps, scores, np.array([best[task] for task in stages]))
+
+
+def _best(run: Run, task: Task) -> tuple[float, float]:
+    if (optimum := run.optimum(task)) is None or optimum.finite.caveat:
+        return np.nan, np.nan
+    has_path = task.facts.deterministic and task.facts.haste > 0 and optimum.bounded
+    return optimum.best_return, optimum.score[1] if has_path and optimum.score[2] else np.nan
+
+
+def _scores(run: Run, steps: float, tables: Floats) -> Floats:
+    """Seeds x (return, length)."""
+    found = score(run.task.stage(int(steps)), run.setup.lookup, tables, run.seeds)
+    return np.array([each[:2] for each in found])
+
+
+def _kept(run: Run) -> tuple[Floats, Floats]:
+    kept = [run.checkpoints(index) for index in range(min(len(run.seeds), MOST_SEEDS))]
+    count = min(len(each.steps) for each in kept)
+    places = np.unique(np.geomspace(1, count, POINTS).round().astype(int)) - 1 if count else []
+    steps = np.array([np.mean([each.steps[at] for each in kept]) for at in places])
+    tables = (np.array([each.q[at] for each in kept]) for at in places)
+    return steps, np.array(list(map(_scores, [run] * count, steps, tables))).swapaxes(0, 1)
+
+
+def _replayed(run: Run) -> tuple[Floats, Floats] | None:
+    total = int(run.steps.max())
+    seeds = min(len(run.seeds), MOST_SEEDS, MOST_STEPS // max(total, 1))
+    if not (seeds and total) or run.changes or run.task.facts.serial or is_absent(run.setup.algo):
+        return None
+    again, last = Run(run.setup, seeds, run.seeds[0]), int(run.steps[:seeds].max())
+    steps, scores = np.unique(np.geomspace(min(10, last), last, POINTS).round()), []
+    for at in steps:
+        again.process.reach(again.process.limits._replace(steps=int(at)))
+        again.clear_unused()
+        scores.append(_scores(again, at, again.tables))
+    same = np.array_equal(again.q, run.q[:seeds], equal_nan=True)
+    return (steps, np.array(scores).swapaxes(0, 1)) if same else None

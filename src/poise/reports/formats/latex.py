@@ -1,0 +1,34 @@
+"""A report for XeLaTeX."""
+
+import re
+from pathlib import Path
+
+from poise.language import CHINESE
+from poise.reports.document import Report
+from poise.reports.formats.columns import UNBROKEN
+from poise.reports.formats.pandoc import Tree, node
+from poise.settings import Json
+
+TEMPLATE = Path(__file__).parents[1] / "templates" / "report.tex"
+
+
+class LatexTree(Tree):
+    def indent(self, depth: int) -> Json:
+        return node("RawInline", ["latex", rf"\hspace*{{{1.5 * depth}em}}"])
+
+    def word(self, word: str) -> list[Json]:
+        """LaTeX would let a long list of numbers run off the page."""
+        pieces = re.findall(rf".{{1,{UNBROKEN}}}?[,=_]|.{{1,{UNBROKEN}}}", word)
+        if len(word) <= UNBROKEN or word.isspace() or CHINESE.search(word):
+            return super().word(word)
+        gap = node("RawInline", ["latex", r"\allowbreak{}"])
+        return [inline for piece in pieces for inline in (gap, *Tree.word(self, piece))][1:]
+
+
+def latex(report: Report, folder: Path) -> bytes:
+    tree = LatexTree(report, lambda name: (folder / "figures" / f"{name}.pdf").as_posix())
+    flags = {"zh": report.language == "zh", "chinese": CHINESE.search(repr(report.sections))}
+    options = (f"--variable={flag}" for flag, on in flags.items() if on)
+    return tree.convert(
+        "latex-smart", f"--template={TEMPLATE}", "--wrap=none", "--eol=lf", *options
+    )

@@ -1,0 +1,1 @@
+"""What a thesis says of each learner: its pseudocode, its reward and its cells."""
