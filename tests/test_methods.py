@@ -10,11 +10,13 @@ from pages import compiled, converted
 
 import poise
 from poise.api.registry import METHODS
-from poise.api.reporting import described
+from poise.api.reporting import classical_entrant, described
 from poise.compile import Context, Memory
 from poise.features.grid import Grid
 from poise.reports.document import Algorithm, Formula, Report, Text, spans
+from poise.reports.methods.classical import laws
 from poise.reports.methods.section import methods
+from poise.reports.pendulum.model import model
 
 SPELLINGS = (
     (r"\\left\\lfloor(.*)\\right\\rfloor", r"floor(\1)"),
@@ -183,3 +185,37 @@ def test_learners_that_share_a_reward_or_a_table_say_so():
     items = methods({k: described(poise.prepare("cartpole", **v)) for k, v in runs.items()})
     said = [item.text for item in items if isinstance(item, Text) and "as for" in item.text]
     assert said == ["Its reward is as for a.", "Its table is as for a.", "Its table is as for a."]
+
+
+@pytest.mark.parametrize(("name", "angle"), [("pid", 0.05), ("energy", 0.8), ("energy", 2.5)])
+def test_a_classical_controllers_printed_law_is_its_own(name, angle):
+    entrant = classical_entrant(name, poise.SwingUp() if name == "energy" else poise.CartPole(), {})
+    state = 0.3, -0.2, angle, -4.0 if name == "energy" else 0.1
+    names = dict(zip(("x", "dx", "varphi", "dvarphi"), state, strict=True))
+    names |= {"cos": math.cos, "sign": np.sign, "sat": lambda v: np.clip(v, -1, 1)}
+    integrals = iter((0.7, -0.4))
+    names["I"] = lambda _: next(integrals)
+    for line in formulas(laws(entrant))[0]:
+        letter, rule = re.sub(r"\\mathrm\{(\w+)\}", r"\1", line).split(" = ")
+        names[letter] = value_of(rule, **names)
+    assert names["u"] == pytest.approx(
+        entrant.benches[0].controller.act(state, (0.7, -0.4))[0], abs=1e-3
+    )
+    assert laws(classical_entrant("lqr", poise.CartPole(), {})) == []
+
+
+def test_a_long_transfer_function_and_greek_names_stay_on_the_page():
+    import control
+
+    a = np.diag(np.r_[0.3, -0.7 * np.arange(2, 11)]) + 2 * np.eye(10, k=1)
+    names = ["θ", *(f"z{n}" for n in range(9)), "τ"]
+    system = control.ss(a, np.ones((10, 1)), np.eye(10), 0)
+    plant = poise.Balance(system, limits=[1] + [math.inf] * 9, input_limit=10, names=names)
+    items = model(poise.analyze(plant))
+    bottom = items[-1].text.replace("$", "").replace("{}", "").removeprefix("D(s) = ")
+    assert value_of(bottom.replace(r"\cdot ", "*"), s=2.0) == pytest.approx(
+        np.linalg.det(2 * np.eye(10) - a), rel=1e-4
+    )
+    assert bottom.startswith("s^{10}")
+    page = Report("ω", "", {"Model": items}).write("long.html", to="tex").resolve()
+    assert "θ" in compiled(page.with_suffix(".tex"))

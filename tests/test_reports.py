@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -253,3 +254,54 @@ def test_the_page_asks_for_nothing_else(study):
         page.goto(study.page.as_uri())
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 20)")
         assert [url for url in requests if not url.startswith("data:")] == [page.url]
+
+
+def test_a_report_says_what_the_settings_alone_would_hide():
+    def said(run, section="Summary"):
+        return " ".join(poise.report(run).said(section))
+
+    run = poise.prepare("maze", preset="textbook", steps=1000).learn(until=0.3)
+    assert "It is unfinished, and stands at step 300." in said(run)
+    assert not re.search("unfinished|Until|changes", said(run.learn()))
+    assert "Until step 1,000, it had epsilon=0.1" in said(poise.resume(run, epsilon=0.5))
+    assert "changes after 1,000 steps" in said(poise.train("blocking-maze", steps=1500))
+    assert said(run, "Values and policy") == ""
+    actor = poise.report(poise.train("maze", algo="actor-critic", preset="textbook"))
+    assert "holds preferences" in actor.said("Values and policy")[0]
+    bars = [actor.figures[f"values-{name}"].axes[0].child_axes[0] for name in (1, "optimal")]
+    assert [bar.get_ylabel() for bar in bars] == ["preference", "state value"]
+    average = poise.train("access-control", algo="differential-q", steps=5000)
+    assert "only their differences count" in said(average, "Values and policy")
+
+
+def test_a_study_describes_the_rig_and_the_cost_that_it_used(study):
+    options = {"lqr_q": [5, 0, 2000, 20], "lqr_r": 2, "delay": 0.002, "input": "acceleration"}
+    report = poise.study("pendulum", learners=["lqr"], **options)
+    summary = dict(
+        zip(report.tables["summary"].headings, report.tables["summary"].rows[0], strict=True)
+    )
+    assert summary["cost ratio"] == 1
+    measures = (
+        poise.evaluate("lqr", **options | {"delay": None, "rig_delay": 0.002}).verdicts[0].measures
+    )
+    efforts = [each.effort for each in measures if not each.trial.startswith("pole")]
+    assert summary["RMS acceleration (m/s²)"] == pytest.approx(np.mean(efforts))
+    for words in ("observer", "flaws of a real rig: delay", "servo"):
+        assert words in " ".join(report.said("Model"))
+        assert words not in " ".join(study.report.said("Model"))
+
+
+def test_a_swing_up_is_not_reported_as_balancing(study):
+    report = poise.study("pendulum", plant="swingup", learners=["energy"])
+    assert (report.title[:11], study.report.title[:9]) == ("Swinging up", "Balancing")
+    assert "starts hanging" in report.said("Summary")[0]
+    assert not re.search("hanging|link", study.report.said("Summary")[0])
+    assert "initial angle (deg)" not in report.tables["margins"].headings
+
+
+def test_a_push_that_was_the_hardest_tried_is_only_a_bound():
+    report = poise.study("pendulum", learners=["lqr", "pid"], force_limit=100, angle_limit=60)
+    *pushes, hardest = (row[3] for row in report.tables["margins"].rows)
+    assert max(pushes) == hardest
+    assert f"at least {hardest:g} N" in report.said("Conclusion")[1]
+    assert "at least" not in poise.study("pendulum", learners=["lqr", "pid"]).said("Conclusion")[1]

@@ -25,7 +25,7 @@ from poise.reports.document import Algorithm, Formula, Plot, Report, Table, Text
 SOURCE = Path(poise.__file__).parent
 PO = SOURCE / "locale/zh/LC_MESSAGES/poise.po"
 # Names of methods, formats and units, and the settings' own values, stay as they are.
-LATIN = {"Poise", "diag", "rad", "rod", "exp", "max", "sin", "cos", "Sutton", "Barto", "maze"}
+LATIN = {"Poise", "diag", "rad", "rod", "exp", "max", "sin", "cos", "Sutton", "Barto", "sat"}
 
 
 def english_in(text):
@@ -64,7 +64,7 @@ def test_a_chinese_study_has_no_english_and_says_who_translated_it(chinese, stud
     assert "translated" not in study.report.subtitle
     assert rows(folder / "data/summary.csv")[0]["控制器"] == "Q 学习"
     assert (folder / "data/summary.csv").read_bytes().startswith(b"\xef\xbb\xbf")  # for Excel
-    assert report.said("Conclusion")[0].startswith("Q 学习、LSPI 和 PID 的")
+    assert report.said("Conclusion")[0].startswith("Q 学习、LSPI 和 PID 通过")
 
 
 def test_its_latex_compiles_with_every_glyph(chinese):
@@ -154,7 +154,7 @@ def test_a_chinese_name_in_an_english_report_is_drawn(balanced):
 
 @pytest.mark.parametrize(
     ("option", "package"),
-    [("--to docx", "docx"), ("--to tex", "pypandoc"), ("--language zh", "babel.messages")],
+    [("--to docx", "docx"), ("--to tex", "pypandoc"), ("--language zh", "babel.messages.pofile")],
 )
 def test_a_missing_extra_is_named_before_any_work(command, monkeypatch, option, package):
     monkeypatch.setitem(sys.modules, package, None)
@@ -181,7 +181,11 @@ def test_the_catalogue_has_each_message_with_its_fields_and_no_others():
     )
     assert {call.value for call in calls if isinstance(call, ast.Constant)} <= catalogue.keys()
     texts = [n.value for n in nodes if isinstance(n, ast.Constant) and isinstance(n.value, str)]
-    source = " ".join(" ".join([*texts, "Figure Table Textbook"]).split()).lower()
+    pages = [path.read_text("utf-8") for path in SOURCE.glob("lab/page/*") if path.stem != "words"]
+    marked = re.findall(r'\bt\("(.*?)"\)|data-t[^>]*>([^<]+)<|data-label="(.*?)"', "".join(pages))
+    assert len(marked) > 40
+    assert set(map("".join, marked)) <= catalogue.keys()
+    source = " ".join([*texts, *pages, "Figure Table Textbook"]).lower()
 
     def fields(text):
         named = sorted(

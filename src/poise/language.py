@@ -1,12 +1,11 @@
-"""The language of a report, from gettext catalogues. Commands and errors are always in English."""
+"""The language of a report or the lab, from gettext catalogues. Commands and errors are always in
+English."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 from poise.errors import missing_extra, unknown
@@ -30,16 +29,15 @@ def checked(language: object) -> str:
 
 
 @cache
-def catalogue(language: str) -> NullTranslations:
+def catalogue(language: str) -> dict[str, str]:
     if language == "en":
-        return NullTranslations()
+        return {}
     try:
-        from babel.messages import mofile, pofile
+        from babel.messages.pofile import read_po
     except ImportError:
         raise missing_extra(f"--language {language}", "thesis") from None
     with (LOCALES / language / "LC_MESSAGES" / "poise.po").open("rb") as file:
-        mofile.write_mo(compiled := io.BytesIO(), pofile.read_po(file))
-    return GNUTranslations(io.BytesIO(compiled.getvalue()))
+        return {str(each.id): str(each.string) for each in read_po(file) if each.id and each.string}
 
 
 @contextmanager
@@ -62,7 +60,7 @@ def translator() -> str:
 
 def tr(message: str, /, **values: object) -> str:
     """A message in the language that is being spoken, with its named fields filled in."""
-    words = message and catalogue(spoken()).gettext(message)
+    words = catalogue(spoken()).get(message, message)
 
     def spaced(found: re.Match[str]) -> str:
         """Chinese has spaces around a Latin name, and none around a Chinese one."""

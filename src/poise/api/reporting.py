@@ -8,6 +8,7 @@ import numpy as np
 
 from poise.api.analysis import analyze
 from poise.api.evaluation import Evaluation, bench, classical, evaluate_run
+from poise.api.history import histories
 from poise.api.loading import as_run, paths_of
 from poise.api.replaying import greedily
 from poise.api.run import Run
@@ -67,14 +68,14 @@ def _report(named: Mapping[str, Run]) -> "Report":
     first, *others = named.values()
     if any(_identity(run) != _identity(first) for run in others):
         raise PoiseError("a report compares runs of one task, and these differ in their map or rig")
-    task, title = first.task, tr("Runs on {task}", task=first.task.name)
+    task, title = first.task, tr("Runs on {task}", task=tr(first.task.name))
     experiments, findings = task.rig and testbed_of(task.rig).experiments(), []
     found = {k: evaluate_run(run, {}) for k, run in named.items() if others or not experiments}
     if task.rig and experiments:
         entrants = [entrant_of(name, run) for name, run in named.items()]
         entrants.append(classical_entrant("energy" if task.rig.hangs else "lqr", task, {}))
         findings, learners = (
-            examine(entrants, experiments),
+            examine(entrants, experiments, {}),
             {k: described(r) for k, r in named.items()},
         )
         page = chapter(title, analyze(task), findings, learners)
@@ -87,6 +88,7 @@ def _report(named: Mapping[str, Run]) -> "Report":
         rows = [[name, run.task.max_steps] for name, run in named.items()]
         compared.insert(0, Text(said, Table("limits", [tr("run"), "max_steps"], rows)))
     kept = {name: run.measures() for name, run in named.items() if "checkpoints" in run.settings}
+    page.sections["Summary"] += histories(named)
     summary, *rest = page.sections.items()
     sections = [summary, ("Comparison", compared), ("Checkpoints", progress(kept)), *rest]
     page.sections = {name: items for name, items in sections if items}
@@ -153,7 +155,7 @@ def _measures(
             name: np.array([s.length if s.success else e.task.max_steps for s in e.scores], float)
             for name, e in found.items()
         }
-        measures[tr("steps to the goal")] = lengths, -1
+        measures[tr("steps to the goal, or the limit")] = lengths, -1
     return measures
 
 

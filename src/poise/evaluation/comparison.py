@@ -78,9 +78,9 @@ class Findings:
         return float(np.array(values, float).max())
 
     def effort(self) -> float:
-        """The RMS input in the trials that were survived."""
-        efforts = [m.effort for v in self.verdicts for m in v.measures if m.fell_at is None]
-        return float(np.mean(efforts)) if efforts else np.nan
+        """The mean RMS input in the trials with the usual pole; NaN if any fell."""
+        usual = [m for verdict in self.verdicts for m in verdict.measures if m.usual]
+        return float(np.mean([m.effort if m.fell_at is None else np.nan for m in usual]))
 
     def margin(self, name: str) -> Floats:
         """Each seed's, with no change at all standing for a first rung that was not survived."""
@@ -91,6 +91,7 @@ class Findings:
 def examine(
     entrants: Sequence[Entrant],
     experiments: Mapping[str, list[Trial]],
+    weights: Given,  # of the cost, as LQR's settings
     jobs: int | None = None,
     on_poll: Callable[[], None] = lambda: None,
 ) -> list[Findings]:
@@ -100,7 +101,7 @@ def examine(
         return share_out(lambda bench, _: work(bench), benches, 1 if serial else jobs, on_poll)
 
     plane = StartMap.around([bench for e in entrants for bench in e.benches[:MOST_EXAMINED]])
-    reference = reference_verdict(entrants[0].benches[0].task, Conditions())
+    reference = reference_verdict(entrants[0].benches[0].task, Conditions(), weights)
     findings = []
     for entrant in entrants:
         first, *_ = some = entrant.benches[:MOST_EXAMINED]

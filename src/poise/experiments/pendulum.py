@@ -107,7 +107,7 @@ def pendulum(
     others = {
         name: settings[name] for name in settings.keys() - {*Plan.model_fields, *task.given()}
     }
-    analysis = analyze(task, **_among(others, LqrSettings.model_fields))
+    analysis = analyze(task, **(weights := _among(others, LqrSettings.model_fields)))
     contenders = _contenders(plan, task, others, seeds)
     keepers = {
         name: Keeper(run, folder.path / "runs" / f"{name}.npz", folder.guard.force)
@@ -125,11 +125,16 @@ def pendulum(
             with keepers[name].learning() if folder else nullcontext():
                 contender = _train(_title(name), contender, jobs, report)
         entrants.append(contender)
-    findings = examine(entrants, experiments, jobs, lambda: tell(1 - 3 / parts, "testing"))
+    findings = examine(entrants, experiments, weights, jobs, lambda: tell(1 - 3 / parts, "testing"))
     tell(1 - 1 / parts, "drawing")
     learners = {_title(k): described(run) for k, run in contenders.items() if isinstance(run, Run)}
     what = tr("an inverted pendulum") if isinstance(task.rig, Pendulum) else task.name
-    return chapter(tr("Balancing {what}", what=what), analysis, findings, learners)
+    title = (
+        tr("Swinging up {what}", what=what)
+        if analysis.rig.hangs
+        else tr("Balancing {what}", what=what)
+    )
+    return chapter(title, analysis, findings, learners)
 
 
 def _contenders(plan: Plan, task: Task, settings: Given, seeds: range) -> dict[str, Run | Entrant]:

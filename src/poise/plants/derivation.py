@@ -47,7 +47,7 @@ def derive(plant: dict[str, float]) -> Derivation:
 
 def with_powers(text: str) -> str:
     """With numbers such as 2e-05 as LaTeX writes them."""
-    return re.sub(r"e([+-]\d+)", r"\\cdot 10^{\1}", text)
+    return re.sub(r"e([+-]\d+)", lambda found: rf"\cdot 10^{{{int(found[1])}}}", text)
 
 
 def _nonlinear(mass: str, friction: str, moment: str, inertia: str, weight: str) -> list[str]:

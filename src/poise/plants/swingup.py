@@ -9,6 +9,7 @@ from poise.compile import Vector, inline, part, put
 from poise.plants.cartpole import CartPoleRig
 from poise.plants.integrators import Motion
 from poise.plants.pendulum import Sizes, Tuning
+from poise.settings import setting
 
 
 @inline
@@ -28,6 +29,8 @@ class Wrapping(NamedTuple):
 
 
 class SwingUpRig(CartPoleRig):
+    angle_limit: float = setting(12.0, "the pole counts as up within this", "degrees", ge=1, le=90)
+
     hangs = True
     sizes = Sizes((), (-1.5, -1.0, -0.5, 0.0, 0.5, 1.0, 1.5), ())
     ranges = (2.4, 4.0, pi, 14.0)

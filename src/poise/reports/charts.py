@@ -18,7 +18,7 @@ from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, NullForma
 
 from poise.drawing import shapes
 from poise.evaluation.statistics import Band
-from poise.language import speaking, tr
+from poise.language import CHINESE, speaking, tr
 from poise.reports.document import Plot, Table
 from poise.settings import Json
 
@@ -60,6 +60,7 @@ def styles() -> "cycle[Json]":
 
 def literal(text: str, width: int = 70) -> str:
     """A user's text, in lines of so many letters, with nothing that Matplotlib would typeset."""
+    width = round(width * (1 + len(text)) / (1 + len(text) + 1.3 * len(CHINESE.findall(text))))
     lines = textwrap.fill(text, width, max_lines=3, placeholder="...").replace("$", r"\$")
     return "\N{ZERO WIDTH SPACE}" * lines.startswith("_") + lines  # a legend would skip it
 
@@ -85,14 +86,16 @@ def panels(
         axes.flat[place].remove()
         axes.flat[place - columns].tick_params(labelbottom=True)
     for panel, title in zip(axes.flat, titles, strict=False):
-        panel.set_title(literal(title, 75 // columns))
+        panel.set_title(literal(title, 66 // columns))
     return figure, list(axes.flat[: len(titles)])
 
 
 def legend_above(figure: Figure, panel: Axes) -> None:
     """In as many columns as fit. The figure grows by it."""
     lines, labels = panel.get_legend_handles_labels()
-    longest = max(len(label.encode()) + len(label) for label in labels) / 2  # Chinese is wider
+    longest = max(
+        len(line) + len(CHINESE.findall(line)) for each in labels for line in each.split("\n")
+    )
     rows = ceil(len(labels) / max(1, 88 // (10 + longest)))
     figure.set_figheight(figure.get_figheight() + 0.2 * rows)
     figure.legend(lines, labels, loc="outside upper center", ncols=ceil(len(labels) / rows))
@@ -117,6 +120,11 @@ def bands(name: str, curves: Mapping[str, Band], x_label: str, y_label: str, cap
         draw_band(panel, band, LINES[0])
         if band.x[-1] > 20 * band.x[0] > 0:
             logarithmic(panel.xaxis, 4 if len(curves) > 1 else 8)
+    # On few seeds, a band may be many times as tall as any curve.
+    means = np.concatenate([band.mean for band in curves.values()])
+    (low, high), room = axes[0].get_ylim(), np.ptp(means) / 5
+    if room > 0:
+        axes[0].set_ylim(max(low, means.min() - room), min(high, means.max() + room))
     figure.supxlabel(x_label)
     figure.supylabel(y_label)
     return Plot(name, figure, caption, band_table(curves, x_label))

@@ -50,6 +50,11 @@ def verdict(
 
 def _said(compared: Comparison, equal: bool, names: dict[str, str]) -> str:
     chance, gap = compared.chance, written(compared.difference)
+    if equal:
+        return tr(
+            "On these seeds, {first} and {second} do not differ in {measure}: all are equal.",
+            **names,
+        )
     if not compared.enough:
         return tr(
             "In {measure}, Poise cannot tell {first} from {second}: there are too few seeds to "
@@ -57,11 +62,6 @@ def _said(compared: Comparison, equal: bool, names: dict[str, str]) -> str:
             **names,
             needed=compared.needed,
             gap=gap,
-        )
-    if equal:
-        return tr(
-            "On these seeds, {first} and {second} do not differ in {measure}: all are equal.",
-            **names,
         )
     if chance.value in (0, 1):  # a bootstrap has no interval for that
         winner = names["first" if chance.value else "second"]

@@ -43,12 +43,17 @@ def _plot(name: str, runs: Mapping[str, Greedily], column: int, label: str, said
     curves: dict[str, Band] = {
         k: band(run.steps, run.scores[..., column]) for k, run in runs.items()
     }
-    plot, rows = charts.bands(name, curves, tr("steps"), label, over_seeds(said)), []
+    dashed = tr("The dashed line is the optimum.") * any(
+        not isnan(run.best[0, column]) for run in runs.values()
+    )
+    plot, rows = charts.bands(name, curves, tr("steps"), label, over_seeds(said, dashed)), []
     for panel, (title, run) in zip(plot.figure.axes, runs.items(), strict=True):
         best = run.best[:, column].tolist()
         if not isnan(best[0]):
             panel.plot(run.steps, best, label=tr("optimum"), zorder=1.5, **charts.REFERENCE)
-            panel.legend()
+            low, high = panel.get_ylim()
+            room = (high - low) / 20
+            panel.set_ylim(min(low, min(best) - room), max(high, max(best) + room))
         points = zip(*(values.tolist() for values in curves[title]), best, strict=True)
         rows += [[title, *point, len(run.scores)] for point in points]
     headings = [*charts.band_table({}, tr("steps")).headings, tr("optimum"), tr("seeds")]

@@ -39,7 +39,14 @@ class Learned(NamedTuple):
 
 def overview(title: str, runs: Mapping[str, Learned]) -> Report:
     maps: list[Item] = [
-        value_map(f"values-{number}", tr("{name}, best seed", name=name), board, run.q, run.path)
+        value_map(
+            f"values-{number}",
+            tr("{name}, best seed", name=name),
+            board,
+            run.q,
+            run.path,
+            label=tr("preference") * (not run.described.method.traits.action_values),
+        )
         for number, (name, run) in enumerate(runs.items(), 1)
         if (board := run.task.board)
     ]
@@ -65,7 +72,7 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
         ],
         "Learning": greedy_curves({name: run.greedily for name, run in runs.items()})
         + _curves(runs),
-        "Values and policy": maps,
+        "Values and policy": maps and [*_readings(runs), *maps],
         "Methods": methods({name: run.described for name, run in runs.items()}),
         "Settings": [settings_table({name: (r.settings, r.aids) for name, r in runs.items()})],
     }
@@ -73,6 +80,20 @@ def overview(title: str, runs: Mapping[str, Learned]) -> Report:
         "Scores are the greedy policy's, with the task's own rewards, starts and step limit."
     )
     return Report(title, subtitle, sections)
+
+
+def _readings(runs: Mapping[str, Learned]) -> Iterator[Text]:
+    """Of tables that cannot be set beside the optimum as they are."""
+    for name, run in runs.items():
+        if not (traits := run.described.method.traits).action_values:
+            yield Text(tr("The table of {name} holds preferences, and not values.", name=name))
+        elif traits.average:
+            yield Text(
+                tr(
+                    "The values of {name} are differential, so only their differences count.",
+                    name=name,
+                )
+            )
 
 
 def _summary(runs: Mapping[str, Learned]) -> Table:

@@ -74,7 +74,7 @@ def sweep_report(
         seeds=len(swept[0].returns),
         settings=settings,
     )
-    return Report(tr("A sweep on {task}", task=task), subtitle, sections)
+    return Report(tr("A sweep on {task}", task=tr(task)), subtitle, sections)
 
 
 def _score() -> str:

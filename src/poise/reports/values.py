@@ -29,11 +29,17 @@ MARKS = {
 
 
 def value_map(
-    name: str, title: str, board: Board, q: Floats, path: list[int], policy: Integers | None = None
+    name: str,
+    title: str,
+    board: Board,
+    q: Floats,
+    path: list[int],
+    policy: Integers | None = None,
+    label: str = "",
 ) -> Plot:
     layout, (rows, columns) = board.layout, board.layout.cells.shape
     figure, axes = charts.grid(1, 1, float(np.clip(4.4 * rows / columns, 1, 3.4)) + 0.8)
-    draw_values(axes[0, 0], board, q, path, policy)
+    draw_values(axes[0, 0], board, q, path, policy, label=label)
     states = layout.walkable.tolist()
     table = [[*layout.place(state), *q[state, list(board.moves)].tolist()] for state in states]
     data = Table(name, [tr("row"), tr("column"), *map(tr, MOVES)], table)
@@ -47,6 +53,7 @@ def draw_values(
     path: list[int],
     policy: Integers | None,
     limits: tuple[float, float] | None = None,
+    label: str = "",
 ) -> None:
     layout, arrows = board.layout, board.arrows(q, policy)
     rows, columns = layout.cells.shape
@@ -56,7 +63,7 @@ def draw_values(
     shading = panel.imshow(values.reshape(rows, columns), charts.SHADES, clim=limits)
     panel.imshow(np.where(layout.cells == WALL, 1, np.nan), ListedColormap([shapes.INK]))
     panel.figure.colorbar(
-        shading, cax=panel.inset_axes((1.03, 0, 0.03, 1)), label=tr("state value")
+        shading, cax=panel.inset_axes((1.03, 0, 0.03, 1)), label=label or tr("state value")
     )
 
     def places(states: Any) -> Any:
@@ -78,10 +85,10 @@ def draw_values(
     panel.plot(
         *places(layout.start_state), "o", ms=max(size, 9), mfc="white", label=tr("start"), **edge
     )
-    for label, (kind, marker, colour) in MARKS.items():
+    for name, (kind, marker, colour) in MARKS.items():
         if len(states := np.flatnonzero(layout.cells == kind)):
             large = max(1.4 * size, 13) if kind == GOAL else size
-            panel.plot(*places(states), marker, ms=large, mfc=colour, label=tr(label), **edge)
+            panel.plot(*places(states), marker, ms=large, mfc=colour, label=tr(name), **edge)
     panel.set(xlabel=tr("column"), ylabel=tr("row"))
     panel.locator_params(integer=True)
     panel.grid(False)

@@ -10,6 +10,11 @@ from poise.reports.formats.pandoc import Tree, node
 from poise.settings import Json
 
 TEMPLATE = Path(__file__).parents[1] / "templates" / "report.tex"
+NAMES = (
+    "alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho "
+    "varsigma sigma tau upsilon varphi chi psi omega"
+)
+GREEK = {chr(code): name for code, name in enumerate(NAMES.split(), 0x3B1)}
 
 
 class LatexTree(Tree):
@@ -29,6 +34,12 @@ def latex(report: Report, folder: Path) -> bytes:
     tree = LatexTree(report, lambda name: (folder / "figures" / f"{name}.pdf").as_posix())
     flags = {"zh": report.language == "zh", "chinese": CHINESE.search(repr(report.sections))}
     options = (f"--variable={flag}" for flag, on in flags.items() if on)
-    return tree.convert(
+    source = tree.convert(
         "latex-smart", f"--template={TEMPLATE}", "--wrap=none", "--eol=lf", *options
     )
+    return re.sub(f"includegraphics.*|[{''.join(GREEK)}]", _as_maths, source.decode()).encode()
+
+
+def _as_maths(found: re.Match[str]) -> str:
+    """LaTeX's text font has no small Greek letters. A file's name stays as it is."""
+    return rf"\ensuremath{{\{GREEK[found[0]]}}}" if found[0] in GREEK else found[0]

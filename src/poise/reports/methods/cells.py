@@ -7,7 +7,7 @@ from poise.features.grid import Grid
 from poise.features.tiles import Tiles
 from poise.language import tr
 from poise.reports.document import Formula, Item, Maths, Text
-from poise.reports.methods.notation import coordinates, number, plus, size
+from poise.reports.methods.notation import coordinates, number, offset, size
 
 
 def cells(task: Task, features: Features) -> list[Item]:
@@ -50,13 +50,13 @@ def _edges(axis: str, edges: list[float], count: int) -> Text:
 def _nodes(axis: str, low: float, high: float, count: int, crowded: bool) -> Formula:
     share = rf"v\,{size('v')}" if crowded else "v"
     return Formula(
-        rf"{axis} = {number((high - low) / 2)}\,{share}{plus((high + low) / 2)}, \quad "
+        rf"{axis} = {number((high - low) / 2)}\,{share}{offset((high + low) / 2)}, \quad "
         rf"v = j / {number((count - 1) / 2)} - 1, \quad j = 0, \ldots, {count - 1}"
     )
 
 
 def _cell(axis: str, low: float, high: float, count: int, shifted: bool) -> Formula:
-    place = rf"{count}\,({axis}{plus(-low)}) / {number(high - low)}" + " + o" * shifted
+    place = rf"{count}\,({axis}{offset(-low)}) / {number(high - low)}" + " + o" * shifted
     return Formula(
         rf"j = \left\lfloor {place} \right\rfloor, \quad 0 \leq j \leq {count - 1 + shifted}"
     )

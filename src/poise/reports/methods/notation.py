@@ -11,7 +11,11 @@ def number(value: float) -> str:
 
 
 def plus(value: float) -> str:
-    return f" {'-' if value < 0 else '+'} {number(abs(value))}" * bool(value)
+    return f" {'-' if value < 0 else '+'} {number(abs(value))}"
+
+
+def offset(value: float) -> str:
+    return plus(value) * bool(value)
 
 
 def size(latex: str) -> str:
@@ -34,12 +38,16 @@ def notation(task: Task) -> list[Item]:
     symbols = paragraph(
         tr(
             "Below, $s$ is a state, $a$ an action and $r$ a reward, and a prime marks the next "
-            "step. $p$ is the share of the budget that is spent, and $N$ counts visits."
+            "step. Where they appear, $p$ is the share of the budget that is spent, and $N$ "
+            "counts visits."
         ),
         tr("The input is $u$.") * bool(task.rig),
         tr("Formulas are in SI units and radians.") * bool(task.rig and task.rig.angles),
     )
     if task.facts.states:
         return [Text(Maths(symbols))]
-    said = tr("The state is made of {axes}:", axes=joined(map(tr, task.facts.axes)))
+    axes = list(task.facts.axes)
+    if task.rig and task.rig.angles:
+        axes[0] = task.rig.gauges[0].quantity.name
+    said = tr("The state is made of {axes}:", axes=joined(map(tr, axes)))
     return [Text(Maths(symbols)), Text(said), Formula(f"s = ({', '.join(coordinates(task))})")]

@@ -1,7 +1,7 @@
 """The first and last lines of a learner's pseudocode: its numbers, and its aids."""
 
 from poise.language import tr
-from poise.reports.methods.notation import number, plus
+from poise.reports.methods.notation import number, offset
 from poise.settings import Given
 
 SYMBOLS = {
@@ -39,9 +39,9 @@ def scheduled(name: str, settings: Given) -> str:
     first, last = settings[name], settings.get(f"{name}_end")
     match settings.get(f"{name}_schedule", "exponential" if last else "constant"):
         case "linear":
-            return rf"{number(first - (last or 0))}\,(1 - p){plus(last or 0)}"
+            return rf"{number(first - (last or 0))}\,(1 - p){offset(last or 0)}"
         case "quadratic":
-            return rf"{number(first - (last or 0))}\,{{(1 - p)}}^2{plus(last or 0)}"
+            return rf"{number(first - (last or 0))}\,{{(1 - p)}}^2{offset(last or 0)}"
         case "exponential":
             return rf"{number(first)} \cdot {number(last / first if last else 0.01)}^p"
         case "per-visit":
@@ -56,6 +56,7 @@ def remarks(settings: Given) -> list[str]:
         "random_first_action": tr("An episode's first action is random."),
         "adaptive_steps": tr("Each entry's step size shrinks as far as its errors are noise."),
         "centering": tr("From time to time the whole table is shifted by its common error."),
+        "ideal_rig": tr("It learns on the ideal rig, from the true state."),
         "mirror": tr("Each step is also learned with left and right swapped."),
         "calm": tr(
             "Near rest, the finished controller acts by the linear law that fits the table."

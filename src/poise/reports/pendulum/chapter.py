@@ -10,6 +10,7 @@ from poise.language import paragraph, tr
 from poise.reports.animation import Frame, gif
 from poise.reports.common import settings_table
 from poise.reports.document import Film, Item, Report
+from poise.reports.methods.classical import laws
 from poise.reports.methods.section import Described, methods
 from poise.reports.pendulum import conclusion, learning, model, responses, robustness, summary
 
@@ -24,7 +25,7 @@ def chapter(
         "Summary": summary.summary(findings),
         "Model": model.model(analysis),
         "Analysis": model.analysis_of(analysis),
-        "Methods": methods(learners),
+        "Methods": methods(learners) + [law for entrant in entrants for law in laws(entrant)],
         "Learning": learning.learning(entrants) + responses.stages(findings),
         "Responses": responses.experiments(findings),
         "Robustness": robustness.robustness(findings),

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from functools import partial
+from math import inf
 
 import numpy as np
 
 from poise.evaluation.comparison import Findings
+from poise.evaluation.robustness import ladders
 from poise.language import joined, paragraph, tr
 from poise.reports.document import Item, Table, Text
 from poise.reports.pendulum.names import named, trial_name
@@ -69,7 +71,7 @@ def _comparisons(reliable: list[Findings]) -> list[Item]:
     if len(reliable) < 2:
         return []
     rig, span = reliable[0].rig, partial(_span, reliable)
-    control = named(rig.control)
+    control, hardest = named(rig.control), ladders(reliable[0].entrant.benches[0])["push"][-1]
     sentences = [tr("What follows is of those that always passed.")]
     for gauge in rig.gauges:
         name, unit, _ = named(gauge.quantity)
@@ -77,7 +79,12 @@ def _comparisons(reliable: list[Findings]) -> list[Item]:
         sentences.append(span(tr("The final RMS {name}", name=name), unit, worst))
     sentences += (
         span(tr("The RMS {name}", name=control.name), control.unit, Findings.effort),
-        span(tr("The largest push survived"), control.unit, lambda f: np.median(f.margin("push"))),
+        span(
+            tr("The largest push survived"),
+            control.unit,
+            lambda f: np.median(f.margin("push")),
+            hardest,
+        ),
     )
     if reliable[0].plane:
         what = tr("The share of starts recovered")
@@ -88,10 +95,18 @@ def _comparisons(reliable: list[Findings]) -> list[Item]:
     return [Text(paragraph(*sentences))]
 
 
-def _span(findings: list[Findings], what: str, unit: str, of: Callable[[Findings], float]) -> str:
+def _span(
+    findings: list[Findings],
+    what: str,
+    unit: str,
+    of: Callable[[Findings], float],
+    hardest: float = inf,
+) -> str:
     def written(value: float) -> str:
         number = f"{value:,.0f}" if value >= 100 else f"{max(value, FINEST):.3g}"
         size = f"{number} {unit}".strip()
+        if value >= hardest:  # nothing more was tried
+            return tr("at least {size}", size=size)
         return tr("under {size}", size=size) if value < FINEST else size
 
     def holders(size: str) -> str:

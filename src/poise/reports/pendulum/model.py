@@ -1,24 +1,29 @@
 """The model: forces, equations and analysis."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from poise.compile import Floats
 from poise.control.analysis import Analysis, polynomial
-from poise.language import joined, paragraph, tr
+from poise.language import joined, paragraph, series, tr
 from poise.plants.derivation import with_powers
+from poise.plants.rig import Rig
 from poise.reports import charts
 from poise.reports.document import Formula, Item, Maths, Plot, Precise, Table, Text
 from poise.reports.pendulum.names import axes_of, numbers
 from poise.settings import shown
 
+MOST_TERMS = 5  # of a denominator that fits one line
+
 
 def model(analysis: Analysis) -> list[Item]:
     derivation = analysis.rig.derivation()
     if derivation is None:
-        return _transfer_functions(analysis)
+        said = Text(tr("The transfer functions of the linear model are"))
+        return [said, *_transfer_functions(analysis), *_hardware(analysis.rig)]
     figure, axes = charts.grid(1, 1, 2.5)
     charts.draw(axes[0, 0], derivation.diagram)
     values, symbols = analysis.rig.in_force(), derivation.symbols
@@ -41,18 +46,46 @@ def model(analysis: Analysis) -> list[Item]:
         items += [Text(tr(text)), *map(Formula, formulas)]
     return [
         *items,
+        *_hardware(analysis.rig),
         Text(tr("With the rig's numbers, the transfer functions about upright are")),
         *_transfer_functions(analysis),
     ]
 
 
 def _transfer_functions(analysis: Analysis) -> list[Item]:
-    formulas: list[Item] = []
+    items: list[Item] = []
     for name, axis in analysis.outputs.items():
-        top, bottom = (_latex(side) for side in analysis.model.transfer(axis))
+        top, bottom = (_terms(side) for side in analysis.model.transfer(axis))
         ratio = rf"\dfrac{{{_words(name)}}}{{{_words(analysis.input)}}}"
-        formulas.append(Formula(rf"{ratio} = \dfrac{{{top}}}{{{bottom}}}"))
-    return formulas
+        if len(bottom) <= MOST_TERMS:
+            items.append(Formula(rf"{ratio} = \dfrac{{{' '.join(top)}}}{{{' '.join(bottom)}}}"))
+            continue
+        items.append(Formula(rf"{ratio} = \dfrac{{N(s)}}{{D(s)}}"))
+        for letter, terms in (("N", top), ("D", bottom)):  # as text, which may take several lines
+            items.append(Text(Maths(f"${letter}(s) =$ " + " ".join(f"${{}}{t}$" for t in terms))))
+    return items
+
+
+def _hardware(rig: Rig) -> Iterator[Text]:
+    """What stands between the equations and a controller."""
+    if rig.control.name == "acceleration" and rig.angles:
+        yield Text(
+            tr(
+                "A servo imposes the acceleration, which is therefore the input. It takes the "
+                "place of the first equation."
+            )
+        )
+    if rig.flaws:
+        yield Text(
+            tr("Every trial also has these flaws of a real rig: {flaws}.", flaws=series(rig.flaws))
+        )
+    if rig.observed:
+        said = tr(
+            "So every controller acts behind the same observer. That is a Kalman filter on the "
+            "model, which estimates the state from the readings, predicts it through any delay, "
+            "and makes up for any dead zone and dry friction."
+        )
+        yield Text(said)
 
 
 def _words(name: str) -> str:
@@ -60,8 +93,9 @@ def _words(name: str) -> str:
     return r"\text{" + re.sub(r"[^\w\[\]]|_", " ", tr(name)) + "}"
 
 
-def _latex(coefficients: Floats) -> str:
-    return with_powers(polynomial(coefficients, 6)).replace(" s", r"\,s")
+def _terms(coefficients: Floats) -> list[str]:
+    latex = re.sub(r"s\^(\d+)", r"s^{\1}", with_powers(polynomial(coefficients, 6)))
+    return re.split(" (?=[-+] )", latex.replace(" s", r"\,s"))
 
 
 def analysis_of(analysis: Analysis) -> list[Item]:

@@ -11,7 +11,7 @@ from poise.plants.rig import Quantity, Rig
 
 
 def named(quantity: Quantity) -> Quantity:
-    return quantity._replace(name=tr(quantity.name), unit=tr(quantity.unit))
+    return quantity._replace(name=tr(quantity.name), unit=tr(quantity.unit).replace("^2", "²"))
 
 
 def axes_of(rig: Rig) -> list[str]:

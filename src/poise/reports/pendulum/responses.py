@@ -113,7 +113,7 @@ def _plot(rig: Rig, name: str, rows: Rows, caption: str) -> Plot:
                 if response.fell:
                     panel.plot(time[-1], values[-1], "x", color=style["color"], ms=6, mew=1.5)
         for panel, quantity in zip(panels, quantities, strict=False):
-            panel.set_ylabel(charts.literal(quantity, 18), labelpad=1)
+            panel.set_ylabel(charts.literal(quantity, 15), labelpad=1)
         for spare in panels[len(quantities) :]:
             spare.remove()
         panels[(shape[1] - 1) // 2].set_title(charts.literal(controller, 80), y=1)

@@ -13,7 +13,10 @@ from poise.reports.pendulum.names import named
 
 
 def _labels(rig: Rig) -> dict[str, str]:
-    labels = {g.key: tr("initial {quantity}", quantity=named(g.quantity)) for g in rig.gauges}
+    labels = {
+        g.key: tr("initial {quantity}", quantity=named(g.quantity))
+        for g in rig.gauges[: 1 if rig.hangs else None]
+    }
     labels["push"] = str(named(rig.control._replace(name="push")))
     poles = {
         "shortest_pole": tr("shortest pole (times)"),

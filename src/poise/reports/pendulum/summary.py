@@ -42,11 +42,18 @@ def _criteria(rig: Rig) -> Text:
     bands = {named(gauge.quantity): gauge.band for gauge in rig.gauges}
     said = paragraph(
         tr("A seed passes if it falls in none of the standard trials."),
+        tr(
+            "The pole starts hanging. It counts as a fall if the cart crashes, or if the pole is "
+            "not up all through the last quarter of a trial."
+        )
+        * rig.hangs,
+        tr("The angle is that of the link that leans most.") * (len(rig.angles) > 1),
         tr("The endurance test is {steps:,} steps.", steps=ENDURANCE),
         tr(
             "A seed settles if it comes to stay within {bands} in every trial{usual}. Final values "
-            "are the worst seed's RMS over the last {last:g} s of those, and the cost ratio is its "
-            "quadratic cost in them over that of {reference}, by the default weights.",
+            "are the worst seed's RMS over the last {last:g} s of those. The RMS input is a mean "
+            "over the whole of them, and the cost ratio is the worst seed's quadratic cost in them "
+            "over that of {reference}.",
             bands=joined(quantity.written(band) for quantity, band in bands.items()),
             usual=tr(" with the usual pole") * bool(rig.longer(2)),
             last=rig.duration / 4,
