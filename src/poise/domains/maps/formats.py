@@ -104,7 +104,9 @@ FAMILIES = {
     "treasure": Family(
         {WALL: ".", FLOOR: " ", START: "a", GOAL: "o", TRAP: "x"}, spaced_rows, (1, 1)
     ),
-    "hash": Family({WALL: "#", FLOOR: " .", START: "sa", GOAL: "gbe", TRAP: "x"}, spaced_rows),
+    "hash": Family(
+        {WALL: "#", FLOOR: " .", START: "sa", GOAL: "gbe", TRAP: "x", HOLE: "u"}, spaced_rows
+    ),
     "frozenlake": Family({FLOOR: "f", START: "s", GOAL: "g", HOLE: "h"}, plain_rows),
     "numbers": Family({WALL: "1", FLOOR: "0", START: "s", GOAL: "fg"}, number_rows),
     "numbers-swapped": Family(
