@@ -68,7 +68,7 @@ def test_a_trial_is_the_second_simulators_motion():
     theirs = lab_rig.played(RIG, lambda *_: 4.0, 0.15, 0.01)
     live = Live(Bench(poise.CartPole(**RIG), StateFeedback((0.0,) * 4)), (0.0, 0.0, 0.01, 0.0))
     for _ in theirs[1:]:
-        live.step(poise.CartPole(**RIG).rig.motion, command=4.0)
+        live.step(command=4.0)
     assert_allclose(live.state[::2], theirs[-1, 4:], rtol=0.02)
 
 
@@ -76,7 +76,7 @@ def test_the_lab_and_a_trial_are_one_loop():
     (bench,) = poise.evaluate("pid", task=poise.CartPole(**RIG)).benches
     response = bench.run(Trial("", (0.05, 0.0, 0.03, 0.0), duration=0.5))
     live = Live(bench, response.trial.start)
-    assert_allclose([live.step(bench.rig.motion) for _ in response.applied], response.applied)
+    assert_allclose([live.step() for _ in response.applied], response.applied)
 
 
 def test_each_training_episode_draws_its_own_plant():
@@ -104,7 +104,7 @@ def test_the_observer_sees_ahead_through_a_delay():
     (bench,) = poise.evaluate("lqr", task=task).benches
     live, estimates, states = Live(bench, (0.1, 0.0, 0.01, 0.0)), [], []
     for _ in range(100):
-        live.step(task.rig.motion)
+        live.step()
         estimates.append(live.policy.controller.observer.known[:4].copy())
         states.append(live.state)
     halfway = (np.array(states)[42:-1] + np.array(states)[43:]) / 2  # 2.5 samples on

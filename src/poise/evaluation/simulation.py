@@ -18,10 +18,10 @@ from poise.domains.task import Task
 from poise.engine.rollout import UNRECORDED, Policy, rollout
 from poise.envs.balancing import Balancing, fallen
 from poise.envs.disturbances import Delay, Pushes, SensorNoise
-from poise.envs.env import rebuilt
+from poise.envs.env import Env, rebuilt
 from poise.envs.wrappers import Box, TimeLimit
 from poise.errors import PoiseError
-from poise.plants.integrators import Motion
+from poise.plants.rig import Rig
 from poise.settings import Json
 
 MAX_SAMPLES = 10**7
@@ -44,18 +44,28 @@ class Response:
 
 
 class Live:
-    """A bench's loop, one sample at a time. The plant may change between samples."""
+    """A bench's loop, one sample at a time."""
+
+    env: Env
 
     def __init__(self, bench: "Bench", start: Vector) -> None:
-        rig, self.push = bench.rig, np.zeros(1)
-        plant = Pushes(
-            Balancing(rig.motion, rig.bounds, Box(start, (0.0,) * len(start))), self.push
-        )
-        self.env, self.policy = wired(plant, rig, Memory(1)), bench.policy()
-        self.state, self.samples = self.env.reset(context_of(NOISE_SEED, 0, 0)), 0
+        self.policy, self.state, self.samples, self.push = bench.policy(), start, 0, np.zeros(1)
         self.integrals: Vector = (0.0, 0.0)
+        self.rig: Rig | None = None
+        self.move_to(bench.rig)
 
-    def step(self, motion: Motion, push: float = 0.0, command: float | None = None) -> float:
+    def move_to(self, rig: Rig) -> None:
+        """Go on in another rig, which the controller is not told of."""
+        if self.rig and self.rig.hardware == rig.hardware:  # so inputs on their way still arrive
+            self.env = rebuilt(self.env, motion=rig.motion)
+        else:
+            here = Box(self.state, (0.0,) * len(self.state))
+            plant = Pushes(Balancing(rig.motion, rig.bounds, here), self.push)
+            self.env = wired(plant, rig, Memory(1))
+            self.env.reset(context_of(NOISE_SEED, 0, 0))
+        self.rig = rig
+
+    def step(self, push: float = 0.0, command: float | None = None) -> float:
         """Return the controller's command, unless one is given in its place."""
         self.samples, self.push[0] = self.samples + 1, push
         now = context_of(NOISE_SEED, self.samples, 0)._replace(age=0)
@@ -63,7 +73,7 @@ class Live:
             command, self.integrals = self.policy.act(
                 self.env.observe(self.state, now), self.integrals
             )
-        self.state = rebuilt(self.env, motion=motion).step(self.state, command, now).state
+        self.state = self.env.step(self.state, command, now).state
         return float(command)
 
 
