@@ -23,7 +23,8 @@ def changed(run: Run, settings: Given) -> Run:
     setup = run.setup.changed(settings)
     if (setup.layout, setup.task.actions) != (run.setup.layout, run.task.actions):
         raise PoiseError("a run cannot change its table or its actions: train a new one")
-    setup.task.check()
+    if settings.keys() - BUDGETS or not settings:
+        setup.task.check()
     for unit in settings.keys() & BUDGETS:
         if (spent := getattr(run, unit).max()) > setup.settings[unit]:
             raise PoiseError(f"{unit} is the whole budget, and {spent:,} are already spent")

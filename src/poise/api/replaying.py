@@ -53,10 +53,24 @@ def _kept(run: Run) -> tuple[Floats, Floats]:
     return steps, np.array(list(map(_scores, [run] * count, steps, tables))).swapaxes(0, 1)
 
 
+def repeats(run: Run) -> bool:
+    """Whether its settings are known to give its first seed's table, in this version."""
+    if run.steps[0] > MOST_STEPS or not _repeatable(run):
+        return False
+    again = Run(run.setup, 1, run.seeds[0])
+    again.process.reach(again.process.limits._replace(steps=int(run.steps[0])))
+    again.clear_unused()
+    return np.array_equal(again.q[0], run.q[0], equal_nan=True)
+
+
+def _repeatable(run: Run) -> bool:
+    return not (run.changes or run.task.facts.serial or is_absent(run.setup.algo))
+
+
 def _replayed(run: Run) -> tuple[Floats, Floats] | None:
     total = int(run.steps.max())
     seeds = min(len(run.seeds), MOST_SEEDS, MOST_STEPS // max(total, 1))
-    if not (seeds and total) or run.changes or run.task.facts.serial or is_absent(run.setup.algo):
+    if not (seeds and total and _repeatable(run)):
         return None
     again, last = Run(run.setup, seeds, run.seeds[0]), int(run.steps[:seeds].max())
     steps, scores = np.unique(np.geomspace(min(10, last), last, POINTS).round()), []
