@@ -40,11 +40,17 @@ def lab():
 
 
 def maze(page):
-    expect(page.locator("#verdict")).to_contain_text("optimum")
-    for name, value in (("episodes", "100000"), ("max_steps", "10000"), ("epsilon", "1")):
+    expect(page.locator("#optimum")).to_contain_text("optimum")
+    page.select_option("#new", "15 x 25")
+    for name, value in (
+        ("episodes", "100000"),
+        ("max_steps", "10000"),
+        ("epsilon", "1"),
+        ("speed", "6"),
+    ):
+        page.wait_for_selector("body[data-state=ready]")
         page.fill(f"[name={name}]", value)
-    page.select_option("#size", index=3)
-    page.fill("#speed", "6")
+        page.keyboard.press("Tab")
     page.wait_for_timeout(1000)
     waits = []
     for _ in range(20):

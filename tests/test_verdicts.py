@@ -75,9 +75,10 @@ def test_a_share_of_the_optimum_is_given_only_where_it_means_something(said):
     ],
 )
 def test_the_labs_verdict(options, words):
-    (frame,) = Session(*opening(poise.train(poise.Maze(DETOUR), **options))).tick([], 0)
-    assert words in frame["verdict"]
-    assert ("is optimal" in frame["verdict"]) == ("is optimal" in words)
+    (frame,) = Session(opening(poise.train(poise.Maze(DETOUR), **options))).tick([], 0)
+    said = f"{frame['panels'][0]['verdict']} {frame['optimum']}"
+    assert words in said
+    assert ("is optimal" in said) == ("is optimal" in words)
 
 
 def test_a_steady_swing_never_settles(said):

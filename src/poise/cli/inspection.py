@@ -189,7 +189,9 @@ def export(
 
 def lab(
     path: Annotated[Path | None, Argument(metavar="[RUN.npz]", help="Open with this run.")] = None,
-    port: Annotated[int | None, Option(help="The port on 127.0.0.1.  [default: any free]")] = None,
+    port: Annotated[
+        int | None, Option(help="The port on 127.0.0.1.  [default: 8642, or any free]")
+    ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Watch it learn, and push it over, in the browser."""

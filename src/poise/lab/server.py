@@ -7,10 +7,9 @@ import threading
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
-from time import perf_counter
 
 import uvicorn
-from fastapi import FastAPI, WebSocket, WebSocketDisconnect
+from fastapi import FastAPI
 from fastapi.responses import PlainTextResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.datastructures import Headers
@@ -18,28 +17,23 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from poise.api.run import Run
 from poise.errors import PoiseError, whole_number
-from poise.lab.messages import MOST_BYTES
-from poise.lab.session import Session, opening
+from poise.lab.session import opening
+from poise.lab.setups import MOST_BYTES, Language
+from poise.lab.tabs import Tabs
+from poise.language import catalogue
 from poise.settings import Json
 
 HOST = "127.0.0.1"
-FRAME = 1 / 60  # seconds
-MOST_TABS = 16
-BACKLOG = 64  # messages of one tab; past that, reading waits
+USUAL_PORT = 8642  # so that one lab's link opens in another as it is
 
 
-def application(port: int, run: Run | None = None) -> ASGIApp:
-    first = opening(run) if run else ("maze", None)
+def application(port: int, tabs: Tabs) -> ASGIApp:
     app = FastAPI(openapi_url=None)
-    tabs = asyncio.Semaphore(MOST_TABS)
+    app.websocket("/link")(tabs.attend)
 
-    @app.websocket("/link")
-    async def link(page: WebSocket) -> None:
-        if tabs.locked():
-            return await page.close()
-        async with tabs:
-            await page.accept()
-            return await _attend(page, Session(*first))
+    @app.get("/words/{language}")
+    def words(language: Language) -> dict[str, str]:
+        return catalogue(language)
 
     mimetypes.add_type("text/javascript", ".js")  # some Windows registries say otherwise
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
@@ -63,43 +57,17 @@ def _for_own_page(app: ASGIApp, port: int) -> ASGIApp:
     return guarded
 
 
-async def _attend(page: WebSocket, session: Session) -> None:
-    inbox: asyncio.Queue[str | None] = asyncio.Queue(BACKLOG)
-
-    async def listen() -> None:
-        while (event := await page.receive())["type"] == "websocket.receive":
-            await inbox.put(event.get("text"))
-
-    listening, last = asyncio.create_task(listen()), perf_counter()
-    try:
-        with suppress(WebSocketDisconnect):
-            while not listening.done():
-                now, texts = perf_counter(), [inbox.get_nowait() for _ in range(inbox.qsize())]
-                for reply in await asyncio.to_thread(session.tick, texts, min(now - last, 0.2)):
-                    if not listening.done():
-                        await (
-                            page.send_bytes(reply)
-                            if isinstance(reply, bytes)
-                            else page.send_json(reply)
-                        )
-                last = now
-                await asyncio.sleep(max(0.0, now + FRAME - perf_counter()))
-    finally:
-        listening.cancel()
-
-
 class Lab:
     """A lab that is being served."""
 
     def __init__(self, run: Run | None, port: int | None) -> None:
-        """Without a port, any free one will do."""
-        try:
-            self._listener = socket.create_server((HOST, whole_number("port", port or 0, 0, 65535)))
-        except OSError as error:
-            raise PoiseError(f"cannot use port {port}: {error.strerror}") from None
+        self._tabs = Tabs(opening(run) if run else None)
+        self._listener = _listener(port)
         port = self._listener.getsockname()[1]
         options: Json = {"log_level": "warning", "lifespan": "off", "ws_max_size": 16 * MOST_BYTES}
-        config = uvicorn.Config(application(port, run), **options, timeout_graceful_shutdown=1)
+        config = uvicorn.Config(
+            application(port, self._tabs), **options, timeout_graceful_shutdown=1
+        )
         self.address, self._server = f"http://{HOST}:{port}/", uvicorn.Server(config)
 
     def serve(self) -> None:
@@ -111,6 +79,17 @@ class Lab:
 
     def __repr__(self) -> str:
         return f"<Lab at {self.address}>"
+
+
+def _listener(port: int | None) -> socket.socket:
+    """Without a port, it is the usual one if that is free, and else any."""
+    with suppress(OSError):
+        if port is None:
+            return socket.create_server((HOST, USUAL_PORT))
+    try:
+        return socket.create_server((HOST, whole_number("port", port or 0, 0, 65535)))
+    except OSError as error:
+        raise PoiseError(f"cannot use port {port}: {error.strerror}") from None
 
 
 def serve(run: Run | None, port: int | None, browser: bool) -> Lab:

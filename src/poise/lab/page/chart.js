@@ -46,16 +46,16 @@ function ticks([low, high], log) {
 }
 
 // Noisy episodes, faintly, under their running mean.
-export function learningLines([x, y]) {
+export function learningLines([x, y], colour) {
   const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
   const smooth = y.map((_, n) => mean(y.slice(Math.max(0, n - 5), n + 6)));
-  return [{ x, y, colour: "#b6d8f0" }, { x, y: smooth, colour: "#0b69a3" }];
+  return [{ x, y, colour: `${colour}40` }, { x, y: smooth, colour }];
 }
 
 // Each line is { x, y, colour }, and may have `dashes` and a `name`.
 export function chart(canvas, lines, { x, y, xLabel, title = "", log = false }) {
   const { pen, width, height, em } = fresh(canvas);
-  const [left, right, top, bottom] = [2.4 * em, width - em, (title ? 1.5 : 0.6) * em, height - 2.4 * em];
+  const [left, right, top, bottom] = [2.8 * em, width - em, (title ? 1.5 : 0.6) * em, height - 2.4 * em];
   const warp = log ? Math.log : (value) => value;
   const across = (value) => left + ((warp(value) - warp(x[0])) / (warp(x[1]) - warp(x[0]))) * (right - left);
   const up = (value) => bottom - ((value - y[0]) / (y[1] - y[0])) * (bottom - top);
@@ -71,6 +71,6 @@ export function chart(canvas, lines, { x, y, xLabel, title = "", log = false }) 
   pen.clip();
   for (const line of lines) {
     stroke(pen, line.x.map((value, n) => [across(value), up(line.y[n])]), line.colour, em / 9, line.dashes);
-    if (line.name) write(pen, line.name, right, up(line.y[0]) - 0.9 * em, 0.85 * em, line.colour, "right");
+    if (line.name) write(pen, line.name, right, up(line.y[0]) + (up(line.y[0]) < top + 1.4 * em ? 0.9 : -0.9) * em, 0.85 * em, line.colour, "right");
   }
 }

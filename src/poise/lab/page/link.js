@@ -1,27 +1,48 @@
-// The connection to Python, and a few things that both views need.
+// The connection to Python, which holds all the state. It comes back by itself.
 
-export const $ = (id) => document.getElementById(id);
+const TAKEN_OVER = 4000;
+const FULL = 4001;
+const RETRY = 400; // milliseconds
 
-const socket = new WebSocket(`ws://${location.host}/link`);
-const opened = new Promise((resolve) => socket.addEventListener("open", resolve));
+let socket;
+let listener;
+let fileName;
+let unheard = 0;
+let live = false; // once this connection has brought a frame
 
-export async function send(action, details = {}) {
-  await opened;
-  if (socket.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ do: action, ...details }));
+const newName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+export const status = () => ({ live, waiting: unheard > 0 });
+
+export function send(action, details = {}) {
+  if (socket?.readyState !== WebSocket.OPEN) return listener.onStatus("lost");
+  unheard += 1;
+  socket.send(JSON.stringify({ do: action, ...details }));
+  listener.onStatus("sent");
 }
 
-export function listen(onFrame) {
-  socket.addEventListener("message", ({ data }) => {
-    if (data instanceof Blob) return save(data, "run.npz");
+export function connect(given = listener) {
+  listener = given;
+  sessionStorage.tab ||= newName();
+  socket = new WebSocket(`ws://${location.host}/link?tab=${sessionStorage.tab}`);
+  // A lab that has never heard of this tab takes its set-up from the address.
+  socket.onopen = () => location.hash && send("offer", { link: location.hash.slice(1) });
+  socket.onmessage = ({ data }) => {
+    if (data instanceof Blob) return save(data, fileName);
     const message = JSON.parse(data);
-    if (message.error) notify(message.error[0].toUpperCase() + message.error.slice(1) + ".");
-    else onFrame(message);
-  });
-  socket.addEventListener("close", () => notify("The lab has stopped. Start it again, and reload."));
-}
-
-export function notify(text) {
-  $("notice").textContent = text;
+    fileName = message.saveAs ?? fileName;
+    if (message.notice) listener.onNotice(message.notice);
+    if (!message.view) return;
+    unheard -= message.heard;
+    live = true;
+    listener.onFrame(message);
+  };
+  socket.onclose = ({ code }) => {
+    if (code === TAKEN_OVER) sessionStorage.tab = newName(); // by a copy of this tab
+    [live, unheard] = [false, 0];
+    listener.onStatus(code === FULL ? "full" : "lost");
+    setTimeout(connect, RETRY);
+  };
 }
 
 export function save(blob, name) {
@@ -30,8 +51,4 @@ export function save(blob, name) {
   setTimeout(() => URL.revokeObjectURL(link.href), 10_000);
 }
 
-export const count = (number) => number.toLocaleString("en");
-
-export function offer(select, titles) {
-  if (!select.length) select.append(...Object.entries(titles).map(([name, title]) => new Option(title, name)));
-}
+addEventListener("pagehide", () => socket.close());

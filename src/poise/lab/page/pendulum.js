@@ -1,95 +1,86 @@
 // The pendulum view: the carts, their traces, and the ways to disturb them.
 
-import { chart, disc, fresh, learningLines, stroke } from "./chart.js";
-import { $, count, offer, send } from "./link.js";
+import { directionFrom, drawCart } from "./cart.js";
+import { chart, learningLines } from "./chart.js";
+import { $, element, fill, write } from "./controls.js";
+import { send } from "./link.js";
+import { t } from "./words.js";
 
 const HISTORY = 8; // seconds
 const CARTS = { table: { colour: "#0b69a3" }, lqr: { colour: "#d9640d", dashes: [6, 3] }, you: { colour: "#27803f" } };
-const HAND = { a: -0.5, d: 0.5 };
+const DRIVES = { KeyA: -1, KeyD: 1 };
+const PUSHES = { ArrowLeft: -1, ArrowRight: 1 };
 
-let frame;
-let curve = [[], []];
 let samples = [];
+let scales;
+const hover = {};
 
-export function receive(next) {
-  frame = next;
-  offer($("algo"), frame.learners);
-  samples = [...samples, ...frame.samples].slice(-HISTORY / frame.sampleTime);
-  if (frame.curve) {
-    curve = frame.curve;
-    $("trained").textContent = `${count(frame.steps)} steps`;
-  }
+export function receive(frame) {
+  if (scales !== (scales = `${frame.controls.task} ${frame.spacing}`)) samples = [];
+  samples = [...samples, ...frame.samples].slice(-Math.ceil(HISTORY / frame.spacing));
 }
 
-export function draw() {
-  if (!frame) return;
-  for (const name in CARTS) drawCart(name, frame.carts[name]);
-  const times = samples.map((_, n) => (n + 1 - samples.length) * frame.sampleTime);
-  const moving = Object.keys(frame.carts).filter((name) => frame.carts[name].status !== "waiting").reverse();
-  Object.entries(frame.scales).forEach(([title, limit], quantity) => {
+function slider(name, { label, values }) {
+  const input = element("input", { name, type: "range", min: 0, max: values.length - 1, stops: values });
+  return element("label", { className: "slider" }, label, element("output", { id: `${name}-text` }), input);
+}
+
+export function draw(frame) {
+  for (const name in CARTS) {
+    const [cart, caption] = [frame.carts[name], frame.captions[name]];
+    write($(`title-${name}`), caption.title);
+    write($(`status-${name}`), cart?.status ?? caption.idle);
+    write($(`made-${name}`), caption.made);
+    drawCart($(`cart-${name}`), cart, frame.push, hover[name]);
+  }
+  const times = samples.map((_, n) => (n + 1 - samples.length) * frame.spacing);
+  const moving = Object.keys(frame.carts).filter((name) => name !== "you" || !frame.carts.you.still);
+  frame.scales.forEach(([title, limit], quantity) => {
     const lines = moving.map((name) => ({ x: times, y: samples.map((sample) => sample[name]?.[quantity]), ...CARTS[name] }));
     const reach = Math.min(limit, 1.2 * Math.max(limit / 4, ...lines.flatMap(({ y }) => y.map((value) => Math.abs(value ?? 0)))));
-    chart($(`trace-${quantity}`), lines, { x: [-HISTORY, 0], y: [-reach, reach], xLabel: "seconds", title });
+    chart($(`trace-${quantity}`), lines, { x: [-HISTORY, 0], y: [-reach, reach], xLabel: t("time (s)"), title });
   });
-  const [x, y] = curve;
-  const span = { x: [10, Math.max(1e4, x.at(-1) ?? 0)], y: [0, 1.05 * Math.max(100, ...y)] };
-  chart($("pendulum-curve"), learningLines(curve), { ...span, xLabel: "steps", log: true });
+  const [x, y] = frame.curve;
+  const span = { x: [10, Math.max(1e3, x.at(-1) ?? 0)], y: [Math.min(0, ...y), 1.05 * Math.max(50, ...y)] };
+  chart($("pendulum-curve"), learningLines(frame.curve, CARTS.table.colour), { ...span, xLabel: t("steps"), log: true });
+  fill($("sliders"), frame.sliders, slider);
+  for (const name in frame.sliders) write($(`${name}-text`), frame.readings[name]);
+  write($("strength-text"), `× ${frame.controls.strength}`);
+  for (const part of ["progress", "gains", "remark"]) write($(part), frame[part]);
+  write($("pendulum-curve-title"), frame.curveTitle);
 }
 
-function drawCart(name, cart) {
-  const { pen, width, height } = fresh($(`cart-${name}`));
-  const absent = frame.training ? "learning…" : "press Train";
-  const words = cart && { up: `up for ${cart.seconds.toFixed(0)} s`, fallen: `fell after ${cart.seconds.toFixed(1)} s`, waiting: "hold A or D to begin" };
-  $(`status-${name}`).textContent = cart ? words[cart.status] : absent;
-  if (!cart) return;
-  const scale = Math.min(width / (cart.high[0] - cart.low[0]), height / (cart.high[1] - cart.low[1]));
-  pen.translate(width / 2, height / 2 + (scale * (cart.high[1] + cart.low[1])) / 2);
-  pen.scale(scale, -scale);
-  pen.globalAlpha = cart.status === "up" ? 1 : 0.45;
-  for (const { kind, points, width, centre, radius, size, colour } of cart.shapes) {
-    if (kind === "Line") stroke(pen, points, colour, width);
-    else if (kind === "Disc") disc(pen, ...centre, radius, colour);
-    else {
-      pen.fillStyle = colour;
-      pen.fillRect(centre[0] - size[0] / 2, centre[1] - size[1] / 2, ...size);
-    }
+export function listen({ shown, redraw }) {
+  const push = (direction) => send("push", { direction });
+  $("push-left").onclick = () => push(-1);
+  $("push-right").onclick = () => push(1);
+  for (const name in CARTS) {
+    const canvas = $(`cart-${name}`);
+    canvas.onpointerdown = ({ offsetX }) => shown()?.carts[name] && push(directionFrom(canvas, shown().carts[name], offsetX));
+    canvas.onpointermove = ({ offsetX }) => redraw((hover[name] = offsetX));
+    canvas.onpointerleave = () => redraw(delete hover[name]);
   }
-}
 
-const push = (direction) => send("push", { share: direction * $("strength").valueAsNumber });
-$("push-left").onclick = () => push(-1);
-$("push-right").onclick = () => push(1);
-$("reset").onclick = () => send("reset");
-$("train").onclick = () => {
-  $("trained").textContent = "preparing…";
-  send("train", { algo: $("algo").value, preset: $("preset").value });
-};
-for (const name in CARTS) {
-  const canvas = $(`cart-${name}`);
-  canvas.onpointerdown = (event) => push(event.offsetX < canvas.clientWidth / 2 ? 1 : -1);
-}
-
-function label() {
-  for (const name of ["strength", "length", "mass"]) $(`${name}-text`).textContent = `× ${$(name).valueAsNumber.toFixed(1)}`;
-}
-label();
-$("strength").oninput = label;
-$("length").oninput = $("mass").oninput = $("slow").onchange = () => {
-  label();
-  send("alter", { length: $("length").valueAsNumber, mass: $("mass").valueAsNumber, slow: $("slow").checked });
-};
-
-const held = new Set();
-function key(event) {
-  if ($("pendulum").hidden || event.repeat || event.ctrlKey || event.metaKey) return;
-  const [name, down] = [event.key.toLowerCase(), event.type === "keydown"];
-  if (name in HAND) {
-    held[down ? "add" : "delete"](name);
-    send("drive", { share: [...held].reduce((sum, each) => sum + HAND[each], 0) });
-  } else if (down && !event.target.matches("input[type=range], select")) {
-    if (name === "arrowleft") push(-1);
-    if (name === "arrowright") push(1);
+  const held = new Set();
+  function hold(code, down) {
+    if (held.has(code) === down) return;
+    held[down ? "add" : "delete"](code);
+    if (shown()) send("drive", { direction: [...held].reduce((sum, each) => sum + DRIVES[each], 0) });
   }
+  const letGo = () => [...held].forEach((code) => hold(code, false));
+  for (const code in DRIVES) {
+    $(code).onpointerdown = () => hold(code, true);
+    $(code).onpointerup = $(code).onpointerleave = () => hold(code, false);
+  }
+  // These keys are the carts' wherever the focus is. Up and down still work a slider or a menu.
+  addEventListener("keydown", (event) => {
+    const { code } = event;
+    if (!shown() || event.ctrlKey || event.metaKey || event.altKey) return letGo();
+    if (code in DRIVES) hold(code, true);
+    else if (!(code in PUSHES)) return;
+    else if (!event.repeat) push(PUSHES[code]);
+    event.preventDefault();
+  });
+  addEventListener("keyup", ({ code }) => code in DRIVES && hold(code, false));
+  for (const leaving of ["blur", "contextmenu", "pagehide"]) addEventListener(leaving, letGo);
 }
-addEventListener("keydown", key);
-addEventListener("keyup", key);

@@ -1,0 +1,1 @@
+"""Pendulums: a learned controller, a classical one and the player, side by side."""
