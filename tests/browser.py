@@ -31,6 +31,10 @@ def chromium():
         yield playwright.chromium.launch(executable_path=path)
 
 
+def address(place):
+    return place if isinstance(place, str) else Path(place).resolve().as_uri()
+
+
 class Chromium:
     def __init__(self, page):
         self.page = page
@@ -43,7 +47,17 @@ class Chromium:
 
     def open(self, path, width):
         self.page.set_viewport_size({"width": width, "height": 900})
-        self.page.goto(Path(path).resolve().as_uri())
+        self.page.goto(address(path))
+
+    def drag(self, *points):
+        self.page.mouse.move(*points[0])
+        self.page.mouse.down()
+        for point in points[1:]:
+            self.page.mouse.move(*point)
+        self.page.mouse.up()
+
+    def press(self, key):
+        self.page.keyboard.press(key)
 
     def evaluate(self, script):
         return self.page.evaluate(script)
@@ -92,9 +106,22 @@ class Firefox:
         return answer["result"]
 
     def open(self, path, width):
-        size, url = {"width": width, "height": 900}, Path(path).resolve().as_uri()
+        size, url = {"width": width, "height": 900}, address(path)
         self.ask("browsingContext.setViewport", context=self.context, viewport=size)
         self.ask("browsingContext.navigate", context=self.context, url=url, wait="complete")
+
+    def act(self, kind, actions):
+        source = {"type": kind, "id": kind, "actions": actions}
+        self.ask("input.performActions", context=self.context, actions=[source])
+
+    def drag(self, *points):
+        first, *moves = ({"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in points)
+        down, up = ({"type": f"pointer{way}", "button": 0} for way in ("Down", "Up"))
+        self.act("pointer", [first, down, *moves, up])
+
+    def press(self, key):
+        value = {"ArrowRight": "\ue014", "Enter": "\ue007"}.get(key, key)
+        self.act("key", [{"type": way, "value": value} for way in ("keyDown", "keyUp")])
 
     def evaluate(self, script):
         options = {"target": {"context": self.context}, "awaitPromise": False}

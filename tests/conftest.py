@@ -1,6 +1,7 @@
 import gc
 import os
 import shlex
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,3 +100,31 @@ def book(tmp_path_factory):
 def written(request):
     """Each kind of report."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="module")
+def open_tab():
+    """Opens a tab of Chromium on a lab. No tab may have an error in its console."""
+    from browser import chromium
+    from labs import Tab
+
+    with chromium() as browser:
+
+        @contextmanager
+        def opened(lab, address=None):
+            size = {"width": 1366, "height": 768}
+            with browser.new_context(
+                viewport=size, permissions=["clipboard-read", "clipboard-write"]
+            ) as context:
+                yield (tab := Tab(lab, context.new_page()).open(address))
+                assert tab.faults == []
+
+        yield opened
+
+
+@pytest.fixture
+def tab(open_tab):
+    from labs import served
+
+    with served() as lab, open_tab(lab) as opened:
+        yield opened
