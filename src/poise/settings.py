@@ -1,5 +1,6 @@
 """Named settings, each with its unit, its limits and the condition under which it applies."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -170,5 +171,6 @@ def _explain(invalid: ValidationError, values: Given) -> str:
     name = str(first["loc"][0])
     wants = (error["msg"].removeprefix("Input should ") for error in errors if name in error["loc"])
     wanted = " or ".join(dict.fromkeys(wants)).replace("a valid tuple", "a list")
+    wanted = re.sub(r"\d{16,}", lambda digits: f"{float(digits[0]):g}", wanted)
     verb = "it should " if first["msg"].startswith("Input should") else ""
     return f"{name} cannot be {shown(values[name])[:60] or 'empty'}: {verb}{wanted}"
