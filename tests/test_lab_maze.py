@@ -156,6 +156,7 @@ def test_an_opened_run_keeps_its_map_and_its_rewards(open_tab, command):
         assert tab.drawn()["ground"] == ["...", "##.", "G.."]
         tab.shows("#optimum", "6 steps, return 6.4")
         assert tab.command_holds(command)
+        assert Path("maze.txt").read_text().split() == ["S..", "##.", "G.."]
         tab.paint(".", (1, 0))
         tab.shows("#optimum", "2 steps, return 6.8")
         tab.click("restart")
@@ -199,6 +200,9 @@ def test_two_learners_on_the_cliff(tab, command):
 
 def test_planners_go_sweep_by_sweep(tab):
     tab.set(task="corner-grid", algo="value-iteration", rival="policy-iteration")
+    tab.shows("#panel-1 .move", "the random policy")
+    random = tab.page.evaluate("import('./main.js').then(main => main.frame.panels[1].values)")
+    assert random[1:4] == pytest.approx([-14, -20, -22])  # the book's figure 4.1
     distance = np.add.outer(range(4), range(4)).ravel()
     for sweep in (1, 2, 3):
         assert "settled" not in tab.text("#panel-0 .move")
@@ -208,6 +212,24 @@ def test_planners_go_sweep_by_sweep(tab):
     tab.shows("#panel-0 figcaption", "sweep 3 The greedy policy is optimal")
     tab.shows("#panel-1 .move", "settled")
     assert tab.page.is_disabled("#download")
+    tab.set(task="maze", discount=1)  # where every action is worth the same
+    tab.finish()
+    tab.shows("#panel-0 .verdict", "optimal: 6 steps")
+
+
+def test_only_dyna_q_plus_finds_the_shortcut(tab):
+    tab.set(task="shortcut-maze", algo="dyna-q", rival="dyna-q-plus")
+    assert "Press Step" not in tab.text("#panels")
+    tab.finish()
+    tab.shows("#panel-0 .verdict", "takes 16 steps")
+    assert [tab.session.room.run(n).curve().lengths.min() < 16 for n in (0, 1)] == [False, True]
+
+
+def test_a_rate_that_falls_is_labelled_so(tab, open_tab):
+    assert "at first" not in tab.text("#fields")
+    run = poise.train("maze", preset="textbook", epsilon_schedule="linear")
+    with served(run) as lab, open_tab(lab) as opened:
+        assert re.findall(".*at first", opened.text("#fields")) == ["Epsilon, at first"]
 
 
 def test_a_link_opens_the_whole_set_up_in_another_lab(tab, open_tab):

@@ -54,6 +54,10 @@ def test_it_trains_on_the_plant_that_is_shown_and_says_so(tab, command):
             "pole length \N{MULTIPLICATION SIGN} 2, pole mass \N{MULTIPLICATION SIGN} 3."
         )
     assert tab.session.pendulum.carts["table"].live.rig.half_length == 0.25
+    tab.set(task="rotary")
+    assert tab.page.is_disabled("#download")
+    tab.set(task="cartpole")  # where its controller has waited
+    assert tab.run.finished
 
 
 def test_the_keys_are_the_carts_wherever_the_focus_is(tab):
@@ -149,7 +153,8 @@ def test_the_real_rigs_sliders_reach_the_plant_and_the_learner(tab):
     tab.set(algo="lspi")
     tab.click("train")
     tab.shows(
-        "#made-table", "delay 0.02 s, angle encoder 2400 counts. It learned without those flaws."
+        "#made-table",
+        "delay 0.02 s, angle encoder 2400 counts. While it learns, its own plant has no flaws.",
     )
     tab.set(preset="textbook")
     tab.click("train")
@@ -183,3 +188,11 @@ def test_a_live_gain_is_the_commands_and_a_push_is_a_trials():
         angles.append(room.carts["table"].state[2])
     (trial,) = poise.evaluate(run, angle=2, pushes=[[10, 0.5, 0.1]], duration=2).trials.responses()
     assert angles == pytest.approx(trial.states[1:, 2], abs=1e-9)
+
+
+def test_a_links_plant_is_named_even_where_no_slider_shows_it():
+    def made(**rig):
+        return PendulumRoom(None, Link(pendulum={"rig": rig})).frame()["captions"]["lqr"]["made"]
+
+    assert made(cart_mass=2) == "Designed for cart_mass=2."
+    assert made(cart_mass=1.096) == "Designed for the usual plant."

@@ -13,6 +13,7 @@ from poise.errors import PoiseError
 from poise.settings import Given, Json
 
 WORKED_OUT = ("max_steps", "format", "success")  # by a task, unless they are given
+HARMLESS = r'[\w .:,=+"\[\]-]*'  # to any shell, since a link or a run file may come from anyone
 
 
 def follows_its_budget(settings: Given) -> bool:
@@ -40,9 +41,10 @@ def departures(run: Run, task: Task, wanted: Given) -> Json | None:
     return given if settings(given) == wanted else None
 
 
-def command_line(run: Run, task: Task, name: str) -> str:
-    """For the table as it is now. `task` is what a command makes of `name`."""
-    setup, wanted = run.setup, run.setup.settings
+def command_line(run: Run, task: Task, name: str, wanted: Json) -> str:
+    """For the table as it is now. `task` is what a command makes of `name`, and `wanted` are the
+    run's settings on it."""
+    setup = run.setup
     if run.changes or not run.steps[0] or setup.method.name not in METHODS:
         return ""
     if not run.finished:
@@ -58,7 +60,8 @@ def command_line(run: Run, task: Task, name: str) -> str:
         return ""
     options = f" --seed {run.seeds[0]}" * bool(run.seeds[0])
     options += "".join(f" --set {_assignment(*pair)}" for pair in given.items())
-    return f"poise train {name} --algo {setup.method.name} --preset {setup.preset}{options}"
+    line = f"poise train {name} --algo {setup.method.name} --preset {setup.preset}{options}"
+    return line if re.fullmatch(HARMLESS, line) else ""
 
 
 def _assignment(name: str, value: object) -> str:

@@ -3,13 +3,15 @@
 from poise.api.registry import Algo, method_of
 from poise.api.run import Run
 from poise.api.setup import Setup
-from poise.domains.maze.task import CLASSIC, Maze
+from poise.domains.maze.task import Maze
 from poise.domains.task import Task
 from poise.engine.budget import BUDGETS
 from poise.errors import PoiseError
 from poise.lab.commands import departures
-from poise.lab.maze.grid import Grid, empty_map
-from poise.lab.maze.panels import Learning, Panel, Planning, planners
+from poise.lab.maze.grid import Grid, empty_map, rows_of
+from poise.lab.maze.learning import Learning
+from poise.lab.maze.panels import Panel
+from poise.lab.maze.planning import Planning, planners
 from poise.lab.setups import MazeSetup
 from poise.lab.shared import Opened, algo_named, built_in, learners, task_named
 from poise.language import tr
@@ -25,8 +27,14 @@ TASKS: dict[str, Json] = {
     "corner-grid": BOOK,
     "four-by-three": {"episodes": 2000},
     "dyna-maze": {"discount": 0.95, "episodes": 50, "max_steps": 10_000},
-    "blocking-maze": {"discount": 0.95, "step_size": 1.0, "steps": 3000},
-    "shortcut-maze": {"discount": 0.95, "step_size": 1.0, "steps": 6000},
+    "blocking-maze": {"discount": 0.95, "step_size": 1.0, "steps": 3000, "planning_steps": 10},
+    "shortcut-maze": {
+        "discount": 0.95,
+        "step_size": 1.0,
+        "steps": 6000,
+        "planning_steps": 50,
+        "kappa": 0.001,
+    },
 }
 SIZES = {
     f"{rows} x {columns}": (rows, columns)
@@ -121,7 +129,7 @@ def with_task(setup: MazeSetup, name: str) -> MazeSetup:
 
 def with_map(setup: MazeSetup, text: str) -> MazeSetup:
     """A new map. The settings stay if they were a maze's, but the step limit follows its size."""
-    layout = Maze(text, name=tr("the map")).layout
+    layout = Maze(text, name=tr("that file")).layout
     kept = setup.settings if setup.task == "maze" else {}
     settings = {name: kept[name] for name in kept if name not in (*PLACES, "success")}
     limit = {"max_steps": max(30, 2 * len(layout.walkable))}
@@ -135,14 +143,23 @@ def with_setting(setup: MazeSetup, name: str, value: bool | float | str) -> Maze
     return setup.but(settings=settings | dict.fromkeys([name, *together], value))
 
 
+def as_drawn(settings: Json, task: Task) -> Json:
+    """A run's settings for the lab's own drawing of its map, which marks the start and the goal."""
+    family = {name: value for name, value in task.pinned().items() if name in PLACES}
+    return {name: settings[name] for name in settings if name not in PLACES} | family
+
+
 def setup_of(run: Run) -> MazeSetup:
-    Grid.of(task := run.task)
+    rows = Grid.of(task := run.task).rows
     if task.basis or run.setup.method.traits.average:
         cause = "its own features" if task.basis else "an average reward"
         raise PoiseError(f"the lab cannot show a run that learns with {cause}: try poise report")
-    text = task.board.text if task.board else ""
-    name = "maze" if text else built_in(task, TASKS)
-    setup = MazeSetup(task=name, map=text * (text != CLASSIC), algos=(run.setup.method.name,))
-    own = departures(run, bare_task(setup, Opened(run, False)), run.setup.settings)
-    settings = run.setup.settings if own is None else own
+    drawn = "\n".join(rows) if task.board and task.board.text else ""
+    name = "maze" if drawn else built_in(task, TASKS)
+    text = drawn * (rows != rows_of(Maze().layout))
+    setup = MazeSetup(task=name, map=text, algos=(run.setup.method.name,))
+    bare = bare_task(setup, Opened(run, False))
+    wanted = as_drawn(run.setup.settings, bare)
+    own = departures(run, bare, wanted)
+    settings = wanted if own is None else own
     return setup.but(preset=run.setup.preset, seed=run.seeds[0], settings=settings)

@@ -14,12 +14,18 @@ from poise.language import tr
 LARGEST = 64  # rows or columns
 SYMBOLS = np.array(list(".#GxU"))
 UP = "\N{UPWARDS ARROW}"
-# What the book writes in the cells of its figures. A cell that has a mark is no wall.
-MARKS: dict[str, dict[Place, str]] = {
-    "cliff": {(3, column): "-100" for column in range(1, 11)},
-    "windy-grid": {(6, 3 + n): UP * wind for n, wind in enumerate((1, 1, 1, 2, 2, 1))},
-    "gridworld": {(0, 1): "A +10", (4, 1): "A'", (0, 3): "B +5", (2, 3): "B'"},
-    "four-by-three": {(0, 3): "+1", (1, 3): "-1"},
+UNREACHED = "-"
+# What the book's figures show, and a table of outcomes cannot: the ground, and words on it.
+SCENERY: dict[str, dict[Place, tuple[str, str]]] = {
+    "cliff": {(3, column): ("U", "-100") for column in range(1, 11)},
+    "windy-grid": {(6, 3 + n): (UNREACHED, UP * wind) for n, wind in enumerate((1, 1, 1, 2, 2, 1))},
+    "gridworld": {
+        (0, 1): (".", "A +10"),
+        (4, 1): (".", "A'"),
+        (0, 3): (".", "B +5"),
+        (2, 3): (".", "B'"),
+    },
+    "four-by-three": {(0, 3): ("G", "+1"), (1, 3): ("U", "-1"), (1, 1): ("#", "")},
 }
 
 
@@ -39,12 +45,10 @@ class Grid(NamedTuple):
         if not pairs or task.actions != tuple(MOVES) or np.min(places := np.array(states)) < 0:
             raise PoiseError(f"the lab shows maps, grids and pendulums, and {task.name} is none")
         _check(shape := tuple(places.max(axis=0) + 1))
-        finite, symbols = task.exact_model(), np.full(shape, "#")
-        marks = {
-            at: text for at, text in MARKS.get(task.name, {}).items() if np.less(at, shape).all()
-        }
-        for place in marks:
-            symbols[place] = "U"
+        finite, symbols, marks = task.exact_model(), np.full(shape, UNREACHED), dict[int, str]()
+        for place, (ground, words) in SCENERY.get(task.name, {}).items():
+            if np.less(place, shape).all():
+                symbols[place], marks[int(np.ravel_multi_index(place, shape))] = ground, words
         cells = np.ravel_multi_index(tuple(places.T), shape)
         symbols.flat[cells] = np.where(
             (finite.goal.states > 0) | (not finite.goal.defined), "G", "U"
@@ -52,8 +56,7 @@ class Grid(NamedTuple):
         symbols.flat[cells[finite.live]] = "."
         if len(starts := np.flatnonzero(finite.problem.starts)) == 1:
             symbols.flat[cells[starts]] = "S"
-        marked = {int(np.ravel_multi_index(at, shape)): text for at, text in marks.items()}
-        return cls(list(map("".join, symbols)), cells, (0, 1, 2, 3), marked)
+        return cls(list(map("".join, symbols)), cells, (0, 1, 2, 3), marks)
 
     @property
     def shape(self) -> Place:

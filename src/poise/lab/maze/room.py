@@ -8,7 +8,8 @@ from poise.errors import PoiseError
 from poise.files.reading import decoded
 from poise.lab.commands import command_line
 from poise.lab.maze import choices
-from poise.lab.maze.panels import Learning, Panel
+from poise.lab.maze.learning import Learning
+from poise.lab.maze.panels import Panel
 from poise.lab.messages import Act, Choose, Message, Paint, Upload
 from poise.lab.setups import OPENED, Link, MazeSetup
 from poise.lab.shared import SLICE, Opened
@@ -122,7 +123,8 @@ class MazeRoom:
     @property
     def text(self) -> str:
         """The map as a file, if the task is nothing but a map."""
-        return board.text if (board := self.panels[0].world.task.board) else ""
+        world = self.panels[0].world
+        return "\n".join(world.grid.rows) if world.task.board and world.task.board.text else ""
 
     def fields(self) -> Json:
         """The settings in force that a user may change. Panels share those that they both have."""
@@ -171,7 +173,7 @@ class MazeRoom:
             }
             | self.fields()
             | dict(self.view),
-            "fields": {name: labels[name] for name in self.fields()},
+            "fields": {name: self._label(name, labels[name]) for name in self.fields()},
             "menus": {
                 "task": tasks,
                 "new": {"": tr("New map")}
@@ -193,10 +195,20 @@ class MazeRoom:
             else tr("Return of each episode"),
         }
 
+    def _label(self, name: str, label: str) -> str:
+        """An opened run may have a rate that falls."""
+        falls = (
+            panel.settings.get(f"{name}_schedule", "constant") != "constant"
+            or (name == "step_size" and panel.settings.get("adaptive_steps"))
+            for panel in self.panels
+        )
+        return tr("{label}, at first", label=label) if any(falls) else label
+
     def _command(self, panel: Panel) -> str:
         """A table that is on the move has none."""
         if self.running or not (isinstance(panel, Learning) and panel.repeats):
             return ""
         name = "maze.txt" if self.setup.map else self.setup.task
         task = choices.bare_task(self.setup, self.opened)
-        return command_line(panel.run, task, name) if name != OPENED else ""
+        wanted = choices.as_drawn(panel.run.setup.settings, task)
+        return command_line(panel.run, task, name, wanted) if name != OPENED else ""

@@ -3,7 +3,7 @@
 import { disc, fresh, stroke, write } from "./chart.js";
 
 const MOVES = [[0, -1], [0, 1], [-1, 0], [1, 0]];
-const GROUND = { "#": "#243b53", G: "#fff3c4", U: "#9fb3c8" };
+const GROUND = { "#": "#243b53", G: "#fff3c4", U: "#9fb3c8", "-": "#e4e7eb" };
 const ORANGE = "#d9640d";
 
 function shade(share) {
@@ -13,7 +13,11 @@ function shade(share) {
 }
 
 const ink = (share) => (Math.abs(share) > 0.7 ? "#fff" : "#243b53");
-const short = (value) => `${Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(Math.abs(value) < 1 ? 2 : 3))}`;
+
+function short(value, digits) {
+  if (Math.abs(value) >= 10 ** (digits - 1)) return `${Math.round(value)}`;
+  return `${Number(value.toPrecision(digits - (Math.abs(value) < 1)))}`;
+}
 
 function geometry(canvas, map) {
   const size = Math.min(canvas.clientWidth / map[0].length, canvas.clientHeight / map.length);
@@ -94,12 +98,12 @@ export function drawBoard(canvas, panel, most, cursor) {
   });
   symbols.forEach((symbol, cell) => {
     const [x, y] = centre(cell);
-    const number = (value, [across, down]) => write(pen, short(value), x + across * size, y + down * size, Math.max(9, (q ? 0.115 : 0.16) * size), ink(value / most));
+    const number = (value, [across, down]) => write(pen, short(value, q && size < 75 ? 2 : 3), x + across * size, y + down * size, Math.max(9, (q ? 0.115 : 0.16) * size), ink(value / most));
     const mark = panel.marks[cell];
-    if (mark && symbol === "U") write(pen, mark, x, y, 0.3 * size, "#102a43");
-    else if (mark) write(pen, mark, x - 0.45 * size, y - 0.35 * size, Math.max(9, 0.2 * size), "#7c2d00", "left");
+    if (mark && "U-".includes(symbol)) write(pen, mark, x, y, 0.3 * size, "#102a43");
+    else if (mark) write(pen, mark, x - 0.45 * size, y - 0.35 * size, Math.max(9, 0.2 * size), "#7c2d00", "left", true);
     if (values[cell] === null) return;
-    if (q && size > 60) MOVES.forEach(([across, down], n) => q[n][cell] !== null && number(q[n][cell], [0.31 * across, 0.36 * down]));
-    else if (!q && values[cell] && size > 40) number(values[cell], [0, 0.38]);
+    if (q && size > 44) MOVES.forEach(([across, down], n) => q[n][cell] !== null && number(q[n][cell], [0.31 * across, 0.36 * down]));
+    else if (!q && values[cell] && size > 36) number(values[cell], [0, 0.38]);
   });
 }

@@ -26,8 +26,10 @@ export function disc(pen, x, y, radius, colour) {
   pen.fill();
 }
 
-export function write(pen, text, x, y, size, colour, align = "center") {
+export function write(pen, text, x, y, size, colour, align = "center", halo = false) {
   Object.assign(pen, { font: `${size}px system-ui, sans-serif`, fillStyle: colour, textAlign: align, textBaseline: "middle" });
+  Object.assign(pen, { strokeStyle: "#fff", lineWidth: size / 3 });
+  if (halo) pen.strokeText(text, x, y);
   pen.fillText(text, x, y);
 }
 
@@ -71,6 +73,6 @@ export function chart(canvas, lines, { x, y, xLabel, title = "", log = false }) 
   pen.clip();
   for (const line of lines) {
     stroke(pen, line.x.map((value, n) => [across(value), up(line.y[n])]), line.colour, em / 9, line.dashes);
-    if (line.name) write(pen, line.name, right, up(line.y[0]) + (up(line.y[0]) < top + 1.4 * em ? 0.9 : -0.9) * em, 0.85 * em, line.colour, "right");
+    if (line.name) write(pen, line.name, right, up(line.y[0]) + (up(line.y[0]) < top + 1.4 * em ? 0.9 : -0.9) * em, 0.85 * em, line.colour, "right", true);
   }
 }

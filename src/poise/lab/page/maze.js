@@ -29,7 +29,7 @@ export function draw(frame) {
   const most = Math.max(1e-9, ...panels.flatMap(({ values }) => values.map(Math.abs)));
   panels.forEach((panel, n) => {
     for (const part of ["title", "count", "verdict", "rule", "move"]) write(boards[n].querySelector(`.${part}`), panel[part]);
-    const hint = panel.steps || !panel.hasRun ? "" : t("Press Step to see one update.");
+    const hint = panel.steps || !panel.spells ? "" : t("Press Step to see one update.");
     write(boards[n].querySelector(".formula"), panel.formula || hint);
   });
   panels.forEach((panel, n) => {

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
+from poise.api.registry import usual_algo
 from poise.api.run import Run
 from poise.domains.task import Task
 from poise.errors import PoiseError
-from poise.lab.setups import PendulumSetup
+from poise.lab.setups import OPENED, PendulumSetup
 from poise.lab.shared import Opened, built_in, task_named
 from poise.language import series, tr
 from poise.plants.pendulum import Pendulum
-from poise.settings import Json
+from poise.settings import Json, pairs
 
 TASKS = ("cartpole", "swingup", "rotary", "double")
 TWINS = ("gym:CartPole-v1",)
@@ -42,6 +43,10 @@ def setup_of(run: Run) -> PendulumSetup:
     name = built_in(task, (*TASKS, *TWINS))
     rig = {key: value for key, value in task.given().items() if key != "max_steps"}
     return PendulumSetup(task=name, rig=rig, algo=setup.method.name).but(preset=setup.preset)
+
+
+def usual_setup(name: str) -> PendulumSetup:
+    return PendulumSetup(task=name, algo=usual_algo(task_named(name, TASKS, None)))
 
 
 def bare_task(setup: PendulumSetup, opened: Opened | None) -> Task:
@@ -98,12 +103,15 @@ def moved(setup: PendulumSetup, name: str, value: bool | float | str) -> Pendulu
     return setup.but(rig=others | ({name: value} if value else {}))
 
 
-def described(setup: PendulumSetup, task: Task, own: bool) -> str:
-    """`own` is for an opened run's plant, whose other numbers may not be the usual ones."""
-    known = sliders(task)
+def described(setup: PendulumSetup, task: Task) -> str:
+    """An opened run or a link may have changed numbers that no slider has."""
+    known, usual = sliders(task), task.Own().in_force()
+    others = {k: v for k, v in setup.rig.items() if k not in known and usual.get(k) != v}
     changes = [
         f"{known[name].label.lower()} {known[name].read(value)}"
         for name, value in positions(setup, task).items()
         if value != (name in ("length", "mass"))
     ]
+    changes += [pairs(others, " ")] * bool(others)
+    own = setup.task == OPENED
     return series(changes) or (tr("the run's own plant") if own else tr("the usual plant"))

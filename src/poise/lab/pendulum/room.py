@@ -7,17 +7,17 @@ from time import perf_counter
 from poise.api.evaluation import bench, classical
 from poise.api.run import Run
 from poise.api.setup import Setup
-from poise.control.controllers import CONTROLLERS, StateFeedback
+from poise.control.controllers import StateFeedback
 from poise.errors import PoiseError
 from poise.evaluation.simulation import Bench
-from poise.lab.commands import command_line
 from poise.lab.messages import Act, Choose, Force, Message
 from poise.lab.pendulum import plant
-from poise.lab.pendulum.cart import Cart, Replay, picture, reading
+from poise.lab.pendulum.cart import Cart, Replay, reading
 from poise.lab.pendulum.trainee import Trainee
+from poise.lab.pendulum.view import view
 from poise.lab.setups import OPENED, Link, PendulumSetup
 from poise.lab.shared import SLICE, Opened, algo_named, learners
-from poise.language import paragraph, tr
+from poise.language import tr
 from poise.settings import Json
 
 PUSH, PUSH_SHOWN = 0.1, 0.5  # seconds
@@ -27,17 +27,18 @@ TRACE = 0.02  # seconds between the points of a trace, at the least
 
 
 class PendulumRoom:
-    command: str | None  # once it has been worked out
-
     def __init__(self, opened: Opened | None, link: Link) -> None:
         self.opened, self.hand, self.push, self.since_push = opened, 0, 0.0, PUSH_SHOWN
         self.owed, self.samples, self.points, self.behind = 0.0, 0, list[Json](), False
         self.first = plant.setup_of(opened.run) if opened else link.pendulum
-        self._begin(self.first, opened and Trainee(opened.run.only(0), self.first, False))
-        self.repeats = not opened or opened.repeats
+        self._left = dict[str, tuple[PendulumSetup, Trainee | None]]()  # on other plants
+        self._begin(
+            self.first, opened and Trainee(opened.run.only(0), self.first, False, opened.repeats)
+        )
+        algo_named(self.setup.algo, self.algos(None), opened)
 
     def linked(self) -> Json:
-        known = self.setup.task != OPENED and self.setup.algo in self._algos(None)
+        known = self.setup.task != OPENED and self.setup.algo in self.algos(None)
         return {"pendulum": self.setup} if known else {}
 
     def run(self, panel: int) -> Run:
@@ -45,7 +46,7 @@ class PendulumRoom:
             raise PoiseError(tr("there is no run yet: train first"))
         return self.trainee.run
 
-    def _algos(self, opened: Opened | None) -> dict[str, str]:
+    def algos(self, opened: Opened | None) -> dict[str, str]:
         linear = self.rig.has_trials and not self.rig.hangs
         return learners(lambda traits: not traits.needs_cells and (traits.table or linear), opened)
 
@@ -60,7 +61,7 @@ class PendulumRoom:
             "you": Cart(Bench(task, StateFeedback(task.origin)), rig, by_hand=True),
         }
         self.setup, self.task, self.rig, self.kind = setup, task, rig, kind
-        self.designed, self.carts, self.trainee, self.command = setup, carts, trainee, None
+        self.designed, self.carts, self.trainee = setup, carts, trainee
         self._put_on()
 
     def _put_on(self) -> None:
@@ -73,10 +74,9 @@ class PendulumRoom:
     def handle(self, message: Message) -> None:
         match message:
             case Act(do="train"):
-                algo = algo_named(self.setup.algo, self._algos(None), self.opened)
+                algo = algo_named(self.setup.algo, self.algos(None), self.opened)
                 run = Run(Setup.from_preset(self.task, algo, self.setup.preset, {}))
-                self._begin(self.setup, Trainee(run, self.setup, True))
-                self.repeats = True
+                self._begin(self.setup, Trainee(run, self.setup, True, True))
             case Act(do="reset"):
                 self._put_on()
             case Force(do="push", direction=direction):
@@ -90,16 +90,12 @@ class PendulumRoom:
 
     def _choose(self, name: str, value: bool | float | str) -> None:
         if name == "task":
-            if value != self.setup.task:
-                self._begin(
-                    self.first
-                    if value == self.first.task and self.opened
-                    else PendulumSetup(task=str(value)),
-                    None,
-                )
+            left = self._left | {self.setup.task: (self.setup, self.trainee)}
+            self._begin(*left.get(str(value)) or (plant.usual_setup(str(value)), None))
+            self._left = left
         elif name in ("algo", "preset", "strength", "slow"):
             setup = self.setup.but(**{name: value})
-            algo_named(setup.algo, self._algos(None), self.opened)
+            algo_named(setup.algo, self.algos(None), self.opened)
             self.setup = setup
         elif name in plant.sliders(self.task):
             task = plant.task_for(setup := plant.moved(self.setup, name, value), self.opened)
@@ -109,7 +105,7 @@ class PendulumRoom:
         else:
             raise PoiseError(tr("that does not apply here"))
 
-    def _shown(self) -> dict[str, Cart | Replay]:
+    def shown(self) -> dict[str, Cart | Replay]:
         replay = self.trainee and self.trainee.replay
         return {**self.carts, **({"table": replay} if replay else {})}
 
@@ -122,7 +118,7 @@ class PendulumRoom:
                 self._put_on()
         time, limit, before = self.rig.sample_time, self.rig.input_limit, self.samples
         self.owed += elapsed * (SLOW if self.setup.slow else 1)
-        deadline, carts = perf_counter() + 4 * SLICE, self._shown()
+        deadline, carts = perf_counter() + 4 * SLICE, self.shown()
         while self.owed >= time and perf_counter() < deadline:
             share = min(max(PUSH - self.since_push, 0) / time, 1)  # of this sample
             for cart in carts.values():
@@ -135,90 +131,7 @@ class PendulumRoom:
         return self.samples != before or (learning and not (self.trainee and self.trainee.replay))
 
     def frame(self) -> Json:
-        rig, setup, trainee, sliders = self.rig, self.setup, self.trainee, plant.sliders(self.task)
-        values, (points, self.points) = plant.positions(setup, self.task), (self.points, [])
-        carts = {
-            name: picture(
-                cart, trainee.setup.length if trainee and cart is trainee.replay else setup.length
-            )
-            for name, cart in self._shown().items()
-        }
-        tasks = {name: tr(name) for name in plant.TASKS}
-        if self.opened and self.first.task not in tasks:
-            tasks[self.first.task] = self.opened.run.task.name
-        quantities = rig.position, rig.gauges[-1].quantity, rig.control
-        limits = rig.reach, 180 if rig.hangs else rig.angle_limit, rig.input_limit
-        return {
-            "carts": carts,
-            "captions": self._captions(),
-            "push": self.push if self.since_push < PUSH_SHOWN else 0,
-            "samples": points,
-            "spacing": rig.sample_time * ceil(TRACE / rig.sample_time),
-            "scales": [
-                [f"{tr(name)} ({tr(unit)})", limit]
-                for (name, unit, _), limit in zip(quantities, limits, strict=True)
-            ],
-            "controls": setup.model_dump(include={"task", "algo", "preset", "strength", "slow"})
-            | values,
-            "sliders": {
-                name: {"label": slider.label, "values": slider.through(values[name])}
-                for name, slider in sliders.items()
-            },
-            "readings": {name: slider.read(values[name]) for name, slider in sliders.items()},
-            "menus": {
-                "task": tasks,
-                "algo": self._algos(self.opened),
-                "preset": {"default": tr("default"), "textbook": tr("textbook")},
-            },
-            "curve": trainee.curve if trainee else [[], []],
-            "curveTitle": tr("Return of each episode")
-            if rig.hangs
-            else tr("Steps in each episode"),
-            "progress": trainee.progress() if trainee else "",
-            "gains": trainee.gains() if trainee else "",
-            "remark": paragraph(
-                tr("This plant is fixed.") * (not sliders),
-                tr("This runs slower than real time.") * self.behind,
-                tr("Hold A and D to swing yours up.")
-                if rig.hangs
-                else tr("Hold A and D to balance yours."),
-            ),
-            "panels": [{"command": self._command(), "hasRun": bool(trainee)}],
-        }
-
-    def _captions(self) -> dict[str, Json]:
-        """Each controller's name, and the plant that it was made for."""
-        trainee = self.trainee
-        learner = {"title": tr("Learner"), "made": "", "idle": tr("press Train")}
-        if trainee:
-            run, made = trainee.run, tr("Trained on {plant}.", plant=self._plant(trainee.setup))
-            unaware = run.settings.get("ideal_rig") and trainee.rig.flaws
-            learner = {
-                "title": f"{tr(run.setup.method.title)}, {tr(run.setup.preset)}",
-                "made": paragraph(
-                    made,
-                    tr("It learned without those flaws.") * bool(unaware),
-                    tr("It is unfinished.") * (not trainee.learning and not run.finished),
-                ),
-                "idle": tr("learning"),
-            }
-        made = tr("Designed for {plant}.", plant=self._plant(self.designed))
-        classic = {"title": tr(CONTROLLERS[self.kind].title), "made": made}
-        return {"table": learner, "lqr": classic, "you": {"title": tr("You"), "made": ""}}
-
-    def _plant(self, setup: PendulumSetup) -> str:
-        own = bool(self.opened) and setup.task == self.first.task
-        return plant.described(setup, plant.task_for(setup, self.opened), own)
-
-    def _command(self) -> str:
-        if (
-            not self.trainee
-            or self.trainee.learning
-            or not self.repeats
-            or self.setup.task == OPENED
-        ):
-            return ""
-        if self.command is None:
-            task = plant.bare_task(self.setup, self.opened)
-            self.command = command_line(self.trainee.run, task, self.setup.task)
-        return self.command
+        points, self.points = self.points, []
+        spacing = self.rig.sample_time * ceil(TRACE / self.rig.sample_time)
+        push = self.push if self.since_push < PUSH_SHOWN else 0
+        return {"samples": points, "spacing": spacing, "push": push} | view(self)

@@ -1,13 +1,16 @@
 """A run that learns while the page watches."""
 
+from functools import cached_property
+
 import numpy as np
 
 from poise.api.evaluation import Evaluation
 from poise.api.run import Run
 from poise.control.analysis import listed
+from poise.lab.commands import command_line
 from poise.lab.pendulum.cart import Replay
-from poise.lab.pendulum.plant import rig_of
-from poise.lab.setups import PendulumSetup
+from poise.lab.pendulum.plant import bare_task, rig_of
+from poise.lab.setups import OPENED, PendulumSetup
 from poise.lab.shared import advance, curve_of
 from poise.language import tr
 
@@ -17,8 +20,8 @@ GROWTH = 0.06  # of the steps so far, in each frame, which keeps the curve movin
 class Trainee:
     """A table learns as fast as it can be watched. A gain learns in real time, fall by fall."""
 
-    def __init__(self, run: Run, setup: PendulumSetup, learning: bool) -> None:
-        self.run, self.setup, self.learning = run, setup, learning
+    def __init__(self, run: Run, setup: PendulumSetup, learning: bool, repeats: bool) -> None:
+        self.run, self.setup, self.learning, self.repeats = run, setup, learning, repeats
         self.table, self.rig = run.setup.method.traits.table, rig_of(run.task)
         self.stepper = run.process.stepper(0) if learning and self.table else None
         self.replay: Replay | None = None
@@ -47,6 +50,15 @@ class Trainee:
         x, y = curve_of(run, "steps", self.quantity)
         self.curve = [[hold * v for v in x], y if self.rig.hangs else [hold * v for v in y]]
         self.steps, self.gain = hold * int(run.steps[0]), None if self.table else run.gain()
+
+    @property
+    def command(self) -> str:
+        return "" if self.learning or not self.repeats or self.setup.task == OPENED else self._line
+
+    @cached_property
+    def _line(self) -> str:
+        task = bare_task(self.setup, None)
+        return command_line(self.run, task, self.setup.task, self.run.setup.settings)
 
     def progress(self) -> str:
         if self.run.setup.method.traits.model == "given":
