@@ -56,15 +56,19 @@ async def _serve(page: WebSocket, tab: Tab) -> None:
             await inbox.put(event.get("text"))
 
     listening, last = asyncio.create_task(listen()), perf_counter()
+    sent = last
     try:
         while not (listening.done() and inbox.empty()):
             if tab.page is not page and not listening.done():
                 return await page.close(TAKEN_OVER)
             now, texts = perf_counter(), [inbox.get_nowait() for _ in range(inbox.qsize())]
-            for reply in await asyncio.to_thread(tab.session.tick, texts, min(now - last, 0.2)):
+            replies = await asyncio.to_thread(tab.session.tick, texts, min(now - last, 0.2))
+            for reply in replies:
                 if not listening.done():
                     await (page.send_bytes if isinstance(reply, bytes) else page.send_json)(reply)  # type: ignore[arg-type]
-            last = now
-            await asyncio.sleep(max(0.0, now + FRAME - perf_counter()))
+            # After a frame, the next may be due just too late for a whole wait.
+            last, sent = now, now if replies else sent
+            pause = FRAME / 4 if 0 < now - sent < 2 * FRAME else FRAME
+            await asyncio.sleep(max(0.0, now + pause - perf_counter()))
     finally:
         listening.cancel()

@@ -2,9 +2,10 @@
 
 export function fresh(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  canvas.width = width * devicePixelRatio;
-  canvas.height = height * devicePixelRatio;
   const pen = canvas.getContext("2d");
+  const size = { width: Math.floor(width * devicePixelRatio), height: Math.floor(height * devicePixelRatio) };
+  if (canvas.width === size.width && canvas.height === size.height) pen.reset();
+  else Object.assign(canvas, size);
   pen.scale(devicePixelRatio, devicePixelRatio);
   pen.lineJoin = pen.lineCap = "round";
   return { pen, width, height, em: parseFloat(getComputedStyle(canvas).fontSize) };

@@ -45,7 +45,7 @@ function draw() {
     $(name).hidden = name !== frame.view;
     $(`show-${name}`).ariaPressed = name === frame.view;
   }
-  VIEWS[frame.view].draw(frame);
+  VIEWS[frame.view].draw(frame, redraw);
   show($(frame.view), frame);
   const { command, hasRun } = frame.panels[chosen()];
   write($("command"), command || t("No command gives just this table."));

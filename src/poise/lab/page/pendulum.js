@@ -12,12 +12,14 @@ const DRIVES = { KeyA: -1, KeyD: 1 };
 const PUSHES = { ArrowLeft: -1, ArrowRight: 1 };
 
 let samples = [];
+let poses = []; // two samples may arrive within one refresh, and the second then waits for the next
 let scales;
 const hover = {};
 
 export function receive(frame) {
   if (scales !== (scales = `${frame.controls.task} ${frame.spacing}`)) samples = [];
   samples = [...samples, ...frame.samples].slice(-Math.ceil(HISTORY / frame.spacing));
+  poses = frame.heard ? [] : [...poses, frame.carts].slice(-2);
 }
 
 function slider(name, { label, values }) {
@@ -25,9 +27,11 @@ function slider(name, { label, values }) {
   return element("label", { className: "slider" }, label, element("output", { id: `${name}-text` }), input);
 }
 
-export function draw(frame) {
+export function draw(frame, redraw) {
+  const carts = poses.shift() ?? frame.carts;
+  if (poses.length) redraw();
   for (const name in CARTS) {
-    const [cart, caption] = [frame.carts[name], frame.captions[name]];
+    const [cart, caption] = [carts[name], frame.captions[name]];
     write($(`title-${name}`), caption.title);
     write($(`status-${name}`), cart?.status ?? caption.idle);
     write($(`made-${name}`), caption.made);
