@@ -1,7 +1,7 @@
 """How much a controller survives."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -30,17 +30,18 @@ def ladders(bench: Bench) -> dict[str, Floats]:
 
 def margins(bench: Bench) -> Margins:
     """The largest of each ladder of trials that is survived, with all below it, on both sides."""
-    testbed, found = bench.testbed, Margins()
-    trials: dict[str, Callable[[float], Trial]] = {
-        g.key: partial(testbed.start, g) for g in bench.rig.gauges
-    }
-    trials["push"] = testbed.push
+    testbed, found, gauges = bench.testbed, Margins(), {g.key: g for g in bench.rig.gauges}
     for name, sizes in ladders(bench).items():
-        found[name], signs = np.nan, (1, -1) if name in trials else (1,)
-        for size in sizes.tolist():
-            if any(bench.run(trials.get(name, testbed.pole)(sign * size)).fell for sign in signs):
-                break
-            found[name] = size
+        tried = sizes if name.endswith("pole") else np.outer(sizes, (1, -1)).ravel()
+        if name in gauges:
+            trials = [testbed.start(gauges[name], size) for size in tried.tolist()]
+            responses = bench.runs(trials[0], (trial.start for trial in trials))
+        else:
+            responses = map(
+                bench.run, map(testbed.push if name == "push" else testbed.pole, tried.tolist())
+            )
+        survived = len(list(takewhile(lambda response: not response.fell, responses)))
+        found[name] = float([np.nan, *sizes][survived * len(sizes) // len(tried)])
     return found
 
 

@@ -26,10 +26,12 @@ def with_glyphs(figure: Figure) -> Figure:
 
 def rendered(figure: Figure, *kinds: str) -> dict[str, bytes]:
     layout, images = with_glyphs(figure).get_layout_engine(), {}
+    if layout:  # once, and without the whole drawing that saving would spend on it
+        layout.execute(figure)
+    figure.set_layout_engine(None)
     for kind in kinds:
         figure.savefig(file := io.BytesIO(), format=kind, dpi=DPI)
         images[kind] = file.getvalue()
-        figure.set_layout_engine("none")  # it is laid out now, which is most of the work
     figure.set_layout_engine(layout)
     return images
 
