@@ -123,6 +123,13 @@ class Tab:
         self.click("run")
         expect(self.page.locator("#run")).to_have_text("Run")
 
+    def drop(self):
+        """Close the connection, and return what the page then says."""
+        return self.page.evaluate("""() => new Promise((done) => {
+            socket.addEventListener('close', () => done(document.body.innerText));
+            socket.close();
+        })""")
+
     def download(self, button="download"):
         with self.page.expect_download() as started:
             self.page.click(f"#{button}")

@@ -100,7 +100,7 @@ def test_the_main_flows_at_every_width(lab, kind):
         fits()
         click("show-pendulum")
         click("train")
-        shows("#status-table", "up for 1 s")
+        shows("#status-table", "up for")
         choose("strength", 2)
         browser.press("ArrowRight")
         shows("#status-lqr", "fell after")

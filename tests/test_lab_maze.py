@@ -116,9 +116,7 @@ def test_a_reload_going_back_or_a_lost_connection_loses_nothing(tab):
         tab.page.go_back()
 
     def dropped():
-        tab.page.evaluate("socket.close()")
-        tab.page.wait_for_selector("body[data-state=lost]")
-        tab.shows("#state", "No connection")
+        assert "No connection" in tab.drop()
 
     for mishap in (tab.page.reload, away_and_back, dropped):
         mishap()
@@ -324,8 +322,8 @@ def test_500_random_actions(tab, command):
             page.click(button, force=True)
 
     def drop():
-        page.evaluate("document.getElementById('step').click(); socket.close()")
-        page.wait_for_selector("body[data-state=lost]")
+        page.evaluate("document.getElementById('step').click()")
+        tab.drop()
 
     def look():
         tab.set(speed=rng.randrange(7))

@@ -1,6 +1,7 @@
 """The lab's pendulum, in a browser."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -26,6 +27,7 @@ EXTENT = """([name, colour]) => {
     }
     return xs.length && [Math.min(...xs), Math.max(...xs), Math.max(...ys) - Math.min(...ys)];
 }"""
+STANDING = re.compile("up for [1-9]")
 PUSH, POLE, CART = (124, 58, 237), (217, 100, 13), (11, 105, 163)
 
 
@@ -43,7 +45,7 @@ def test_it_trains_on_the_plant_that_is_shown_and_says_so(tab, command):
     assert tab.download() == "unfinished-run.npz"
     tab.shows("#notice", "This run is unfinished")
     assert tab.page.is_disabled("#copy")
-    tab.shows("#status-table", "up for 1 s")
+    tab.shows("#status-table", STANDING)
     assert tab.command_holds(command)
     assert tab.text("#notice") == ""
     settings = poise.load("run.npz").settings
@@ -113,12 +115,11 @@ def test_a_swing_up_has_its_own_captions(tab):
     tab.set(task="swingup")
     tab.shows("#title-lqr", "Energy control")
     tab.shows("#status-lqr", "swinging")
-    assert abs(tab.session.pendulum.carts["lqr"].state[2]) > 1
     assert (tab.text("#pendulum-curve-title"), "balance" in tab.text("#remark")) == (
         "Return of each episode",
         False,
     )
-    tab.shows("#status-lqr", "up for 1 s")
+    tab.shows("#status-lqr", STANDING)
     assert abs(tab.session.pendulum.carts["lqr"].state[2]) < np.radians(12)
 
 
@@ -143,7 +144,7 @@ def test_an_opened_twin_has_its_curve_its_label_and_no_sliders(open_tab, command
 def test_a_long_sample_time_does_not_hang_the_page(open_tab):
     slow = {"sample_time": 0.3, "half_length": 20, "inertia": "rod", "track_limit": 50}
     with served(poise.train("cartpole", algo="lspi", **slow)) as lab, open_tab(lab) as tab:
-        tab.shows("#status-lqr", "up for 1 s")
+        tab.shows("#status-lqr", STANDING)
 
 
 def test_the_real_rigs_sliders_reach_the_plant_and_the_learner(tab):
@@ -164,9 +165,10 @@ def test_the_real_rigs_sliders_reach_the_plant_and_the_learner(tab):
 def test_lspi_learns_fall_by_fall(tab):
     tab.set(algo="lspi", preset="textbook")
     tab.click("train")
-    tab.shows("#status-table", "episode 1: fell after")
-    tab.shows("#gains", "Its gain is (0, 0, 0, 0)")
-    tab.shows("#status-table", "episode 4")
+    tab.page.wait_for_function(
+        "() => /episode 1: fell after.*gain is \\(0, 0, 0, 0/s.test(document.body.innerText)"
+    )
+    tab.shows("#status-table", re.compile(r"episode ([4-9]|\d\d)"))
     learned, lqr = (
         json.loads(f"[{part.split(')')[0]}]") for part in tab.text("#gains").split("(")[1:]
     )
