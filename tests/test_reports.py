@@ -125,6 +125,8 @@ def test_a_greedy_curve_is_only_ever_the_runs_own():
     report = poise.report(run)
     assert "no greedy curve for q-learning" in report.said("Learning")[0]
     assert "greedy-returns" not in report.figures
+    early = poise.prepare("maze", preset="textbook", steps=900, checkpoints=3).learn(until=0.1)
+    assert "no greedy curve" in poise.report(early).said("Learning")[0]
     kept = poise.train("maze", preset="textbook", steps=900, checkpoints=3)
     kept.q[0, 10, 0] += 1
     assert [row[1] for row in poise.report(kept).tables["greedy-returns"].rows] == [300, 600, 900]

@@ -23,7 +23,7 @@ def greedily(run: Run) -> "Greedily | None":
     from poise.reports.greedy import Greedily
 
     found = _kept(run) if "checkpoints" in run.settings else _replayed(run)
-    if not found or not len(found[0]):
+    if not found:
         return None
     steps, scores = found
     stages = [run.task.stage(int(at)) for at in steps]
@@ -44,22 +44,29 @@ def _scores(run: Run, steps: float, tables: Floats) -> Floats:
     return np.array([each[:2] for each in found])
 
 
-def _kept(run: Run) -> tuple[Floats, Floats]:
+def _kept(run: Run) -> tuple[Floats, Floats] | None:
     kept = [run.checkpoints(index) for index in range(min(len(run.seeds), MOST_SEEDS))]
-    count = min(len(each.steps) for each in kept)
-    places = np.unique(np.geomspace(1, count, POINTS).round().astype(int)) - 1 if count else []
-    steps = np.array([np.mean([each.steps[at] for each in kept]) for at in places])
-    tables = (np.array([each.q[at] for each in kept]) for at in places)
-    return steps, np.array(list(map(_scores, [run] * count, steps, tables))).swapaxes(0, 1)
+    if not (count := min(len(each.steps) for each in kept)):
+        return None
+    steps, scores = list[float](), []
+    for at in np.unique(np.geomspace(1, count, POINTS).round().astype(int)) - 1:
+        steps.append(float(np.mean([each.steps[at] for each in kept])))
+        scores.append(_scores(run, steps[-1], np.array([each.q[at] for each in kept])))
+    return np.array(steps), np.array(scores).swapaxes(0, 1)
+
+
+def _until(run: Run, steps: float) -> Run:
+    """Learn on to this step, whatever the budget's own unit is."""
+    run.process.reach(run.process.limits._replace(steps=int(steps)))
+    run.clear_unused()
+    return run
 
 
 def repeats(run: Run) -> bool:
     """Whether its settings are known to give its first seed's table, in this version."""
     if run.steps[0] > MOST_STEPS or not _repeatable(run):
         return False
-    again = Run(run.setup, 1, run.seeds[0])
-    again.process.reach(again.process.limits._replace(steps=int(run.steps[0])))
-    again.clear_unused()
+    again = _until(Run(run.setup, 1, run.seeds[0]), run.steps[0])
     return np.array_equal(again.q[0], run.q[0], equal_nan=True)
 
 
@@ -73,10 +80,7 @@ def _replayed(run: Run) -> tuple[Floats, Floats] | None:
     if not (seeds and total and _repeatable(run)):
         return None
     again, last = Run(run.setup, seeds, run.seeds[0]), int(run.steps[:seeds].max())
-    steps, scores = np.unique(np.geomspace(min(10, last), last, POINTS).round()), []
-    for at in steps:
-        again.process.reach(again.process.limits._replace(steps=int(at)))
-        again.clear_unused()
-        scores.append(_scores(again, at, again.tables))
+    steps = np.unique(np.geomspace(min(10, last), last, POINTS).round())
+    scores = [_scores(again, at, _until(again, at).tables) for at in steps]
     same = np.array_equal(again.q, run.q[:seeds], equal_nan=True)
     return (steps, np.array(scores).swapaxes(0, 1)) if same else None
