@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from poise.compile import Array, Floats, Integers
+from poise.domains.maps.layout import is_place
 from poise.domains.task import Task
 from poise.reports import charts
 
@@ -42,7 +43,7 @@ def draw_states(
 
 
 def _cells(states: list[Any]) -> Integers | None:
-    if not all(type(s) is tuple and list(map(type, s)) == [int, int] for s in states):
+    if not all(map(is_place, states)):
         return None
     cells = np.array(states, float)
     return cells.astype(int) if np.prod(np.ptp(cells, axis=0) + 1) <= MOST_CELLS else None

@@ -16,6 +16,10 @@ MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 MAX_CELLS = 2048 * 2048
 
 
+def is_place(state: object) -> bool:
+    return type(state) is tuple and list(map(type, state)) == [int, int]
+
+
 def check_size(rows: int, columns: int) -> None:
     if rows * columns > MAX_CELLS:
         raise PoiseError(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from poise.compile import Integers
-from poise.domains.maps.layout import MOVES, Layout, Place
+from poise.domains.maps.layout import MOVES, Layout, Place, is_place
 from poise.domains.task import Task
 from poise.errors import PoiseError
 from poise.language import tr
@@ -41,7 +41,7 @@ class Grid(NamedTuple):
             _check(board.layout.cells.shape)
             return cls(rows_of(board.layout), np.arange(task.facts.states), board.moves, {})
         states = task.labels.states.values if task.labels and task.model else [None]
-        pairs = all(type(s) is tuple and list(map(type, s)) == [int, int] for s in states)
+        pairs = all(map(is_place, states))
         if not pairs or task.actions != tuple(MOVES) or np.min(places := np.array(states)) < 0:
             raise PoiseError(f"the lab shows maps, grids and pendulums, and {task.name} is none")
         _check(shape := tuple(places.max(axis=0) + 1))
