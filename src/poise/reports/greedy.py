@@ -26,8 +26,8 @@ def greedy_curves(runs: Mapping[str, Greedily | None]) -> list[Item]:
     if paths := {name: run for name, run in known.items() if not isnan(run.best[0, 1])}:
         said = tr("The steps that the greedy policy takes. The optimum is at the run's discount.")
         plot = _plot("greedy-lengths", paths, 1, tr("greedy length (steps)"), said)
-        for panel in plot.figure.axes:
-            panel.set_ylim(0, 1.05 * max(each.dataLim.y1 for each in plot.figure.axes))
+        panels = plot.figure.axes  # which share this axis
+        panels[0].set_ylim(0, 1.05 * max(each.dataLim.y1 for each in panels))
         items.append(plot)
     if others := [name for name in runs if name not in known]:
         said = tr(

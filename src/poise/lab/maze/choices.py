@@ -1,6 +1,6 @@
 """From what a user has chosen to panels, and from an opened run to those choices."""
 
-from poise.api.registry import Algo, method_of
+from poise.api.registry import DEFAULT, Algo, method_of
 from poise.api.run import Run
 from poise.api.setup import Setup
 from poise.domains.maze.task import Maze
@@ -103,7 +103,7 @@ def panels_for(setup: MazeSetup, opened: Opened | None) -> list[Panel]:
     panels: list[Panel] = []
     for name in setup.algos:
         if name in planners():
-            usual = _resolved(task, MazeSetup().algos[0], setup)
+            usual = _resolved(task, DEFAULT, setup)
             panels.append(Planning(usual.task, usual.settings["discount"], name))
         else:
             algo = algo_named(name, algos(opened), opened)

@@ -159,7 +159,7 @@ class MazeRoom:
         tasks |= (
             {OPENED: self.opened.run.task.name} if self.opened and self.first.task == OPENED else {}
         )
-        by_length = bool(world.task.board)
+        by_length, fields = bool(world.task.board), self.fields()
         return {
             "panels": [
                 {"title": titles[name], "command": self._command(panel), "hasRun": bool(panel.run)}
@@ -171,9 +171,9 @@ class MazeRoom:
                 "algo": setup.algos[0],
                 "rival": "".join(setup.algos[1:]),
             }
-            | self.fields()
+            | fields
             | dict(self.view),
-            "fields": {name: self._label(name, labels[name]) for name in self.fields()},
+            "fields": {name: self._label(name, labels[name]) for name in fields},
             "menus": {
                 "task": tasks,
                 "new": {"": tr("New map")}
@@ -208,7 +208,8 @@ class MazeRoom:
         """A table that is on the move has none."""
         if self.running or not (isinstance(panel, Learning) and panel.repeats):
             return ""
-        name = "maze.txt" if self.setup.map else self.setup.task
+        if (name := "maze.txt" if self.setup.map else self.setup.task) == OPENED:
+            return ""
         task = choices.bare_task(self.setup, self.opened)
         wanted = choices.as_drawn(panel.run.setup.settings, task)
-        return command_line(panel.run, task, name, wanted) if name != OPENED else ""
+        return command_line(panel.run, task, name, wanted)
