@@ -29,8 +29,8 @@ def test_no_layer_asks_what_class_a_task_is():
     assert not having(r"isinstance\(.*\b(Maze|MDP|Tabulated|Stepped|Balance|\w+Task)\b")
 
 
-def test_one_file_has_numbas_private_names():
-    assert having(r"numba\.(core|cpython)") == {"compile/backend.py"}
+def test_one_folder_has_numbas_private_names():
+    assert {Path(file).parent.name for file in having(r"numba\.(core|cpython)")} == {"backend"}
 
 
 def test_the_manuals_programs_pass_a_strict_type_check():

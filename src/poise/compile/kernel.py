@@ -18,7 +18,8 @@ import numba
 import numpy as np
 from llvmlite.binding import get_host_cpu_name
 
-from poise.compile.backend import OPTIONS, TARGET, cache_on_disk
+from poise.compile.backend import pipeline
+from poise.compile.backend.cache import cache_on_disk
 from poise.compile.waiting import abandonable
 from poise.errors import PoiseError, at_line, is_users
 from poise.version import source_digest
@@ -59,12 +60,12 @@ class Kernel(Generic[Arguments, Result]):
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
         homes = [home for kind in signature for home in _homes(kind)]
-        facts = repr((signature, homes, sys.version, get_host_cpu_name(), TARGET))
+        facts = repr((signature, homes, sys.version, get_host_cpu_name(), pipeline.TARGET))
         digests = f"{source_digest()[:10]}{hashlib.sha256(facts.encode()).hexdigest()[:16]}"
         variant = FunctionType(self.function.__code__, self.function.__globals__)
         variant.__qualname__ = f"{self.function.__name__}_{digests}"
         calls_back = "ExternalFunctionPointer" in facts  # so it would only take the lock again
-        dispatcher = numba.njit(nogil=not calls_back, **OPTIONS)(variant)
+        dispatcher = pipeline.dispatcher(variant, nogil=not calls_back)
         # No digest can cover all that a user's own part may call, so that is never cached.
         if all(home.startswith("poise.") for home in homes):
             cache_on_disk(dispatcher, _before_compiling)

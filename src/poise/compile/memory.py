@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from poise.compile.backend import moving_arrays
+from poise.compile.backend.intrinsics import moving_arrays
 from poise.compile.parts import compiled_as
 from poise.errors import PoiseError
 

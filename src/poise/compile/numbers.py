@@ -3,7 +3,7 @@
 import numpy as np
 from numba import types
 
-from poise.compile import backend
+from poise.compile.backend import intrinsics
 from poise.compile.parts import compiled_as, inline
 
 
@@ -44,9 +44,9 @@ compiled_as(whole)(lambda _: lambda number: types.int64(np.int32(number)))
 compiled_as(unsigned)(lambda _: lambda number: types.uint64(number))
 compiled_as(signed)(lambda _: lambda number: types.int64(number))
 compiled_as(word)(lambda _: lambda number: types.uint32(number))
-compiled_as(fused)(lambda *_: lambda a, b, c: backend.fused_multiply_add(a, b, c))
-compiled_as(bit_length)(lambda _: lambda number: 64 - backend.leading_zeros(types.int64(number)))
-compiled_as(lowest_bit)(lambda _: lambda bits: backend.trailing_zeros(bits))
+compiled_as(fused)(lambda *_: lambda a, b, c: intrinsics.fused_multiply_add(a, b, c))
+compiled_as(bit_length)(lambda _: lambda number: 64 - intrinsics.leading_zeros(types.int64(number)))
+compiled_as(lowest_bit)(lambda _: lambda bits: intrinsics.trailing_zeros(bits))
 
 
 @inline

@@ -11,7 +11,8 @@ from inspect import isfunction
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, cast, dataclass_transform
 
-from poise.compile.backend import allow_method, overload_inlined
+from poise.compile.backend.inlining import inline_as
+from poise.compile.backend.methods import allow_method
 
 Class = TypeVar("Class", bound=type)
 Member = TypeVar("Member", bound="Part")
@@ -38,7 +39,7 @@ def detached(function: Any, names: dict[str, Any] | None = None) -> Any:
 
 def compiled_as(function: Callable[..., Any]) -> Any:
     """Marks what picks, from the types of its arguments, the code that stands for this function."""
-    return partial(overload_inlined, function)
+    return partial(inline_as, function)
 
 
 def part(cls: Class) -> Class:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from poise.compile.backend import as_view, tuple_item, tuple_setitem
+from poise.compile.backend.intrinsics import as_view, tuple_item, tuple_setitem
 from poise.compile.memory import Floats
 from poise.compile.parts import compiled_as, inline
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from poise.agents.agent import Agent, Transition
 from poise.agents.masks import Masking
 from poise.compile import Context, Kernel, Switch, inline
-from poise.compile.backend import prefer_wide_vectors
+from poise.compile.backend.intrinsics import prefer_wide_vectors
 from poise.compile.memory import of_seed
 from poise.compile.numbers import word
 from poise.compile.tuples import column, set_column
