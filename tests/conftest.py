@@ -49,6 +49,12 @@ def uncompiled(monkeypatch):
     monkeypatch.setattr("poise.engine.training.Training.compiled", False)
 
 
+@pytest.fixture
+def compiled(monkeypatch):
+    """Machine code even for a small job, so that a comparison with plain Python is one."""
+    monkeypatch.setattr("poise.compile.Kernel.repays", lambda *_: True)
+
+
 @pytest.fixture(scope="session")
 def balanced():
     """A few default cart-pole controllers, on seeds that no recipe was tuned on."""

@@ -13,7 +13,6 @@ from toys import Toy
 import poise
 from poise.compile.random import EPOCH
 from poise.engine.curves import BINS, SINGLE
-from poise.engine.loop import advance
 from poise.engine.process import finish
 
 RUNS = {
@@ -123,11 +122,9 @@ def test_ctrl_c_saves_a_run_that_can_be_resumed():
 
 @pytest.mark.parametrize("algo", ["q-learning", "sarsa", "expected-sarsa", "double-q", "dyna-q"])
 @pytest.mark.parametrize("task", [poise.Maze("A x \n  xo", slip=0.2), "gym:FrozenLake-v1"], ids=str)
-def test_a_finite_task_gives_the_same_bits_uncompiled(task, algo):
+def test_a_finite_task_gives_the_same_bits_uncompiled(task, algo, compiled):
     options = {"algo": algo, "preset": "textbook", "steps": 300, "initial_value": 1}
-    plain = poise.prepare(task, **options)
-    training = plain.process
-    training.chunk(advance.function, training.block(1), np.array([0]), 300, training.limits)
+    plain = poise.train(task, compiled=False, **options)
     assert memory(plain) == memory(poise.train(task, **options))
 
 

@@ -184,7 +184,7 @@ OTHER_AIMS = {"differential-sarsa": ENDLESS, "differential-q": ENDLESS, "gradien
 
 
 @pytest.mark.parametrize("algo", sorted(set(poise.catalogue()["learners"]) - PLANNERS))
-def test_every_learner_solves_its_task_and_is_the_same_uncompiled(algo):
+def test_every_learner_solves_its_task_and_is_the_same_uncompiled(algo, compiled):
     task = OTHER_AIMS.get(algo, "maze")
     found = poise.evaluate(run := poise.train(task, algo=algo, seeds=4))
     if task == "maze":

@@ -52,7 +52,8 @@ def show(
         )
         return
     steps = int(run.steps.sum())
-    rate = f" ({steps / run.seconds / 1e6:,.3g} million a second)" if run.seconds > 0.1 else ""
+    millions = steps / run.seconds / 1e6 if run.seconds > 0.1 else 0
+    rate = f" ({millions:,.3g} million a second)" if millions >= 0.1 else ""
     unfinished = "" if run.finished else "; the run is unfinished"
     print(f"\nLearned for {steps:,} steps in {run.seconds:.3g} s{rate}{unfinished}.")
     if run.task.rig and (seconds := run.experience.max()):

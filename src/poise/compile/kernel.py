@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from time import perf_counter
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -19,7 +20,7 @@ import numpy as np
 from llvmlite.binding import get_host_cpu_name
 
 from poise.compile.backend import pipeline
-from poise.compile.backend.cache import cache_on_disk
+from poise.compile.backend.cache import cache_on_disk, is_cached
 from poise.compile.waiting import abandonable
 from poise.errors import PoiseError, at_line, is_users
 from poise.version import source_digest
@@ -28,6 +29,8 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 log = logging.getLogger("poise")
 _compiling = threading.Lock()
+PLAIN_STEP = 1e-6  # about the seconds that Python takes over one pass of an inner loop
+COMPILING, COMPILING_A_PART = 0.2, 0.08  # and that the compiler takes over a kernel
 HINT = "; check what each method returns, or train with compiled=False to see Python's own error"
 
 
@@ -37,9 +40,43 @@ class Kernel(Generic[Arguments, Result]):
     def __init__(self, function: Callable[Arguments, Result]) -> None:
         self.function = function
         self._compiled: dict[object, Callable[Arguments, Result]] = {}
+        self._spare: dict[object, float] = {}  # seconds of plain Python that beat compiling
 
     def __call__(self, *arguments: Arguments.args, **none: Arguments.kwargs) -> Result:
         return self.compiled_for(*arguments, **none)(*arguments, **none)
+
+    def sized(self, work: float) -> Callable[Arguments, Result]:
+        """For a job of so many passes of an inner loop, whose bits are the same in plain Python."""
+
+        def call(*arguments: Arguments.args, **none: Arguments.kwargs) -> Result:
+            if self.repays(work, *arguments):
+                return self(*arguments, **none)
+            with self.plainly(*arguments):
+                return self.function(*arguments, **none)
+
+        return call
+
+    def repays(self, work: float, *arguments: object) -> bool:
+        """Whether machine code is at hand, or is worth waiting for. Small jobs add up: once they
+        have taken as long as compiling would, it is."""
+        outline = _outline(arguments)
+        if outline in self._compiled:
+            return True
+        if outline not in self._spare:
+            signature = tuple(map(numba.typeof, arguments))
+            homes = _homes(*signature)
+            # A user's part is always compiled, so that its faults show on the first try.
+            due = not _ours(homes) or is_cached(self._dispatcher(signature))
+            self._spare[outline] = 0 if due else COMPILING + COMPILING_A_PART * len(homes)
+        return work * PLAIN_STEP >= self._spare[outline]
+
+    @contextmanager
+    def plainly(self, *arguments: object) -> Iterator[None]:
+        """Around a call of `function` that stands in for the machine code."""
+        began = perf_counter()
+        with np.errstate(all="ignore"):
+            yield
+        self._spare[_outline(arguments)] -= perf_counter() - began
 
     def compiled_for(
         self, *arguments: Arguments.args, **none: Arguments.kwargs
@@ -59,7 +96,7 @@ class Kernel(Generic[Arguments, Result]):
     def _dispatcher(self, signature: tuple[Any, ...]) -> Any:
         # Numba notices an edit only in the kernel's own file, and tells named tuples apart
         # only by name. A digest in the function's name gives every variant its own cache.
-        homes = [home for kind in signature for home in _homes(kind)]
+        homes = _homes(*signature)
         facts = repr((signature, homes, sys.version, get_host_cpu_name(), pipeline.TARGET))
         digests = f"{source_digest()[:10]}{hashlib.sha256(facts.encode()).hexdigest()[:16]}"
         variant = FunctionType(self.function.__code__, self.function.__globals__)
@@ -67,7 +104,7 @@ class Kernel(Generic[Arguments, Result]):
         calls_back = "ExternalFunctionPointer" in facts  # so it would only take the lock again
         dispatcher = pipeline.dispatcher(variant, nogil=not calls_back)
         # No digest can cover all that a user's own part may call, so that is never cached.
-        if all(home.startswith("poise.") for home in homes):
+        if _ours(homes):
             cache_on_disk(dispatcher, _before_compiling)
         return dispatcher
 
@@ -131,7 +168,11 @@ def _outline(value: object) -> object:
     return value.dtype if isinstance(value, np.void) else type(value)
 
 
-def _homes(kind: Any) -> list[str]:
-    """The modules of the parts in a type."""
-    own = [kind.instance_class.__module__] if hasattr(kind, "instance_class") else []
-    return own + [home for member in getattr(kind, "types", ()) for home in _homes(member)]
+def _homes(*kinds: Any) -> list[str]:
+    """The modules of the parts in these types."""
+    own = [kind.instance_class.__module__ for kind in kinds if hasattr(kind, "instance_class")]
+    return own + [home for kind in kinds for home in _homes(*getattr(kind, "types", ()))]
+
+
+def _ours(homes: list[str]) -> bool:
+    return all(home.startswith("poise.") for home in homes)

@@ -34,4 +34,6 @@ class Method(NamedTuple):
 
 def _train(learner: Learner, settings: Settings, job: Job) -> Training:
     agent = learner.memory(settings, job.spec)
-    return Training(job, checkpointed(agent, job.spec.memory, job.limits))
+    return Training(
+        job, checkpointed(agent, job.spec.memory, job.limits), learner.traits.needs_cells
+    )

@@ -74,6 +74,11 @@ class Process(ABC):
     def worker(self, goal: Limits, workers: int) -> Worker:
         """Compile, and return a function that takes a group of seeds to the goal."""
 
+    @property
+    def threaded(self) -> bool:
+        """Plain Python stays on the caller's thread, for a debugger."""
+        return self.compiled
+
     def leave_uncompiled(self) -> None:
         raise PoiseError("only a learner can run uncompiled, and this is a planner")
 
@@ -107,7 +112,7 @@ class Process(ABC):
         self, goal: Limits, jobs: int | None = None, on_poll: Callable[[], None] = lambda: None
     ) -> None:
         if len(rows := np.flatnonzero(~self.done(goal=goal))):
-            jobs = jobs if self.compiled else 1  # on the caller's thread, for a debugger
+            jobs = jobs if self.threaded else 1
             groups, work = self.deal(rows, cores(jobs)), self.worker(goal, cores(jobs))
             with self.timed():
                 share_out(work, groups, 1 if self.job.serial else jobs, on_poll)

@@ -20,6 +20,7 @@ from poise.engine.loop import Loop, advance
 from poise.engine.process import Job, Process, Stepper, Worker
 from poise.envs.wrappers import TimeLimit
 from poise.errors import PoiseError
+from poise.features.features import States
 from poise.settings import Json
 from poise.signals import uninterrupted
 
@@ -27,6 +28,8 @@ CAPACITIES = 1, 16, 32  # lanes. Eight would be unrolled, and then not vectorise
 BLOCK_BYTES = 2**26  # past this, a block's seeds crowd each other out of the caches
 SMALL = 4096  # slots
 CHUNK = 0.03  # seconds
+BRIEF = 20_000  # steps
+STEP = 100  # a step's work, in passes of an inner loop
 # The fields of a block that a seed carries from chunk to chunk, and their arrays in a run file.
 CARRIED = {
     "episodes": "episodes",
@@ -39,7 +42,8 @@ Advance = Callable[[Loop, Block, int, int], None]
 
 
 class Training(Process):
-    def __init__(self, job: Job, agent: Agent) -> None:
+    def __init__(self, job: Job, agent: Agent, plans: bool = False) -> None:
+        """An agent that `plans` may do any amount of work in one step."""
         super().__init__(job)
         memory, limits, spec, self.agent = self.memory, job.limits, job.spec, agent
         memory.floats("gain")
@@ -54,6 +58,9 @@ class Training(Process):
         small = numbered and (job.serial or spec.entries * spec.actions <= SMALL)
         rest = spec.vectors, spec.masks, self.curves, patient, switch(numbered), switch(small)
         self.loop = memory.spread(Loop(env, spec.features, agent, seer, switch(foresees), *rest))
+        # Such steps are quick in plain Python too, and give the same bits there.
+        tabular = isinstance(spec.features, States) and spec.entries * spec.actions <= SMALL
+        self.light = tabular and not plans
         self.carried = CARRIED | ({"next_action": "next_action"} if foresees else {})
 
     def leave_uncompiled(self) -> None:
@@ -67,7 +74,7 @@ class Training(Process):
         """The most seeds in a block. A few go faster one by one, in a block with no loops."""
         fitting = BLOCK_BYTES * self.memory.seeds // self.memory.size
         width = min(ceil(self.memory.seeds / workers), fitting, CAPACITIES[-1])
-        alone = self.job.serial or not self.compiled or self.job.spec.actions > FEW
+        alone = self.job.serial or not self.compiled or self.brief or self.job.spec.actions > FEW
         return 1 if alone or width < 3 or fitting < 8 else width
 
     def worker(self, goal: Limits, workers: int) -> Worker:
@@ -92,12 +99,31 @@ class Training(Process):
         block = new_block(capacity, np.array(self.job.origin), spec.corners, actions)
         block.step_share, block.episode_share = 1 / limits.steps, 1 / limits.episodes
         block.patience = limits.patience
-        return block if self.compiled else unpacked(block)
+        return block
+
+    @property
+    def expected_steps(self) -> int:
+        """Over all seeds. A run that stops once it has settled takes a few times its patience."""
+        limits = self.limits
+        most = min(limits.steps, limits.episodes * limits.episode_steps, 3 * limits.patience)
+        return most * self.memory.seeds
+
+    @property
+    def brief(self) -> bool:
+        """Whether plain Python may finish before the compiler would."""
+        return self.light and self.expected_steps <= BRIEF
+
+    @property
+    def threaded(self) -> bool:
+        return super().threaded and not self.brief
 
     def kernel(self, capacity: int) -> Advance:
         if not self.compiled:
-            return advance.function
-        return advance.compiled_for(self.loop, self.block(capacity), 0, 0)
+            return self._in_python
+        arguments = self.loop, self.block(capacity), 0, 0
+        if self.brief and not advance.repays(self.expected_steps * STEP, *arguments):
+            return self._while_brief
+        return advance.compiled_for(*arguments)
 
     def chunk(self, kernel: Advance, block: Block, rows: Integers, ticks: int, goal: Limits) -> int:
         """Load the seeds into lanes, step them, store them back, and return the steps taken."""
@@ -115,12 +141,7 @@ class Training(Process):
 
         ticks = min(ticks, goal.steps - int(steps.max()), EPOCH - int(clocks.max()))
         try:
-            kernel(
-                self.loop if self.compiled else self._alone(int(rows[0])),
-                block,
-                ticks,
-                goal.episodes,
-            )
+            kernel(self.loop, block, ticks, goal.episodes)
         except IndexError:
             if not self.compiled:
                 raise
@@ -134,11 +155,22 @@ class Training(Process):
         arrays["steps"][rows] += taken
         return taken
 
-    def _alone(self, row: int) -> Loop:
-        """Plain Python would take long to pick a seed's parts out at every step."""
-        spread = "env", "agent", "foresight", "vectors", "masks", "curves"
-        own: Json = {name: OneSeed(of_seed(getattr(self.loop, name), row)) for name in spread}
-        return self.loop._replace(**own)
+    def _while_brief(self, loop: Loop, block: Block, ticks: int, episodes: int) -> None:
+        """In plain Python, unless the run turns out to be long."""
+        arguments = loop, block, ticks, episodes
+        if advance.repays(0, *arguments):
+            began, compiled = time.perf_counter(), advance.compiled_for(*arguments)
+            self.seconds -= time.perf_counter() - began  # that was no learning
+            return compiled(*arguments)
+        with advance.plainly(*arguments):
+            return self._in_python(*arguments)
+
+    @staticmethod
+    def _in_python(loop: Loop, block: Block, ticks: int, episodes: int) -> None:
+        """It would take long to pick the one seed's parts out at every step."""
+        spread, row = ("env", "agent", "foresight", "vectors", "masks", "curves"), int(block.row[0])
+        own: Json = {name: OneSeed(of_seed(getattr(loop, name), row)) for name in spread}
+        advance.function(loop._replace(**own), unpacked(block), ticks, episodes)
 
     def _keys(self, rows: Integers, epochs: Integers) -> Integers:
         pairs = zip(rows.tolist(), epochs.tolist(), strict=True)

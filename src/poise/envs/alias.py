@@ -31,7 +31,7 @@ def alias_of(first: Integers, chances: Floats) -> Alias:
     sizes = np.diff(first)
     keep = np.rint(chances * sizes.repeat(sizes) * CERTAIN).astype(int)
     alias = np.arange(len(chances))
-    _level(first, keep, alias, np.empty(sizes.max(), int))
+    _level.sized(len(chances))(first, keep, alias, np.empty(sizes.max(), int))
     return Alias(first, np.column_stack([keep.clip(max=CERTAIN - 1), alias]).astype(np.uint32))
 
 

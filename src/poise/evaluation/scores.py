@@ -1,7 +1,7 @@
 """Greedy policies under the task's own rewards, starts and step limit."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from poise.compile.callback import reraise
 from poise.compile.memory import of_seed
 from poise.compile.random import split
 from poise.domains.task import Task
-from poise.engine.rollout import UNRECORDED, Greedy, Policy, rollout
+from poise.engine.rollout import UNRECORDED, Episode, Greedy, Policy, rollout
 from poise.engine.workers import share_out
 from poise.envs.env import Env
 from poise.envs.wrappers import TimeLimit
@@ -26,6 +26,7 @@ PRECISION = 0.01  # the standard error to aim for, as a share of the mean return
 FEWEST_EPISODES, MOST_EPISODES = 100, 40_000
 FEWEST_STEPS, MOST_STEPS = 5_000, 500_000
 MOST_PYTHON_STEPS = 100_000
+STEP = 25  # a step's work, in passes of an inner loop
 
 
 class Means(NamedTuple):
@@ -83,7 +84,7 @@ def score(
 
     memory = Memory(seeds)
     first, example = _played(task, features, q[0], memory, task.max_steps)
-    envs, play = memory.spread(first), rollout.compiled_for(first, example, 0, 0, UNRECORDED)
+    envs, play = memory.spread(first), _player(task, first, example, task.max_steps)
 
     def one(row: int, stop: threading.Event) -> Score:
         env = of_seed(envs, row)
@@ -99,6 +100,13 @@ def score(
         return Score.sampled(np.array(played or [(0.0, 0, None)], float))
 
     return share_out(one, range(len(q)), 1 if task.facts.serial else jobs)
+
+
+def _player(task: Task, env: Env, policy: Policy, limit: int) -> Callable[..., Episode]:
+    """A single path through numbered states may be too short to repay compiling."""
+    if task.facts.deterministic and task.facts.states and not task.basis:
+        return rollout.sized(limit * STEP)
+    return rollout.compiled_for(env, policy, 0, 0, UNRECORDED)
 
 
 def _played(
@@ -146,6 +154,7 @@ def trail(task: Task, features: Features, q: Floats, most: int = 10**7) -> Float
     """The states of one greedy episode."""
     limit = min(task.max_steps, most)
     record = np.empty((limit + 1, len(task.origin) + 1))
-    episode = rollout(*_played(task, features, q, Memory(1), limit), EXAM, 0, record)
+    env, policy = _played(task, features, q, Memory(1), limit)
+    episode = _player(task, env, policy, limit)(env, policy, EXAM, 0, record)
     reraise()
     return record[: episode.length + 1, :-1]

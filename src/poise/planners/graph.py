@@ -21,7 +21,7 @@ class Graph(NamedTuple):
 
 def graph_of(model: Model) -> Graph:
     graph = Graph(model, np.zeros(len(model.rewards) + 2, int), np.empty_like(model.targets))
-    _reverse(graph)
+    _reverse.sized(model.size)(graph)
     return graph
 
 
@@ -44,7 +44,8 @@ def depths(graph: Graph, sources: Any, allowed: Flags) -> tuple[Integers, Intege
     """Each state's fewest steps to a source by allowed slots, and the states in that order."""
     depth, order = np.where(sources, 0, UNREACHED), np.empty(len(sources), int)
     order[: sources.sum()] = np.flatnonzero(sources)
-    return depth, order[: _search(graph, allowed.ravel(), depth, order, int(sources.sum()))]
+    search = _search.sized(graph.model.size)
+    return depth, order[: search(graph, allowed.ravel(), depth, order, int(sources.sum()))]
 
 
 @Kernel
@@ -66,7 +67,9 @@ def heading(graph: Graph, allowed: Flags, arrivals: Floats, ends: Floats) -> Fla
     """Of the allowed actions that can come closer to arriving, those expected to come closest."""
     depth, _ = depths(graph, (allowed & (arrivals > 0)).any(axis=1), allowed)
     left = np.full(allowed.shape, np.inf)
-    _head(graph.model, allowed, arrivals, ends, depth, int(depth.max()) + 1, left)
+    _head.sized(graph.model.size)(
+        graph.model, allowed, arrivals, ends, depth, int(depth.max()) + 1, left
+    )
     return np.asarray(left < left.min(axis=1, keepdims=True) + 1e-6)
 
 
@@ -98,7 +101,7 @@ def lasting(graph: Graph, allowed: Flags) -> Flags:
     kept, counts = allowed.copy(), allowed.sum(axis=1)
     lost = np.empty(len(counts), int)
     lost[: np.sum(counts == 0)] = np.flatnonzero(counts == 0)
-    _peel(graph, kept.reshape(-1), counts, lost, int(np.sum(counts == 0)))
+    _peel.sized(graph.model.size)(graph, kept.reshape(-1), counts, lost, int(np.sum(counts == 0)))
     return kept
 
 

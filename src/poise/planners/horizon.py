@@ -5,12 +5,11 @@ import numpy as np
 from poise.compile import Flags, Floats, Integers, Kernel, inline
 from poise.compile.waiting import abandonable
 from poise.planners.graph import Graph
-from poise.planners.model import DecisionProcess, Goal, Model
+from poise.planners.model import DecisionProcess, Goal, Model, batches
 
 NEGLIGIBLE = 1e-15
 STEADY = 1e-12  # of what a step adds
 TINY = 1e-290  # arithmetic on much smaller numbers is slow
-BATCH = 20_000_000  # updates between two chances to hear Ctrl-C
 
 
 def best_within(graph: Graph, rewards: Floats, steps: int, last: Floats) -> Floats:
@@ -21,8 +20,11 @@ def best_within(graph: Graph, rewards: Floats, steps: int, last: Floats) -> Floa
     graph, states = graph._replace(model=graph.model._replace(rewards=rewards)), len(rewards)
     values, fresh, queued = last.copy(), np.empty(states), np.ones(states, bool)
     active, spare, count = np.arange(states), np.empty(states, int), states
-    while steps and count:
-        steps, count = _induct(graph, values, fresh, active, spare, queued, count, steps)
+    for batch in batches():
+        induct = _induct.sized(min(batch / states + 1, steps) * graph.model.size)
+        steps, count = induct(graph, values, fresh, active, spare, queued, count, steps, batch)
+        if not (steps and count):
+            break
     return values
 
 
@@ -36,13 +38,14 @@ def _induct(
     queued: Flags,
     count: int,
     steps: int,
+    batch: int,
 ) -> tuple[int, int]:
     """Backward induction, on only those states whose successors have just changed.
 
     Once all values gain the same at every step, the steps that are left need only be counted.
     """
     model, work, gain = graph.model, 0, np.inf
-    while steps and count and work < BATCH:
+    while steps and count and work < batch:
         steps, work, changes = steps - 1, work + count, 0
         for state in active[:count]:
             best, queued[state] = -np.inf, False
@@ -79,7 +82,8 @@ def expectations(problem: DecisionProcess, goal: Goal, policies: Integers, steps
     """For each row of actions, that policy's expected return, length and success."""
     states, sums = len(problem.starts), np.zeros((len(policies), 3))
     chances, occupied = np.zeros((3, states)), np.empty((2, states), int)
-    abandonable(lambda: _expect(problem, goal, policies, steps, chances, occupied, sums))
+    expect = _expect.sized(len(policies) * steps * problem.model.size / problem.ends.shape[1])
+    abandonable(lambda: expect(problem, goal, policies, steps, chances, occupied, sums))
     sums[:, 2] = sums[:, 2].clip(0, 1)
     return sums
 

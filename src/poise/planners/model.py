@@ -1,6 +1,6 @@
 """A finite task's model, as sparse rows to plan on: one for each `state * actions + action`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from poise.envs.tabular import Outcomes
 
 DIRECTIONS = ("up", "down", "left", "right")
 USUAL_DISCOUNT = 0.99
+FIRST_BATCH, LARGEST_BATCH = 1000, 20_000_000  # updates between two chances to hear Ctrl-C
 
 
 @part
@@ -28,6 +29,11 @@ class Model(NamedTuple):
     @property
     def legal(self) -> Flags:
         return self.rewards > -np.inf
+
+    @property
+    def size(self) -> int:
+        """The work of one sweep, in which a row costs about as much as three of its outcomes."""
+        return len(self.targets) + 3 * self.rewards.size
 
     def row(self, state: int, action: int) -> range:
         slot = unsigned(state * self.rewards.shape[1] + action)
@@ -83,7 +89,7 @@ class DecisionProcess(NamedTuple):
         """The states that an episode can be in before it ends."""
         reached, stack = self.starts > 0, np.empty(len(self.starts), int)
         stack[: reached.sum()] = np.flatnonzero(reached)
-        _spread(self.model, reached, stack, int(reached.sum()))
+        _spread.sized(self.model.size)(self.model, reached, stack, int(reached.sum()))
         return reached
 
     def recurs(self) -> bool:
@@ -91,7 +97,7 @@ class DecisionProcess(NamedTuple):
         arrivals = np.bincount(self.model.targets, minlength=len(self.starts))
         stack, sources = np.empty_like(arrivals), np.flatnonzero(arrivals == 0)
         stack[: len(sources)] = sources
-        _peel(self.model, arrivals, stack, len(sources))
+        _peel.sized(self.model.size)(self.model, arrivals, stack, len(sources))
         return bool(arrivals.any())
 
 
@@ -107,6 +113,14 @@ def _peel(model: Model, arrivals: Integers, stack: Integers, waiting: int) -> No
                 arrivals[target] -= 1
                 if arrivals[target] == 0:
                     stack[waiting], waiting = target, waiting + 1
+
+
+def batches() -> Iterator[int]:
+    """Updates for each call of a solver's kernel: few at first, since they may be all it needs."""
+    batch = FIRST_BATCH
+    while True:
+        yield batch
+        batch = min(2 * batch, LARGEST_BATCH)
 
 
 def _per_slot(model: Model, slots: Integers, chances: Floats) -> Floats:

@@ -39,7 +39,7 @@ def finite(values: Floats) -> Floats:
 
 def action_values(model: Model, values: Floats, discount: float) -> Floats:
     q = np.empty_like(model.rewards)
-    _back_up(model, values, discount, q)
+    _back_up.sized(model.size)(model, values, discount, q)
     return q
 
 
@@ -61,7 +61,7 @@ def advantages(
 ) -> tuple[Floats, Floats]:
     """Q - V for each slot, and how much of that may be rounding."""
     gains, doubts = np.empty((2, *ends.shape))
-    _advantages(model, ends, values, discount, gains, doubts)
+    _advantages.sized(model.size)(model, ends, values, discount, gains, doubts)
     return gains, doubts
 
 

@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 from poise.compile import Floats, Integers, Kernel, inline
 from poise.compile.numbers import unsigned
 from poise.planners.graph import UNREACHED, Graph, depths
-from poise.planners.model import Model
+from poise.planners.model import Model, batches
 
 WINDOW = 64  # layers
 MARGIN = 4  # a layer is left only when it is this much inside the tolerance
 POLICY_SWEEPS = 8
-BATCH = 20_000_000  # updates between two chances to hear Ctrl-C
 FINEST = 1e-13
 
 
@@ -46,18 +45,21 @@ def value_iteration(
     """
     order, layers = _layers(graph, ends)
     model, ranks = Model(*map(np.empty_like, graph.model)), np.empty(len(order), np.uint32)
-    _renumber(graph.model, order, ranks, model)
+    _renumber.sized(model.size)(graph.model, order, ranks, model)
     values, chosen = values[order], Chosen(*map(np.empty_like, (*model[:3], values)))
     window, aim, settled = WINDOW, max(tolerance / MARGIN, 1e-14), False
+    sizes = batches()
     while not settled and updates > 0:
         first = 0
         while first < len(layers) - 1 and updates > 0:
-            batch = min(updates, BATCH)
-            first, spent = _settle(
+            batch = min(updates, next(sizes))
+            sweeps = batch / len(values) / POLICY_SWEEPS + 1
+            first, spent = _settle.sized(3 * sweeps * model.size)(
                 model, layers, chosen, values, discount, aim, first, window, batch
             )
             updates -= spent
-        settled, window = _check(model, values, discount, tolerance), min(2 * window, len(layers))
+        settled = _check.sized(model.size)(model, values, discount, tolerance)
+        window = min(2 * window, len(layers))
         if not np.isfinite(values).all():
             return values[ranks], False
     return values[ranks], settled

@@ -10,6 +10,10 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
 
 
+def is_cached(dispatcher: Any) -> bool:
+    return isinstance(dispatcher._cache, _ForgivingCache) and dispatcher._cache.is_sealed()
+
+
 def cache_on_disk(dispatcher: Any, on_miss: Callable[[Path], None]) -> None:
     """`on_miss` is told the cache's folder, before each compile."""
     with suppress(RuntimeError):  # there is no folder to write to
@@ -26,11 +30,15 @@ class _ForgivingCache(FunctionCache):
         super().__init__(function)
         self._seal, self._on_miss = Path(self.cache_path, f"{function.__qualname__}.seal"), on_miss
 
+    def is_sealed(self) -> bool:
+        with suppress(OSError):
+            return self._seal.read_bytes() == self._digest()
+        return False
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         with suppress(Exception):
-            sealed = self._seal.read_bytes() == self._digest()
             rtsys.initialize(target_context)  # Numba would import its whole compiler here too
-            if sealed and (loaded := self._load_overload(sig, target_context)):
+            if self.is_sealed() and (loaded := self._load_overload(sig, target_context)):
                 return loaded
         self._on_miss(Path(self.cache_path))
         return None
