@@ -2,11 +2,20 @@
 
 from collections.abc import Callable
 from typing import Any
+from warnings import catch_warnings
 
 from poise.errors import missing_extra
 from poise.experiments.sweeps.plan import Plan, Point, Range
+from poise.settings import Json
 
 BATCH = 8
+# Optuna's defaults differ between its versions. The constant liar keeps a batch's points apart.
+SAMPLER: Json = {
+    "n_startup_trials": 2 * BATCH,
+    "n_ei_candidates": 24,
+    "multivariate": True,
+    "constant_liar": True,
+}
 
 
 def searcher(plan: Plan) -> Callable[[Callable[[list[Point]], list[float]]], None]:
@@ -19,7 +28,8 @@ def searcher(plan: Plan) -> Callable[[Callable[[list[Point]], list[float]]], Non
     def search(scores: Callable[[list[Point]], list[float]]) -> None:
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.WARNING)
-        sampler = optuna.samplers.TPESampler(seed=plan.seeds[0] % 2**32, n_startup_trials=2 * BATCH)
+        with catch_warnings(action="ignore", category=optuna.exceptions.ExperimentalWarning):
+            sampler = optuna.samplers.TPESampler(seed=plan.seeds[0] % 2**32, **SAMPLER)
         study = optuna.create_study(direction="maximize", sampler=sampler)
         optuna.logging.set_verbosity(verbosity)
         for first in range(0, plan.trials, BATCH):
