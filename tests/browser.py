@@ -22,11 +22,11 @@ OFFLINE = {
 
 @contextmanager
 def chromium():
-    from playwright.sync_api import sync_playwright
-
     path = os.environ.get("POISE_BROWSER") or shutil.which("chromium")
     if not path:
         pytest.skip("no browser: install chromium, or set POISE_BROWSER")
+    from playwright.sync_api import sync_playwright
+
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

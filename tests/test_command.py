@@ -94,14 +94,17 @@ def test_watch_a_pendulum(command, balanced):
         assert gif.n_frames == 251
 
 
-def test_a_legacy_code_page_gets_ascii():
+def test_a_legacy_code_page_gets_ascii_drawings_and_whole_names():
     Path("迷路.txt").write_text("....\n.Ao.\n.  .\n....")
     environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
     done = subprocess.run(
         [sys.executable, "-m", "poise", "train", "迷路.txt"], capture_output=True, env=environment
     )
     assert done.returncode == 0
-    assert "##> o ##" in done.stdout.decode("ascii")
+    text = done.stdout.decode()
+    assert "##> o ##" in text
+    assert "Saved 迷路-q-learning-1.npz" in text
+    assert text.replace("迷路", "").isascii()
 
 
 def test_help_imports_nothing_heavy():

@@ -18,6 +18,7 @@ from poise.compile import Array
 from poise.engine.process import Process
 from poise.engine.workers import share_out
 from poise.errors import PoiseError, failure
+from poise.signals import ENDINGS
 
 INTERVAL = 0.5  # seconds
 
@@ -89,7 +90,7 @@ def pool_of(workers: int) -> Iterator[Executor]:
 
 def _deafen() -> None:
     """A terminal sends Ctrl-C to every process, and only the first is to answer it."""
-    for number in (signal.SIGINT, *(s for s in signal.Signals if s.name == "SIGHUP")):
+    for number in (signal.SIGINT, *(s for s in ENDINGS if s != signal.SIGTERM)):
         signal.signal(number, signal.SIG_IGN)
 
 

@@ -1,11 +1,12 @@
 """The entry point: the list of commands, and how the program ends."""
 
+import codecs
 import gc
 import io
 import logging
 import sys
 from collections.abc import Callable
-from typing import NoReturn
+from typing import NoReturn, cast
 
 import typer
 
@@ -55,10 +56,17 @@ def execute(arguments: list[str]) -> int:
     return 2
 
 
+def _as_utf_8(error: UnicodeError) -> tuple[bytes, int]:
+    fault = cast(UnicodeEncodeError, error)
+    return fault.object[fault.start : fault.end].encode(errors="replace"), fault.end
+
+
 def main() -> NoReturn:
+    # A pipe on Windows has a legacy code page. A name that it cannot spell goes out as UTF-8.
+    codecs.register_error("as-utf-8", _as_utf_8)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a name that a legacy code page cannot spell
+            stream.reconfigure(errors="as-utf-8")
     gc.set_threshold(100_000)  # imports make many objects that last, and no garbage
     status = execute(sys.argv[1:])
     gc.freeze()  # spares a last collection, which takes longer than a small run

@@ -1,6 +1,7 @@
 """Writing a file whole or not at all, and only where that loses nothing of the user's."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Callable, Iterator
@@ -11,6 +12,9 @@ from typing import BinaryIO, NamedTuple
 
 from poise.errors import PoiseError
 from poise.files.reading import PathLike
+
+WINDOWS = os.name == "nt"
+RESERVED = re.compile(r'[<>:"|?*]|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE)
 
 
 class Kind(NamedTuple):
@@ -32,6 +36,8 @@ class Guard(NamedTuple):
         path = Path(path)
         if path.suffix.lower() != kind.suffix:
             raise PoiseError(f"cannot write {path}: the name must end in {kind.suffix}")
+        if WINDOWS and any(map(RESERVED.search, path.parts[bool(path.anchor) :])):
+            raise PoiseError(f'cannot write {path}: Windows allows no <>:"|?* or device in a name')
         with _explained(path):
             if path.exists():
                 self._check_replaceable(path, kind)
@@ -125,4 +131,6 @@ def _explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise PoiseError(f"cannot write {path}: {error.strerror}") from None
+        locked = WINDOWS and isinstance(error, PermissionError)
+        hint = "; if another program has it open, close it there" * locked
+        raise PoiseError(f"cannot write {path}: {error.strerror}{hint}") from None

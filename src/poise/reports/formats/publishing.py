@@ -54,6 +54,8 @@ def _replace(place: Destination, files: dict[Path, bytes]) -> None:
         if old not in files and old.suffix in kinds.keys() - {PAGE.suffix}
         if guard.owns(old, kinds[old.suffix])
     ]
+    for old in stale:  # one that is locked stops the report before any of it is replaced
+        guard.target(old, kinds[old.suffix])
     with uninterrupted():
         for path, content in files.items():
             write_bytes(path, content)
