@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 
 import poise
+from poise.domains.gym.table import TAXI
 from poise.evaluation.robustness import margins
 
 FIRST_SEED = 70_000
@@ -74,7 +75,7 @@ def real_return(name, policy):
 
 
 def gym():
-    for name in ("FrozenLake-v1", "FrozenLake8x8-v1", "Taxi-v4", "CliffWalking-v1"):
+    for name in ("FrozenLake-v1", "FrozenLake8x8-v1", TAXI, "CliffWalking-v1"):
         run = poise.train(f"gym:{name}", seeds=32, seed=FIRST_SEED)
         worst = min(score.returns for score in poise.evaluate(run).scores)
         best = poise.solve(f"gym:{name}").best_return

@@ -8,6 +8,7 @@ import pytest
 from gymnasium import spaces
 
 import poise
+from poise.domains.gym.table import TAXI
 
 LEARNERS = [
     name
@@ -117,9 +118,9 @@ def test_a_mask_reaches_the_maximum_the_score_and_the_policy():
 
 
 def test_taxis_mask(command):
-    env, run = gymnasium.make("Taxi-v4").unwrapped, poise.train("gym:Taxi-v4", steps=1000)
+    env, run = gymnasium.make(TAXI).unwrapped, poise.train(f"gym:{TAXI}", steps=1000)
     live = run.task.live
     assert np.array_equal(np.isfinite(run.q[0, live]), [env.action_mask(state) for state in live])
     assert all(env.action_mask(state)[run.policy(0)(state)] for state in live)
-    facts = json.loads(command("solve gym:Taxi-v4 --json --show-q").out, parse_constant=pytest.fail)
+    facts = json.loads(command(f"solve gym:{TAXI} --json --show-q").out, parse_constant=pytest.fail)
     assert (facts["return"], None in facts["q"][1]) == (pytest.approx(7.93), True)

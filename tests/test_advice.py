@@ -10,6 +10,7 @@ import pytest
 from gymnasium import wrappers
 
 import poise
+from poise.domains.gym.table import TAXI
 
 CORRIDOR = poise.Maze("S" + "." * 28 + "G")
 # Taking 1 now ends it. Waiting through 20 states pays 10.
@@ -48,7 +49,7 @@ CASES = {
             "steps": 300_000,
         },
     ),
-    "textbook preset": ("gym:Taxi-v4", {"preset": "textbook", "steps": 60_000, "seeds": 8}),
+    "textbook preset": (f"gym:{TAXI}", {"preset": "textbook", "steps": 60_000, "seeds": 8}),
     "departs": ("gym:FrozenLake-v1", {"adaptive_steps": False}),
 }
 
@@ -98,7 +99,7 @@ def test_what_the_advice_says_was_measured_is_so():
 
 
 def test_an_unfinished_run_is_told_to_go_on():
-    run = poise.prepare("gym:Taxi-v4").learn(until=0.0001)
+    run = poise.prepare(f"gym:{TAXI}").learn(until=0.0001)
     assert "unfinished: resume it" in poise.evaluate(run).diagnosis[0]
     assert poise.evaluate(run.learn()).diagnosis == []
 

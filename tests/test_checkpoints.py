@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from spying import MOVES, PAYS, RING
 
 import poise
+from poise.domains.gym.table import TAXI
 
 SHORT = {"preset": "textbook", "gamma": 0.9, "seeds": 2, "compiled": False}
 
@@ -56,9 +57,9 @@ def test_what_cannot_be_known_is_not_given():
 
 
 def test_the_error_leaves_out_illegal_actions_and_states_that_never_occur():
-    run = poise.prepare("gym:Taxi-v4", gamma=0.9)
+    run = poise.prepare(f"gym:{TAXI}", gamma=0.9)
     live = run.task.model.live
-    run.q[:, live] = poise.solve("gym:Taxi-v4", discount=0.9).q[live] + 2
+    run.q[:, live] = poise.solve(f"gym:{TAXI}", discount=0.9).q[live] + 2
     assert run.to_frame()["q_error"].item() == pytest.approx(2)
 
 

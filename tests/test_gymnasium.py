@@ -16,6 +16,7 @@ import poise
 from poise.compile.random import context_of
 from poise.domains.finite.task import Tabulated
 from poise.domains.gym.stepped import Stepped
+from poise.domains.gym.table import TAXI
 from poise.domains.registry import open_task
 
 
@@ -66,7 +67,7 @@ def altered(name, **attributes):
 
 
 @pytest.mark.parametrize(
-    ("name", "share"), [("FrozenLake-v1", 0.97), ("Taxi-v4", 0.97), ("FrozenLake8x8-v1", 0.96)]
+    ("name", "share"), [("FrozenLake-v1", 0.97), (TAXI, 0.97), ("FrozenLake8x8-v1", 0.96)]
 )
 def test_defaults_come_close_to_the_optimum(name, share):
     evaluation = poise.evaluate(poise.train(f"gym:{name}", seeds=32, seed=500))
@@ -90,25 +91,25 @@ def test_a_table_keeps_its_rewards_endings_starts_and_limit():
     cliff = open_task("gym:CliffWalkingSlippery-v1").outcomes
     row = slice(*cliff.first[[36 * 4, 36 * 4 + 1]])
     assert sorted(cliff.rewards[row][cliff.targets[row] == 36]) == [-100, -1]
-    taxi, env = open_task("gym:Taxi-v4"), gymnasium.make("Taxi-v4").unwrapped
+    taxi, env = open_task(f"gym:{TAXI}"), gymnasium.make(TAXI).unwrapped
     delivered = env.encode(0, 0, 0, 0)
     assert set(taxi.outcomes.endings[taxi.outcomes.targets == delivered] > 0) == {True, False}
     assert np.array_equal(taxi.problem.starts, env.initial_state_distrib)
-    assert (taxi.max_steps, open_task(gymnasium.make("Taxi-v4", 17)).max_steps) == (200, 17)
+    assert (taxi.max_steps, open_task(gymnasium.make(TAXI, 17)).max_steps) == (200, 17)
 
 
 @pytest.mark.parametrize(
     ("make", "kind"),
     [
         (lambda: gymnasium.make("FrozenLake-v1", map_name="8x8", is_slippery=False), "Tabulated"),
-        (lambda: gymnasium.make("Taxi-v4", is_rainy=True), "Tabulated"),
+        (lambda: gymnasium.make(TAXI, is_rainy=True), "Tabulated"),
         (lambda: gymnasium.make("CartPole-v1"), "GymCartPole"),
         (lambda: gymnasium.make("MountainCar-v0"), "MountainCar"),
         (lambda: gymnasium.make("poise/Maze-v0"), "Maze"),
         (lambda: Coin(0.5), "Tabulated"),
         (lambda: Coin(0.45), "Stepped"),
         (Tolled, "Stepped"),
-        (lambda: gymnasium.make("Taxi-v4", fickle_passenger=True), "Stepped"),
+        (lambda: gymnasium.make(TAXI, fickle_passenger=True), "Stepped"),
         (lambda: wrappers.TransformReward(gymnasium.make("FrozenLake-v1"), abs), "Stepped"),
         (lambda: gymnasium.make("CartPole-v1", sutton_barto_reward=True), "Stepped"),
         (lambda: altered("CartPole-v1", gravity=1.6), "Stepped"),

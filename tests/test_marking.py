@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from test_maze import carve, fewest_traps_then_steps
 
 import poise
+from poise.domains.gym.table import TAXI
 
 
 @pytest.mark.parametrize("name", ["table.csv", "table.npy"])
@@ -131,7 +132,7 @@ def test_a_loop_of_tied_actions_is_wrong():
     assert marked == [[0, 1], [], []]
 
 
-@pytest.mark.parametrize(("task", "unused"), [("gym:Taxi-v4", 100), ("gym:CliffWalking-v1", 11)])
+@pytest.mark.parametrize(("task", "unused"), [(f"gym:{TAXI}", 100), ("gym:CliffWalking-v1", 11)])
 def test_states_that_never_occur_are_not_marked(task, unused):
     solution = poise.solve(task)
     q = np.zeros_like(solution.q)
@@ -162,7 +163,7 @@ def test_headings_in_their_usual_spellings(task, heading):
     assert poise.evaluate("table.csv", task=task).q == pytest.approx(q, abs=1e-4)
 
 
-@pytest.mark.parametrize("task", ["maze", "gym:FrozenLake-v1", "gym:Taxi-v4"])
+@pytest.mark.parametrize("task", ["maze", "gym:FrozenLake-v1", f"gym:{TAXI}"])
 def test_poises_own_export_is_read(task):
     run = poise.train(task, steps=5000)
     poise.export(run, out="table.csv")

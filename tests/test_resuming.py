@@ -10,6 +10,7 @@ from test_engine import memory
 from test_extending import Damped, Linear
 
 import poise
+from poise.domains.gym.table import TAXI
 
 COPIES = [copy.copy, copy.deepcopy, lambda run: pickle.loads(pickle.dumps(run))]
 
@@ -80,12 +81,12 @@ def test_rows_where_no_action_is_taken_hold_zero(task, rows):
 
 
 def test_the_recipes_facts_are_named_as_aids_and_can_be_withheld():
-    told = poise.prepare("gym:Taxi-v4", largest_reward=20)
+    told = poise.prepare(f"gym:{TAXI}", largest_reward=20)
     assert told.setup.aids.items() >= {"certain_outcomes": True, "largest_reward": 20}.items()
     assert (told.q.max(), told.settings["adaptive_steps"]) == (20, False)
     assert "certain_outcomes" not in poise.prepare("gym:FrozenLake-v1").setup.aids
-    bare = poise.prepare("gym:Taxi-v4", certain_outcomes=False, largest_reward=0)
+    bare = poise.prepare(f"gym:{TAXI}", certain_outcomes=False, largest_reward=0)
     assert not bare.setup.aids.keys() & {"certain_outcomes", "largest_reward"}
     assert (bare.settings["adaptive_steps"], bare.q.max()) == (True, 0)
     with pytest.raises(poise.PoiseError, match="does not apply"):
-        poise.prepare("gym:Taxi-v4", preset="textbook", certain_outcomes=True)
+        poise.prepare(f"gym:{TAXI}", preset="textbook", certain_outcomes=True)

@@ -10,11 +10,13 @@ from pathlib import Path
 
 import gymnasium
 import numpy as np
+import optuna
 import pytest
 from scipy import stats
 from test_extending import Damped
 
 import poise
+from poise.domains.gym.table import TAXI
 from poise.engine.loop import advance
 from poise.evaluation.statistics import Comparison, Estimate, improvement
 
@@ -162,7 +164,7 @@ def test_a_search_is_repeatable_and_finds_the_better_end():
         "epsilon": [0.1, 0.9],
     }
     plan = {
-        "task": "gym:Taxi-v4",
+        "task": f"gym:{TAXI}",
         "preset": "textbook",
         "seeds": 4,
         "steps": 100_000,
@@ -267,3 +269,11 @@ def test_a_worker_with_another_poise_is_refused(monkeypatch, theirs):
         pytest.raises(poise.PoiseError, match=f"a worker has .*{theirs or 'older'}"),
     ):
         poise.sweep(plan, scheduler=client)
+
+
+def test_a_search_leaves_none_of_its_samplers_main_settings_to_optuna(monkeypatch):
+    given, sampler = {}, optuna.samplers.TPESampler
+    monkeypatch.setattr(optuna.samplers, "TPESampler", lambda **kw: given.update(kw) or sampler())
+    search = {"trials": 2, "epsilon": [0.1, 0.5]}
+    poise.sweep({"task": "maze", "preset": "textbook", "episodes": 2, "seeds": 1, "search": search})
+    assert given.keys() >= {"seed", "multivariate", "constant_liar", "n_startup_trials"}

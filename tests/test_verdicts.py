@@ -9,6 +9,7 @@ import pytest
 from scipy import stats
 
 import poise
+from poise.domains.gym.table import TAXI
 from poise.engine.curves import SINGLE, Curve
 from poise.evaluation.examples import Check, Example
 from poise.evaluation.statistics import Estimate, curve_band
@@ -58,7 +59,7 @@ def test_a_share_of_the_optimum_is_given_only_where_it_means_something(said):
     assert f"reaches {poise.evaluate(run).scores[0].returns / 0.744190:.1%} of it" in said(
         "evaluate run.npz"
     )
-    assert "of it" not in said("train gym:Taxi-v4 --steps 9")
+    assert "of it" not in said(f"train gym:{TAXI} --steps 9")
 
 
 @pytest.mark.parametrize(

@@ -5,12 +5,14 @@ from math import log
 from typing import Any
 
 import numpy as np
+from gymnasium.envs.registration import find_highest_version
 from gymnasium.envs.toy_text import TaxiEnv
 
 from poise.domains.gym import sharing
 from poise.envs.tabular import Outcomes
 from poise.errors import PoiseError
 
+TAXI = f"Taxi-v{find_highest_version(None, 'Taxi')}"  # each Gymnasium has only its latest
 PROBE_STEPS = 200_000
 PROBE_TRIES = 200  # of each action in each state that can be reached
 

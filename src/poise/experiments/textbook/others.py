@@ -5,6 +5,7 @@ import numpy as np
 from poise.api.solving import solve
 from poise.api.training import train
 from poise.domains.gym.cart_pole import GymCartPole
+from poise.domains.gym.table import TAXI
 from poise.evaluation.examples import Check, Example
 from poise.experiments.textbook.figure import Runs, row
 
@@ -13,7 +14,7 @@ GYMNASIUM = {
     "FrozenLake8x8-v1": (0.913220, 1e-6),
     "CliffWalking-v1": (-13, 1e-9),
     "CliffWalkingSlippery-v1": (-64.709, 1e-3),
-    "Taxi-v4": (7.93, 1e-9),
+    TAXI: (7.93, 1e-9),
 }
 CART_POLES = 64  # runs
 
