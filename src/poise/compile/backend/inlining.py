@@ -79,8 +79,9 @@ class _Library(JITCodeLibrary):
         module.data_layout = self.codegen._data_layout
 
     def _optimize_final_module(self) -> None:
-        manager, builder = self.codegen._module_pass_manager(loop_vectorize=False)
-        manager.run(self._final_module, builder)
+        made = self.codegen._module_pass_manager(loop_vectorize=False)
+        manager, *builder = made if isinstance(made, tuple) else [made]  # Numba 0.61 has no builder
+        manager.run(self._final_module, *builder)
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
