@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.stats import mannwhitneyu
 
 import poise
 from poise.domains.gym.table import TAXI
@@ -264,3 +265,11 @@ def test_only_the_smooth_part_of_a_plant_is_linearised(caplog):
     assert not turned.left_out
     with pytest.raises(poise.PoiseError, match="no one slope where velocity is 0"):
         poise.analyze(poise.Balance(Rough(kink=0.5)))
+
+
+@pytest.mark.parametrize(("shift", "doubted"), [(0, False), (7, True), (20, False)])
+def test_a_contest_says_when_its_interval_and_its_test_disagree(shift, doubted):
+    theirs = np.arange(30.0)
+    ours = theirs + shift * 0.85
+    assert (0.01 < mannwhitneyu(ours, theirs).pvalue < 0.03) == doubted
+    assert ("does not confirm it" in verdict("return", {"a": ours, "b": theirs})) == doubted

@@ -82,6 +82,11 @@ class Comparison(NamedTuple):
     enough: bool  # seeds, for even a win of every one over every other to decide it
     needed: int  # of each, for that
 
+    @property
+    def leaning(self) -> bool:
+        """The interval leaves out a half, which alone is not enough to decide."""
+        return not self.decided and not (self.chance.low or 0) <= 0.5 <= (self.chance.high or 0)
+
     @classmethod
     def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Comparison":
         """It is decided only if the interval leaves out a half, and a rank test agrees at 1%. That

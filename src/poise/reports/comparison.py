@@ -77,9 +77,9 @@ def _said(compared: Comparison, equal: bool, names: dict[str, str]) -> str:
         standing = tr("In {measure}, {first} is better than {second}.", **names)
     else:
         standing = tr("In {measure}, {first} is worse than {second}.", **names)
-    return paragraph(
-        standing, tr("The difference of their means is {gap}, and {odds}.", gap=gap, odds=odds)
-    )
+    figures = tr("The difference of their means is {gap}, and {odds}.", gap=gap, odds=odds)
+    doubt = tr("That interval leaves out a half, but a stricter rank test does not confirm it.")
+    return paragraph(standing, figures, *[doubt] * compared.leaning)
 
 
 def written(estimate: Estimate) -> str:
