@@ -11,7 +11,7 @@ from typing import Any
 # Each plant's rig, in `poise.plants`, and a line about it. In lower case, the key names its task.
 PLANTS = {
     "CartPole": ("cartpole:CartPoleRig", "a pole on a cart, with every parameter settable"),
-    "SwingUp": ("swingup:SwingUpRig", "the same, from hanging"),
+    "SwingUp": ("swingup:SwingUpRig", "a pole on a cart, from hanging"),
     "Rotary": ("rotary:RotaryRig", "a pole on a turning arm, driven by a voltage"),
     "Double": ("double:DoubleRig", "two links on a cart"),
 }

@@ -35,6 +35,10 @@ class Note:
 def setting(
     default: Value, about: str, unit: str = "", *, aid: bool = False, needs: str = "", **limits: Any
 ) -> Value:
+    """Declare a setting in an agent's `Settings`, with its default and a line about it.
+
+    `limits` are bounds such as `gt=0` and `le=1`. An `aid` is named in every result that uses it.
+    """
     field: Any = Field(default, **limits)
     field.metadata.append(Note(about, unit, aid, needs))
     return cast(Value, field)

@@ -16,14 +16,16 @@ ROUNDING = 1e-14  # an error this small beside its value is no learning
 
 
 class Transition(NamedTuple):
-    state: Location
+    """One step of experience, as an agent's `update` gets it."""
+
+    state: Location  # before the step
     values: Vector  # the policy's there, as `act` got them
-    action: int
+    action: int  # its number
     reward: float  # as the learner is paid
-    next_state: Location
+    next_state: Location  # after the step
     continues: float  # 0 after an ending, and else 1: a time limit leaves the future its value
     done: bool  # terminated or truncated
-    next_action: int  # these two are for an agent that foresees
+    next_action: int  # for an agent that foresees, as is `worth`
     worth: float  # of the next state
     ratio: float  # of the action's chances under the target and behaviour policies
 
@@ -51,11 +53,11 @@ def changed(moved: bool) -> Change:
 
 
 class AgentSpec(NamedTuple):
-    """What an agent is built for."""
+    """The sizes of the task, and the makers of tables, as an agent's `memory` gets them."""
 
-    memory: Memory
+    memory: Memory  # its `floats` and `integers` make other arrays
     features: Features
-    actions: int
+    actions: int  # how many there are
     corners: int  # entries that share one state
     episode_steps: int
     branching: int  # the most outcomes that an action has
@@ -66,9 +68,11 @@ class AgentSpec(NamedTuple):
 
     @property
     def entries(self) -> int:
+        """The number of rows in a table."""
         return self.features.entries()
 
     def require_cells(self, what: str) -> None:
+        """Refuse a grid or tiles, for an agent that counts single states."""
         if self.corners > 1:
             raise PoiseError(
                 f"{what} needs table=cells or single states: a grid, tiles or features are blended"
@@ -93,11 +97,11 @@ class AgentSpec(NamedTuple):
 
 
 class Traits(NamedTuple):
-    """All that a recipe may know of a learner."""
+    """What kind of learner an agent is, so that a preset can choose settings for it."""
 
     on_policy: bool = False  # its values include its own exploring
-    bootstraps: bool = True  # or else it waits for whole returns
-    action_values: bool = True  # or else its table holds preferences
+    bootstraps: bool = True  # its targets use its own values, and not whole returns
+    action_values: bool = True  # its table holds values, and not preferences
     step_size: bool = True  # or else each update is a whole expectation
     needs_cells: bool = False  # it counts steps between single states
     model: Literal["given", "learned"] | None = None  # that it plans a whole grid on

@@ -35,7 +35,7 @@ def _power_setting(name: str, needs: str = "") -> float:
 
 
 class ExploringSettings(AgentSettings):
-    """For learners that keep action values, and explore by them."""
+    """The settings of exploration alone, for an agent that has step sizes of its own."""
 
     exploration: Literal["epsilon-greedy", "softmax", "count-bonus", "ucb"] = setting(
         "epsilon-greedy", "epsilon-greedy, softmax, count-bonus or ucb"
@@ -51,6 +51,7 @@ class ExploringSettings(AgentSettings):
     initial_value: float = initial_setting()
 
     def behaviour(self, spec: AgentSpec) -> Behaviour:
+        """The Q table, with the exploration and step sizes that these settings describe."""
         values = self.in_force()
         mirror = values.get("mirror", False)
         q = spec.table("q", mirror, self.initial_value)
@@ -99,4 +100,6 @@ class StepSettings(Settings):
 
 
 class ValueSettings(StepSettings, ExploringSettings):
+    """The settings of a `ValueAgent`: exploration and step sizes. Subclass it to add your own."""
+
     mirror: bool = mirror_setting()

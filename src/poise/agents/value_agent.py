@@ -10,7 +10,7 @@ from poise.features.features import Location
 
 
 class ValueAgent(Agent):
-    """It has the table, exploration and step sizes that its settings describe. Add `update`."""
+    """An agent that has a Q table, exploration and step sizes. Subclass it, and add `update`."""
 
     Settings: ClassVar[type[AgentSettings]] = ValueSettings
 

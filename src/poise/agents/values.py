@@ -30,6 +30,8 @@ def scaled(visit: Visit, factor: float) -> Visit:
 
 @part
 class Values(NamedTuple):
+    """A table of action values, as an agent reads and writes it."""
+
     slots: Floats
     vectors: Vectors
     masks: Masking
@@ -50,6 +52,7 @@ class Values(NamedTuple):
         return self.masks.applied(self.of(state, action), state[0][0], action)
 
     def of(self, state: Location, action: int) -> float:
+        """The value of one action in a state."""
         total = weight(state, 0) * self.slots[self.slot(state[0][0], action)]
         for corner in range(1, len(state[0])):
             total = fused(
@@ -61,6 +64,7 @@ class Values(NamedTuple):
         return largest(self.at(state_of(entry)))
 
     def add(self, state: Location, action: int, amount: float) -> None:
+        """Add an amount to the value of one action in a state."""
         for corner in range(len(state[0])):
             self.add_to(
                 self.slot(item(state[0], corner), action), amount * self.share(state, corner)

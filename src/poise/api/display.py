@@ -37,6 +37,8 @@ class Displayed:
 
 
 class Solution(solution.Solution, Displayed):
+    """A finite task's exact answer, as `solve` returns it."""
+
     def facts(self) -> Json:
         found = self.as_dict()
         names = {"task": self.task.name, "discount": self.discount}
@@ -74,6 +76,8 @@ class AverageSolution(average.AverageSolution, Solution):
 
 
 class Analysis(analysis.Analysis, Displayed):
+    """A plant's linear model about upright, and its LQR gains, as `analyze` returns them."""
+
     def facts(self) -> Json:
         facts = {"plant": self.name, "poles": analysis.listed(self.poles, 5)}
         for name, axis in self.outputs.items():

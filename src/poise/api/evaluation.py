@@ -35,14 +35,17 @@ SURPRISE = "delay of a trial"
 
 @dataclass(frozen=True)
 class Evaluation:
+    """How well a run did, beside the optimum or LQR. `evaluate` returns it."""
+
     run: Run
     task: Task  # the run's, unless the evaluation changed it
-    scores: list[Score]  # one for each seed
-    trials: Trials = field(default_factory=lambda: Trials([], Conditions(), []))  # of a plant
-    lqr: Verdict | None = None  # in the same trials; from hanging, energy control's
+    scores: list[Score]  # the return, length and success of each seed
+    trials: Trials = field(default_factory=lambda: Trials([], Conditions(), []))  # on a plant
+    lqr: Verdict | None = None  # LQR's verdict in those trials; from hanging, energy control's
 
     @property
     def verdicts(self) -> list[Verdict]:
+        """For a plant, how each seed did in the trials."""
         return self.trials.verdicts
 
     @cached_property
@@ -70,6 +73,7 @@ class Evaluation:
 
     @property
     def best(self) -> int:
+        """The place of the best seed in the run."""
         return self.ranking[0]
 
     @cached_property
@@ -107,6 +111,7 @@ class Evaluation:
         return self.run.setup.lookup, self.run.setup.tables(self.run.q[index])
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
         run = self.run
         runs: list[Json] = [
             {"seed": seed, "steps": int(steps), "episodes": int(episodes), **result.as_dict()}

@@ -41,9 +41,9 @@ class LogSettings(Settings):
 
 @dataclass(frozen=True)
 class Identification(Displayed):
-    """`settings` are the rig's, for `poise.CartPole(**settings)` or `poise.train`."""
+    """What `identify` found. Pass its `settings` to `poise.CartPole` or `poise.train`."""
 
-    settings: Json
+    settings: Json  # the rig's, both given and fitted
     fit: "Fit"
     notes: list[str]  # what was assumed, and what was done to the log
 
@@ -54,9 +54,11 @@ class Identification(Displayed):
 
     @property
     def unfixed(self) -> list[str]:
+        """The settings that the log cannot determine."""
         return self.fit.unfixed
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
         return {
             "settings": self.settings,
             "estimates": {name: each._asdict() for name, each in self.estimates.items()},

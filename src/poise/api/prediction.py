@@ -37,7 +37,7 @@ SAMPLING = {"ordinary": ORDINARY, "weighted": WEIGHTED}
 
 @dataclass(frozen=True)
 class Prediction(Displayed):
-    """Seeds are given by their place: `value(0)` is the first seed's."""
+    """What `predict` returns. An `index` is a seed's place, so `value(0)` is the first seed's."""
 
     task: Task
     run: Run  # on the task with the policy in it, which leaves one action
@@ -45,6 +45,7 @@ class Prediction(Displayed):
 
     @property
     def settings(self) -> Json:
+        """Every setting that was in force, by name."""
         return self.run.settings | self.task.settings.in_force()
 
     @property

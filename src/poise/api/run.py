@@ -80,7 +80,10 @@ def _continuous(task: Task, controller: rollout.Policy) -> Policy:
 
 
 class Run(Displayed):
-    """Seeds are given by their place in the run: `policy(0)` is the first seed's."""
+    """What `train` returns: the settings, and each seed's table and learning curve.
+
+    An `index` is a seed's place in the run, so `policy(0)` is the first seed's policy.
+    """
 
     def __init__(self, setup: Setup, seeds: int = 1, seed: int = 0) -> None:
         self.seeds = seed_range(seeds, seed)
@@ -91,10 +94,12 @@ class Run(Displayed):
 
     @property
     def task(self) -> Task:
+        """The task that it learns."""
         return self.setup.task
 
     @property
     def settings(self) -> Json:
+        """Every setting that is in force, by name."""
         setup = self.setup
         names = {"task": self.task.name, "algo": setup.method.name, "preset": setup.preset}
         return (
@@ -106,7 +111,7 @@ class Run(Displayed):
 
     @property
     def q(self) -> Floats:
-        """Seeds x entries x actions."""
+        """The Q tables, as an array of seeds x states (or entries) x actions."""
         return self.process.memory.arrays["q"]
 
     @property
@@ -131,7 +136,7 @@ class Run(Displayed):
         return greedy_gain(self.q[index])
 
     def gains(self, index: int = 0) -> Floats:
-        """A row for each of the first episodes: the steps so far, and then that gain."""
+        """How that gain changed: a row for each of the first episodes, with the steps and K."""
         if self.setup.method.traits.table:
             raise PoiseError(f"{self.setup.method.name} learns a table, and no gain")
         rows: Floats = self.arrays["gains"][self.row(index)]
@@ -139,17 +144,19 @@ class Run(Displayed):
 
     @property
     def average_reward(self) -> Floats:
-        """Each seed's own estimate, for a differential learner."""
+        """Each seed's estimate of the mean reward of a step, for a differential learner."""
         if AVERAGE not in self.arrays:
             raise PoiseError(f"{self.setup.method.name} keeps no average reward")
         return self.arrays[AVERAGE]
 
     @property
     def steps(self) -> Integers:
+        """The steps that each seed has taken."""
         return self.process.memory.arrays["steps"]
 
     @property
     def episodes(self) -> Integers:
+        """The episodes that each seed has finished."""
         return self.process.memory.arrays["episodes"]
 
     @property
@@ -159,6 +166,7 @@ class Run(Displayed):
 
     @property
     def finished(self) -> bool:
+        """Whether every seed has spent its budget, or has stopped changing."""
         return bool(self.process.done().all())
 
     @property
@@ -172,6 +180,7 @@ class Run(Displayed):
         return MappingProxyType(self.process.memory.arrays)
 
     def curve(self, index: int = 0) -> Curve:
+        """One seed's training returns and lengths: 1,000 single episodes, and then bins."""
         return self.process.curve(self.row(index))
 
     def curves(self, quantity: Literal["returns", "lengths", "steps"] = "returns") -> Floats:
@@ -219,8 +228,7 @@ class Run(Displayed):
         return act
 
     def firmware(self, index: int = 0) -> Firmware:
-        """The same behind its observer and guards, as it is exported: from readings to a
-        command."""
+        """A plant's policy with its observer and guards, just as it is exported to C."""
         self.task.require()
         return Firmware(self.controller(index), self.task.plant_rig())
 
@@ -239,7 +247,7 @@ class Run(Displayed):
         return q[: len(self.task.labels.states)] if self.task.labels else q
 
     def values(self, index: int = 0) -> dict[Hashable, dict[Hashable, float]]:
-        """The same by a problem's own states, and then by their legal actions."""
+        """One seed's values as a dictionary, by a problem's own states and legal actions."""
         q = self.table(index)
         return self.task.own_labels().table(q, np.setdiff1d(range(len(q)), self.task.unused))
 
@@ -249,7 +257,7 @@ class Run(Displayed):
         return None if legal is None else legal[self.row(index)].reshape(self.q.shape[1:])
 
     def scores(self, task: Task | None = None, jobs: int | None = None) -> list[Score]:
-        """Of each seed's greedy policy, on the run's task or a changed one."""
+        """The return, length and success of each seed's greedy policy."""
         task = task or self.task.stage(int(self.steps.max()))
         return score(task, self.setup.lookup, self.tables, self.seeds, jobs)
 

@@ -59,11 +59,17 @@ def train(
     config: PathLike | None = None,
     **settings: object,
 ) -> Run:
-    """Learn a task: a name, a file, a task object, a Gymnasium environment or its maker.
+    """Learn a task, and return the `Run`.
 
-    The settings are `steps` or `episodes`, and any of the task or the learner. `out` replaces only
-    a run file, unless `force` is set. With `compiled=False`, `print` and a debugger work in your
-    own agent.
+    `task` is a name, a file, a task object, a Gymnasium environment, or a function that makes one.
+    `algo` is a learner's name, or your own agent or rule. `preset` is "default" or "textbook".
+    `seeds` is the number of independent runs, `seed` the first one's, and `jobs` the cores to use.
+
+    `out` saves the run, and replaces only a run file, unless `force` is set. With
+    `compiled=False`, `print` and a debugger work in your own agent.
+
+    The settings are `steps` or `episodes`, and any of the task or the learner. `config` names a
+    TOML file of more settings.
     """
     run = prepare(
         task,

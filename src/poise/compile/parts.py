@@ -21,7 +21,7 @@ INLINED: set[object] = set()
 
 
 def inline(function: Function) -> Function:
-    """Let compiled code call a plain function."""
+    """Mark a plain function, so that your own agent, rule or features can call it."""
     code = function if function.__module__.startswith("poise.") else detached(function)
     compiled_as(function)(lambda *_: code)
     INLINED.add(function)

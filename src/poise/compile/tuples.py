@@ -84,7 +84,7 @@ def pick(items: Vector, index: int) -> float:
 
 
 def largest(items: Vector) -> float:
-    """`max(items)`, likewise."""
+    """The largest of some action values. Unlike `max`, it compiles without branches."""
     best = items[0]
     for index in range(1, len(items)):
         best = items[index] if items[index] > best else best

@@ -35,23 +35,27 @@ class Analysis:
 
     @property
     def A(self) -> Floats:  # noqa: N802
+        """The matrix A of z' = A z + B u."""
         return self.model.a
 
     @property
     def B(self) -> Floats:  # noqa: N802
+        """The matrix B of z' = A z + B u."""
         return self.model.b
 
     @property
     def poles(self) -> np.ndarray:
+        """The eigenvalues of A. One with a positive real part means that the plant falls."""
         return self.model.poles()
 
     @cached_property
     def gain(self) -> Floats:
-        """Of the continuous LQR."""
+        """The K of u = -K z, for the continuous LQR."""
         return self.model.lqr(self.lqr_q, self.lqr_r)
 
     @cached_property
     def discrete_gain(self) -> Floats:
+        """LQR's K for a controller that acts once in each sample time."""
         return self.model.sampled(self.rig.sample_time).lqr(self.lqr_q, self.lqr_r)
 
     @property
@@ -121,6 +125,8 @@ class Analysis:
         return np.asarray(control.acker(self.A, self.B[:, None], wanted)).ravel()
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
+
         def pairs(poles: np.ndarray) -> list[list[float]]:
             return [[pole.real, pole.imag] for pole in poles.tolist()]
 

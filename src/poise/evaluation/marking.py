@@ -16,14 +16,18 @@ from poise.settings import Json
 
 @dataclass(frozen=True)
 class Marks:
-    """The table's greedy action is its first best one. States that never occur are not marked."""
+    """How a Q table that was made elsewhere compares with the optimum.
+
+    The table's greedy action is its first best one. States that never occur are not marked.
+    """
 
     q: Floats
-    optimum: Solution
+    optimum: Solution  # the exact answer that the table is marked against
     named: bool = False  # whether headings said which column is which action
 
     @cached_property
     def score(self) -> Score:
+        """The return, length and success of the table's greedy policy."""
         return score(self.optimum.task, States(len(self.q)), self.q[None])[0]
 
     @cached_property
@@ -67,6 +71,7 @@ class Marks:
 
     @property
     def diagnosis(self) -> list[str]:
+        """Advice, if the columns seem to be in another order."""
         if self.reordered is None:
             return []
         (actions, other), names = self.reordered, self.optimum.finite.action_names
@@ -77,6 +82,7 @@ class Marks:
         ]
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
         facts = {"wrong": self.wrong.tolist(), "mistakes": self.mistakes.tolist()}
         facts |= self.score.as_dict() | {"diagnosis": self.diagnosis}
         return facts | {"runs": [self.score.as_dict()], "optimum": self.optimum.as_dict()}

@@ -198,7 +198,7 @@ class Trials:
 
     benches: list[Bench]
     conditions: Conditions
-    verdicts: list[Verdict]
+    verdicts: list[Verdict]  # for each controller, the trials that it passed and how it settled
 
     @classmethod
     def of(
@@ -217,6 +217,7 @@ class Trials:
         return [bench.run(trial) for trial in self.conditions.trials(bench.rig)]
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
         return {
             "settings": self.benches[0].task.settings.in_force(),
             "conditions": self.conditions.in_force(),

@@ -84,6 +84,8 @@ Kind = TypeVar("Kind")
 
 @dataclass
 class Report:
+    """A report's sections, figures and tables, which `write` puts in files."""
+
     title: str
     subtitle: str
     sections: dict[str, list[Item]]  # by their English names

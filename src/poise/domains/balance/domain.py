@@ -11,9 +11,14 @@ TASKS: dict[str, type[PendulumTask]] = {
     title: type(
         title,
         (PendulumTask,),
-        {"name": title.lower(), "__module__": __name__, "Own": resolve_name(f"poise.plants.{rig}")},
+        {
+            "name": title.lower(),
+            "Own": resolve_name(f"poise.plants.{rig}"),
+            "__module__": __name__,
+            "__doc__": f"The task `{title.lower()}`: {about}. Its keywords are its settings.",
+        },
     )
-    for title, (rig, _) in PLANTS.items()
+    for title, (rig, about) in PLANTS.items()
 }
 globals().update(TASKS)  # so that a pickle can name them
 CartPole: type[PendulumTask]

@@ -15,7 +15,9 @@ from poise.planners.model import DecisionProcess, Endings, Model
 
 
 class MDP(Tabulated):
-    """`transitions[action]` is a dense or sparse matrix; or `transitions` is Gymnasium's `P`.
+    """A Markov decision process from arrays.
+
+    `transitions[action]` is a dense or sparse matrix; or `transitions` is Gymnasium's `P`.
 
     `rewards` is by `[state]`, `[state][action]` or `[action][state][next]`, and -inf marks an
     illegal action. `start` is a state, or each state's chance. A state that no action leaves, and

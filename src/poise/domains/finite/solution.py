@@ -52,6 +52,7 @@ class Limited:
 
     @cached_property
     def best_return(self) -> float:
+        """The best expected undiscounted return within the step limit."""
         return self._best(self.finite.problem.model.rewards, np.zeros(self.task.facts.states))
 
     @cached_property
@@ -169,6 +170,7 @@ class Solution(Limited):
 
     @property
     def exact(self) -> bool:
+        """Whether the values satisfy Bellman's equation, for the task just as it is."""
         return not self.finite.caveat and (not self.bounded or self.solves_bellman)
 
     def best_actions(self, slack: float = TIE) -> Flags:
@@ -263,6 +265,7 @@ class Solution(Limited):
         return gain, length, success if goal.defined else None
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
         gain, length, success = self.score if self.bounded else (None, None, None)
         return {
             "settings": self.task.settings.in_force()

@@ -16,7 +16,7 @@ from poise.settings import Objective, TaskSettings, refuse_unknown
 
 
 class Problem:
-    """`step(state, action, rng)` returns `(next_state, reward, terminated)`.
+    """Your own problem: `step(state, action, rng)` returns `(next_state, reward, terminated)`.
 
     States and actions are any hashable values, and `rng` is used like NumPy's `Generator`. `start`
     is a state, or a function of `rng`. `actions` is a sequence, or a function that lists a state's
@@ -73,12 +73,12 @@ class Problem:
 
     @property
     def states(self) -> list[Hashable]:
-        """Those that were found, in the order of a table's rows."""
+        """The states that were found, in the order of a table's rows."""
         return list(self.task.own_labels().states.values)
 
     @property
     def actions(self) -> list[Hashable]:
-        """In the order of a table's columns."""
+        """The actions, in the order of a table's columns."""
         return list(self.task.actions)
 
     def __repr__(self) -> str:

@@ -44,9 +44,11 @@ ROWS = Kind(
 
 @dataclass
 class Sweep:
+    """The results of `sweep`, for each configuration and seed."""
+
     plan: Plan
     language: str = "en"  # of its report
-    points: list[Point] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)  # the settings of each configuration
     results: list[Floats] = field(default_factory=list)  # for each point, seeds x columns
     fresh: list[Floats] = field(default_factory=list)  # the best two, on new seeds
     steps: int = 0  # that this call made, and the time that it took over them
@@ -65,6 +67,7 @@ class Sweep:
 
     @property
     def winner(self) -> Point:
+        """The settings of the best configuration."""
         return self.points[self.ranking()[0]]
 
     @property
@@ -89,6 +92,7 @@ class Sweep:
 
     @cached_property
     def report(self) -> "Report":
+        """The ranking, learning curves and sensitivity plots."""
         from poise.reports.charts import composing
         from poise.reports.sweep import Swept, sweep_report
 
@@ -101,6 +105,7 @@ class Sweep:
             return sweep_report(self.plan.task.name, swept, self.ranking(), fresh, self.plan.fixed)
 
     def as_dict(self) -> Json:
+        """What the command prints with `--json`."""
         return {
             "configurations": len(self.points),
             "seeds": len(self.plan.seeds),
