@@ -93,10 +93,11 @@ def test_the_sketch_builds_and_is_never_written_over(run, command):
 
 def test_the_tutorial_goes_from_its_log_to_a_sketch(command):
     root = Path(__file__).parents[1]
-    shutil.copytree(root / "examples/rig", ".", dirs_exist_ok=True)
-    lines = re.findall(r"^poise (.*)", (root / "docs/rig.md").read_text("utf-8"), re.M)
+    shutil.copytree(root / "examples/rig", "examples/rig")
+    shutil.copy("examples/rig/known.toml", ".")
+    lines = re.findall(r"^poise (.*)", (root / "docs/tutorials/rig.md").read_text("utf-8"), re.M)
     assert [command(line).status for line in lines] == [0] * 4
-    stated = Path("simulated-log.csv").read_text().splitlines()[1].split(";")
+    stated = Path("examples/rig/simulated-log.csv").read_text().splitlines()[1].split(";")
     found = tomllib.loads(Path("rig.toml").read_text())
     for name, value in (pair.split("=") for pair in stated):
         assert found[name.strip()] == pytest.approx(float(value), rel=0.2)

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from manual import PAGES
+
 import poise
 
 ROOT = Path(__file__).parents[1]
@@ -35,10 +37,10 @@ def test_one_folder_has_numbas_private_names():
 
 def test_the_manuals_programs_pass_a_strict_type_check():
     """But for the pages whose examples define functions, which leave their annotations out."""
-    for page in (ROOT / "README.md", *(ROOT / "docs").glob("*.md")):
+    for page in PAGES:
         code = "".join(re.findall(r"```python\n(.*?)```", page.read_text("utf-8"), re.DOTALL))
         if "def " not in code:
-            Path(f"{page.stem}_page.py").write_text(code, "utf-8")
+            Path(f"{page.parent.name}_{page.stem}.py".replace("-", "_")).write_text(code, "utf-8")
     line = [sys.executable, "-m", "mypy", *map(Path.absolute, Path().glob("*.py"))]
     done = subprocess.run(
         line, capture_output=True, text=True, cwd=ROOT

@@ -106,7 +106,7 @@ def test_only_a_symmetric_plant_is_mirrored():
 def test_a_learner_is_one_file_and_one_line(monkeypatch, command):
     docs = Path(__file__).parents[1] / "docs"
     agent = re.search(
-        r"```python\n(.*?)\nrun = ", (docs / "extending.md").read_text("utf-8"), re.S
+        r"```python\n(.*?)```", (docs / "tutorials/learner.md").read_text("utf-8"), re.S
     )[1]
     line = re.search(r"LEARNER = .*", (docs / "architecture.md").read_text("utf-8"))[0]
     body = f"{agent.rstrip()}\n        return changed(moves(error, 1.0))\n{line}"
