@@ -7,10 +7,12 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import poise
+from poise.domains.gym.table import TAXI
 
-SWEEP = 'task = "gym:Taxi-v4"\nseeds = 8\nsteps = 100_000\n[grid]\nepsilon = {}\n'
+SWEEP = f'task = "gym:{TAXI}"\nseeds = 8\nsteps = 100_000\n[grid]\nepsilon = '
 LINES = """\
 --help
 train maze
@@ -39,10 +41,10 @@ study pendulum"""
 
 
 def timed(line, folder, **environment):
+    """The seconds and the peak megabytes of a command."""
     began = time.perf_counter()
-    command = [sys.executable, "-m", "poise", *line.split()]
     process = subprocess.Popen(
-        command,
+        [sys.executable, "-m", "poise", *line.split()],
         cwd=folder,
         env=os.environ | environment,
         stdout=subprocess.DEVNULL,
@@ -50,11 +52,22 @@ def timed(line, folder, **environment):
     )
     if hasattr(os, "wait4"):
         _, status, usage = os.wait4(process.pid, 0)
-        memory = f", {usage.ru_maxrss / 1024:.0f} MB"
+        memory = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     else:
-        status, memory = process.wait(), ""
+        status, memory = process.wait(), float("nan")
     assert status == 0, line
-    return f"{time.perf_counter() - began:.2f} s{memory}"
+    return time.perf_counter() - began, memory
+
+
+def first():
+    """With nothing compiled, and then again. Each figure is the median of five."""
+    for line in ("train maze --preset textbook", "train maze", "train cartpole"):
+        times = []
+        for _ in range(5):
+            with tempfile.TemporaryDirectory() as folder:
+                times.append([timed(line, folder, NUMBA_CACHE_DIR=folder)[0] for _ in range(2)])
+        cold, warm = map(median, zip(*times, strict=True))
+        print(f"{line}: {cold:.1f} s the first time, and {warm:.1f} s the second")
 
 
 def commands():
@@ -62,16 +75,11 @@ def commands():
         for name, side, count in (("small", 65, 10), ("large", 205, 100)):
             Path(folder, f"{name}.txt").write_text(poise.generate(side, side, 7, loops=0.1))
             grid = [number / count for number in range(count)]
-            Path(folder, "few.toml" if count == 10 else "many.toml").write_text(SWEEP.format(grid))
-        for task in ("maze", "cartpole"):
-            cold = timed(
-                f"train {task} --steps 1000", folder, NUMBA_CACHE_DIR=f"{folder}/{task}.cache"
-            )
-            print(f"a first train {task}, which compiles: {cold}")
+            Path(folder, "few.toml" if count == 10 else "many.toml").write_text(f"{SWEEP}{grid}")
         for line in LINES.splitlines():
             # A short rehearsal leaves the compiling out.
             shorter = {"train": " --steps 9", "sweep": " --set steps=9 --out rehearsal"}
             shorter["study"] = " --seeds 4"
             timed(line + shorter.get(line.split()[0], ""), folder)
             shutil.rmtree(Path(folder, "rehearsal"), ignore_errors=True)
-            print(f"{line}: {timed(line, folder)}", flush=True)
+            print("{}: {:.2f} s, {:.0f} MB".format(line, *timed(line, folder)), flush=True)

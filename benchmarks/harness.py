@@ -2,7 +2,6 @@
 
 import os
 import time
-from statistics import median
 
 if hasattr(os, "sched_setaffinity"):
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
@@ -16,5 +15,7 @@ def seconds(work):
 
 def in_turns(*contenders, rounds=5):
     """The median of each one's figures. They take turns, so that all meet the same noise."""
+    from numpy import median
+
     figures = [[contender() for contender in contenders] for _ in range(rounds)]
-    return [median(column) for column in zip(*figures, strict=True)]
+    return median(figures, axis=0).tolist()

@@ -1,6 +1,6 @@
-"""Learning, on one core: beside PPO, and each learner and table beside Q-learning."""
+"""Learning, on one core: each learner and table beside Q-learning."""
 
-from harness import in_turns  # isort: skip
+import harness  # noqa: F401 (it keeps to one core)  # isort: skip
 
 import poise
 
@@ -13,19 +13,6 @@ COUNTED = {
     "prioritized-sweeping": ({"planning_steps": 0}, 1),
     "actor-critic": ({"actor_decay": 0, "critic_decay": 0}, 2),
 }
-
-
-def ppo():
-    import ppo_peer
-
-    def ours():
-        run = poise.train("gym:CartPole-v1", seed=next(seeds))
-        assert ppo_peer.score(lambda states: list(map(run.policy(0), states))) >= 475
-        return run.seconds
-
-    seeds = iter(range(100))
-    times = in_turns(ours, lambda: ppo_peer.seconds_to_pass(next(seeds)), rounds=3)
-    print("to 475 on CartPole-v1: Poise {:.3f} s, PPO {:.2f} s".format(*times))
 
 
 def nanoseconds(task, **options):

@@ -2,8 +2,6 @@
 
 import time
 
-import gymnasium
-import numpy as np
 import torch
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
@@ -12,24 +10,15 @@ SETTINGS = {"n_steps": 32, "batch_size": 256, "gae_lambda": 0.8, "gamma": 0.98, 
 BUDGET, CHECK_EVERY = 100_000, 1024
 
 
-def score(policy, episodes=100):
-    """The mean return of a policy that takes a batch of states."""
-    env = gymnasium.make_vec("CartPole-v1", episodes)
-    (states, _), alive, total = env.reset(seed=7), np.ones(episodes, bool), 0
-    while alive.any():
-        states, _, ended, cut, _ = env.step(np.array(policy(states)))
-        total, alive = total + alive.sum(), alive & ~(ended | cut)
-    return total / episodes
-
-
-def seconds_to_pass(seed):
-    """Training time until a check first scores 475. The checks are not timed."""
+def seconds_to_pass(seed, score):
+    """The seconds of training until a check first scores 475, and those of the checks."""
     torch.set_num_threads(1)
     spent, fading = 0.0, lambda first: lambda _: first * (1 - steps / BUDGET)
     env, steps = make_vec_env("CartPole-v1", 8, seed=seed), 0
     model = PPO("MlpPolicy", env, fading(1e-3), clip_range=fading(0.2), seed=seed, **SETTINGS)
+    start = time.perf_counter()
     while steps < BUDGET and score(lambda s: model.predict(s, deterministic=True)[0]) < 475:
         began = time.perf_counter()
         model.learn(CHECK_EVERY, reset_num_timesteps=False)
         spent, steps = spent + time.perf_counter() - began, model.num_timesteps
-    return spent
+    return spent, time.perf_counter() - start - spent

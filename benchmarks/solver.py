@@ -1,10 +1,13 @@
-"""The exact solver beside QuantEcon's value iteration, on one core.
+"""The exact solver beside the fastest method of QuantEcon and mdpsolver, on one core.
 
 The task is an open grid on ice: a move goes as meant, or to either side, a third of the time
-each, and entering the far corner pays 1. Both solvers get it as plain sparse matrices.
+each, and entering the far corner pays 1. No side's time includes building its model. The peers
+are asked for an error of 1e-9, and the two fastest on the small grid go on to the large one.
 """
 
 from harness import in_turns, seconds  # isort: skip
+
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -31,35 +34,66 @@ def ice(side):
     return matrices, rewards
 
 
-def quantecon_solver(matrices, rewards):
+def quantecon(method, sweeps, matrices, rewards):
     from quantecon.markov import DiscreteDP
 
     states, actions = np.divmod(np.arange(rewards.size), 4)
     stacked = sparse.vstack(matrices, format="csr")[actions * len(rewards) + states]
     problem = DiscreteDP(rewards.ravel(), stacked, DISCOUNT, states, actions)
-    return lambda: problem.solve("vi", epsilon=1e-8, max_iter=10**5).v
+    return lambda: problem.solve(method, epsilon=1e-9, max_iter=10**4, k=sweeps).v
 
 
-def poise_solver(matrices, rewards):
+def mdpsolver(update, sweeps, matrices, rewards):
+    from mdpsolver import model
+
+    task, lists = model(), [matrix.tolil() for matrix in matrices]
+    chances, targets = (
+        list(map(list, zip(*(getattr(each, name) for each in lists), strict=True)))
+        for name in ("data", "rows")
+    )
+    task.mdp(DISCOUNT, rewards.tolist(), tranMatProbs=chances, tranMatColumns=targets)
+    cold = {"initPolicy": [0] * len(rewards), "initValueVector": [0.0] * len(rewards)}
+
+    def solve():
+        task.solve("mpi", 1e-9, update=update, parIterLim=sweeps, parallel=False, **cold)
+        return task.getValueVector()
+
+    return solve
+
+
+def ours(matrices, rewards):
     problem = poise.MDP(matrices, rewards)
     return lambda: poise.solve(problem, discount=DISCOUNT).values
 
 
-def compare(side):
-    corners = {}
+PEERS = {
+    "QuantEcon's value iteration": partial(quantecon, "vi", 0),
+    **{f"QuantEcon's MPI, {k} sweeps": partial(quantecon, "mpi", k) for k in (5, 20, 50)},
+    **{
+        f"mdpsolver's MPI, {update}, {k} sweeps": partial(mdpsolver, update, k)
+        for update in ("standard", "gs")
+        for k in (5, 20, 50)
+    },
+}
 
-    def timed(build):
-        build(*ice(4))()  # compiles
-        solve = build(*ice(side))
-        return lambda: seconds(lambda: corners.update({build: solve()[0]}))
 
-    ours, theirs = in_turns(
-        timed(poise_solver), timed(quantecon_solver), rounds=9 if side < 500 else 1
-    )
-    print(f"{side} x {side}: Poise {ours:.3g} s, QuantEcon {theirs:.3g} s: {theirs / ours:.1f} x")
-    print("  the far corner is worth {:.6g} and {:.6g}".format(*corners.values()))
+def compare(side, peers, rounds):
+    """Returns the peers' names, the fastest first."""
+    problem, found = ice(side), {}
+
+    def timed(name, build):
+        build(*ice(30))()  # compiles
+        solve = build(*problem)
+        return lambda: seconds(lambda: found.update({name: np.array(solve())}))
+
+    sides = {"Poise": ours} | {name: PEERS[name] for name in peers}
+    medians = in_turns(*map(timed, sides, sides.values()), rounds=rounds)
+    times = dict(zip(sides, medians, strict=True))
+    for name, time in times.items():
+        gap = abs(found[name] - found["Poise"]).max()
+        print(f"{side} x {side}, {name}: {time:.3g} s, {time / medians[0]:.1f} x; off by {gap:.0e}")
+    return sorted(peers, key=times.get)
 
 
 def solver():
-    compare(100)
-    compare(1000)
+    compare(1000, compare(100, PEERS, rounds=5)[:2], rounds=1)
