@@ -72,3 +72,15 @@ def test_a_run_takes_the_same_options(command, balanced):
         assert measures["fell_at"] is None
         assert measures["position"]["peak"] >= 1
     assert "LQR passes all 14" in command("evaluate run.npz").out
+
+
+def test_plain_numbers_are_one_push_as_on_the_command_line():
+    (one,) = poise.evaluate("lqr", pushes=(4, 2, 0.1)).responses()
+    assert one.time[one.pushes != 0] == pytest.approx(np.arange(2, 2.09, 0.02))
+    assert one.pushes.max() == 4
+
+
+def test_a_start_that_has_fallen_already_is_refused():
+    with pytest.raises(poise.PoiseError, match="past the rig's limits"):
+        poise.evaluate("lqr", angle=13)
+    assert poise.evaluate("lqr", angle=13, angle_limit=30).verdicts

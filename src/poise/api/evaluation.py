@@ -168,7 +168,8 @@ def evaluate(  # type: ignore[misc]
 
     Settings change the task. For a plant, `start`, `position`, `angle` or `pushes` replace the
     standard trials with your own, and `duration`, `change`, `noise` and `delay` apply to either.
-    Those are surprises. The delay that a controller knows of is `rig_delay`, or a config's `delay`.
+    Each push is `(size, time, length)`, and angles here are in degrees. The controller is not told
+    of any of these. The delay that a controller knows of is `rig_delay`, or a config's `delay`.
     """
     surprise = settings.pop("delay", None)
     given = gather(config, settings | {"delay": settings.pop("rig_delay", None)})

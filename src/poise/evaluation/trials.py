@@ -15,6 +15,7 @@ from poise.domains.balance.testbeds import testbed_of
 from poise.domains.balance.trial import Push, Trial
 from poise.domains.task import Task
 from poise.engine.workers import share_out
+from poise.envs.balancing import fallen
 from poise.errors import PoiseError, unknown
 from poise.evaluation.measures import Measures, measure
 from poise.evaluation.simulation import Bench, Response
@@ -39,11 +40,10 @@ class Conditions(Settings):
     @field_validator("pushes", mode="before")
     @classmethod
     def _complete(cls, pushes: object) -> object:
-        """A push may be just its size, or its size and time."""
-        listed = (
-            p if isinstance(p, list) else [p]
-            for p in (pushes if isinstance(pushes, list) else [pushes])
-        )
+        """A push may be just its size, or its size and time. Plain numbers are one push."""
+        given = pushes if isinstance(pushes, list) else [pushes]
+        several = not given or list in map(type, given)
+        listed = (p if isinstance(p, list) else [p] for p in (given if several else [given]))
         return [Push(*push) if 0 < len(push) < 3 else push for push in listed]
 
     @property
@@ -67,6 +67,8 @@ class Conditions(Settings):
             if (self.position, self.angle) != (None, None):
                 raise PoiseError("give either start, or position and angle")
             start = _in_radians(rig, "start", self.start)
+        if fallen(start, rig.bounds):
+            raise PoiseError("that start is past the rig's limits, so it has fallen already")
         return Trial(
             "own", start, tuple(Push(*push) for push in self.pushes), duration=rig.duration
         )
