@@ -194,3 +194,13 @@ def test_a_merely_poor_table_is_not_blamed_on_its_columns():
 def test_a_file_that_is_no_text_gets_one_short_line(command, content):
     Path("table.dat").write_bytes(content)
     assert command("evaluate table.dat --task maze").err.endswith("or Windows-1252\n")
+
+
+def test_a_table_for_another_discount_is_told_so():
+    """Through the trap is worth -5 * 0.9 + 100 * 0.9**3 = 68.4, and round it 100 * 0.9**7."""
+    maze = poise.Maze("S x G\n ### \n     ")
+    hasty = poise.solve(maze, discount=0.9).q
+    assert hasty[0].max() == pytest.approx(68.4)
+    assert "discount=0.9." in poise.evaluate(hasty, task=maze).diagnosis[0]
+    assert poise.evaluate(hasty, task=maze, discount=0.9).diagnosis == []
+    assert poise.evaluate(np.zeros_like(hasty), task=maze).diagnosis == []

@@ -13,6 +13,9 @@ from poise.planners.graph import UNREACHED, depths
 from poise.planners.policies import TIE, as_chances, endless
 from poise.settings import Json
 
+DISCOUNTS = 0.9, 0.99, 1.0, 0.95, 0.998
+SMALL = 10**6  # a model of this size is solved again in a moment
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -69,9 +72,25 @@ class Marks:
         far = len(other.mistakes) <= len(self.mistakes) / 2 and better
         return (actions.tolist(), other) if far else None
 
+    @cached_property
+    def fitting_discount(self) -> float | None:
+        """Another usual discount at which the table has no mistake, if it has some at this one."""
+        optimum = self.optimum
+        if len(self.mistakes) and optimum.finite.problem.model.size <= SMALL:
+            for discount in DISCOUNTS:
+                other = Solution(optimum.task, discount)
+                if other.bounded and not len(Marks(self.q, other).mistakes):
+                    return discount
+        return None
+
     @property
     def diagnosis(self) -> list[str]:
-        """Advice, if the columns seem to be in another order."""
+        """Advice, if the table seems to be for another discount, or its columns out of order."""
+        if discount := self.fitting_discount:
+            return [
+                f"At discount {discount:g}, every action of the table is right. If it was learned "
+                f"at that one, mark it with discount={discount:g}."
+            ]
         if self.reordered is None:
             return []
         (actions, other), names = self.reordered, self.optimum.finite.action_names
