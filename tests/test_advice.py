@@ -186,3 +186,11 @@ def test_a_longer_limit_is_not_advised_where_holes_are_the_cause(command):
     err = command("train map.txt --set slip=0.5 --steps 100 --json").err
     assert "hard to reach" in err
     assert "With max_steps" not in err
+
+
+def test_a_longer_path_that_earns_more_is_no_shortfall():
+    maze = poise.Maze("S x G\n ### \n     ")
+    run = poise.prepare(maze, preset="textbook")
+    run.q[0] = poise.solve(maze, discount=1).q
+    assert run.scores()[0][:2] == (100, 8)
+    assert poise.evaluate(run).diagnosis == []

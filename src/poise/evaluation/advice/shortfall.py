@@ -37,7 +37,9 @@ def _beside_optimum(case: Case, optimum: Solution) -> str:
     (gain, length, success), own = optimum.score, case.score
     if optimum.task.facts.deterministic:
         worthless = own.success and not success  # the path costs more than its treasure pays
-        behind = own.returns < gain - 1e-9 * abs(gain) or (success and own.length > length)
+        slack = 1e-9 * abs(gain)  # a longer path is no fault if it earns more, as round a trap
+        longer = success and own.length > length and own.returns <= gain + slack
+        behind = own.returns < gain - slack or longer
         short = not worthless and (behind or (success and not own.success))
     else:
         short = (own.interval or (0, own.returns))[1] < gain - SHORT * abs(gain)
