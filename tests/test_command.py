@@ -178,3 +178,14 @@ def test_a_count_in_any_spelling(command, spelling):
         == 2000
     )
     assert "not a whole number" in command("train maze --steps 1,5").err
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("train cartpole --set track_length=1", "or track_limit?"),
+        ("train maze --alpha 0.5", "--set NAME=VALUE"),
+    ],
+)
+def test_a_likely_slip_gets_its_hint(command, line, hint):
+    assert hint in command(line).err

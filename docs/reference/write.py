@@ -9,6 +9,7 @@ import typer
 
 import poise
 from poise.api.registry import METHODS
+from poise.api.teaching import Episode, Update
 from poise.cli.main import app
 from poise.domains.registry import TASKS, open_task
 from poise.features.settings import TableSettings
@@ -23,7 +24,7 @@ SECTIONS = {
     "Experiments and output": "sweep study report watch export identify shaking open_lab",
     "Looking things up": "catalogue list_settings",
     "Results": "Run Prediction Solution Evaluation Trials Marks Analysis Identification "
-    "Sweep Report",
+    "Sweep Report Update Episode",
     "Errors": "PoiseError Interrupted",
     "Writing a learner": "Agent ValueAgent ValueSettings ExploringSettings setting Traits "
     "AgentSpec Transition Context Values Floats Integers entry state_of largest put inline",
@@ -41,6 +42,8 @@ MEMBERS = {
     "Identification": "settings estimates unfixed notes as_dict plot",
     "Sweep": "points winner score rows to_frame report as_dict",
     "Report": "figures tables write",
+    "Update": " ".join(Update._fields),
+    "Episode": " ".join(Episode._fields),
     "Agent": "memory policy act update foresees",
     "ExploringSettings": "behaviour",
     "Traits": "on_policy bootstraps action_values needs_cells",
@@ -49,6 +52,7 @@ MEMBERS = {
     "Context": "age episode progress uniform below normal",
     "Values": "at of add correct",
 }
+UNEXPORTED = {"Report": Report, "Update": Update, "Episode": Episode}  # they are only returned
 CONSTRUCTED = [*SECTIONS["Tasks"].split(), "Traits"]
 ALIASES = {
     "Floats": "The type of a NumPy array of floats, for a field of an agent.",
@@ -87,7 +91,7 @@ def member(owner, name):
 def entry(name):
     if name in ALIASES:
         return f"### {name}\n\n{ALIASES[name]}"
-    value = Report if name == "Report" else getattr(poise, name)
+    value = UNEXPORTED.get(name) or getattr(poise, name)
     parts = [f"### {name}", inspect.getdoc(value)]
     if inspect.isfunction(value) or name in CONSTRUCTED:
         line = textwrap.fill(call(f"poise.{name}", value), 84, subsequent_indent="    ")

@@ -67,7 +67,12 @@ def unknown(kind: str, name: object, known: Iterable[str], hint: str = "") -> Po
     """The error for a name that is not among the known ones, with the nearest if it is near."""
     known = list(known)
     near = get_close_matches(str(name).lower(), known, n=1, cutoff=0.7)
-    advice = f"did you mean {near[0]}?" if near else hint or f"choose from {', '.join(known)}"
+    first = f"{str(name).lower().partition('_')[0]}_"
+    if near and not near[0].startswith(first):  # track_length is nearest to trace_length
+        near += [each for each in known if each.startswith(first)][:1]
+    advice = (
+        f"did you mean {' or '.join(near)}?" if near else hint or f"choose from {', '.join(known)}"
+    )
     return PoiseError(f"unknown {kind} {name!r}: {advice}")
 
 

@@ -11,27 +11,31 @@ from poise.errors import PoiseError
 
 
 class Episode(NamedTuple):
+    """One training episode, as `episodes` yields it."""
+
     number: int  # from 1
-    steps: int
-    reward: float
+    steps: int  # its length
+    reward: float  # its return
     ended: bool  # at a goal or in a fall, and not cut off
 
 
 class Update(NamedTuple):
-    episode: int
+    """The numbers of one update, as `updates` yields them."""
+
+    episode: int  # from 1
     step: int  # within the episode
     entry: int  # the table entry that the step left; on a grid, the nearest
-    action: int
-    next_entry: int
+    action: int  # its number
+    next_entry: int  # the entry that the step reached
     reward: float  # as the learner is paid
-    value: float  # of the action, before the update
+    value: float  # the action's value before the update
     next_value: float  # what the rule takes the next state to be worth
-    shortfall: float  # of the action's value from the best
-    error: float
-    step_size: float
-    new_value: float  # the entry's, after the update
-    ended: bool
-    last: bool  # of its episode
+    shortfall: float  # how far that value is below the best action's
+    error: float  # the target less the value
+    step_size: float  # in this update
+    new_value: float  # the entry's value after the update
+    ended: bool  # whether the step reached a terminal state
+    last: bool  # whether the episode is over, which a time limit also causes
 
 
 def episodes(run: Run, index: int = 0) -> Iterator[Episode]:

@@ -42,6 +42,8 @@ def execute(arguments: list[str]) -> int:
         return app(arguments or ["--help"], "poise", standalone_mode=False) or 0
     except typer.TyperException as error:
         message = error.format_message()
+        if message.startswith("No such option"):
+            message = f"{message.rstrip('.')}. A setting is given as --set NAME=VALUE."
     except PoiseError as error:
         message = str(error)
     except MemoryError:

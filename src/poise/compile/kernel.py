@@ -31,6 +31,7 @@ log = logging.getLogger("poise")
 _compiling = threading.Lock()
 PLAIN_STEP = 1e-6  # about the seconds that Python takes over one pass of an inner loop
 COMPILING, COMPILING_A_PART = 0.2, 0.08  # and that the compiler takes over a kernel
+TABLES = " (a table has `at`, `of` and `add`, and `poise.largest` takes a maximum)"
 HINT = "; check what each method returns, or train with compiled=False to see Python's own error"
 
 
@@ -122,6 +123,9 @@ def _naming_the_fault() -> Iterator[None]:
         lines = [line.strip() for line in text[: place.start() if place else None].splitlines()]
         starts = [n + 1 for n, line in enumerate(lines) if "Failed in nopython" in line]
         cause = next((line for line in lines[max(starts, default=0) :] if line), repr(error))
+        if cause.endswith("signature:"):  # the call itself follows, with its types spelled out
+            call = re.search(r">>> ([\w.]+)", text)
+            cause = f"{call[1] if call else 'a call'} does not work on these types{TABLES}"
         where = (f"; {at_line(place[1], int(place[2]))}" if place else "") + HINT * (not own)
         raise PoiseError(f"Numba cannot compile your part: {cause[:200]}{where}") from None
 

@@ -145,7 +145,7 @@ def fit(motion: Motion, rig: CartPoleRig, known: Given) -> Fit:
         raise PoiseError(
             f"it does not fit the model: in its last quarter, the best rig explains {cart:.0%} of "
             f"the cart's acceleration and {swing:.0%} of the pole's. Did the cart stop, hit an "
-            "end, or slip? Is a value that you gave wrong?"
+            "end, or slip? Is a unit, or a value that you gave, wrong?"
         )
     if not (frequency := estimates["frequency"]).uncertainty <= 0.03 * frequency.value:
         raise PoiseError("it has too little motion to fix the pole's frequency: shake it harder")

@@ -186,7 +186,9 @@ def _cells(family: Family, lines: Lines) -> np.ndarray:
     known = {symbol: kind for kind, symbols in family.symbols.items() for symbol in symbols}
     for number, row in rows:
         if strangers := set(row) - known.keys():
-            raise MisfitError(number, f"has {min(strangers, key=row.index)!r}")
+            raise MisfitError(
+                number, f"has {min(strangers, key=row.index)!r}, and not one of {''.join(known)!r}"
+            )
         if len(row) != len(rows[0][1]):
             raise MisfitError(number, f"has {len(row)} cells, and the first row {len(rows[0][1])}")
     check_size(len(rows), len(rows[0][1]))
