@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import matplotlib
 import pytest
 from hypothesis import settings
 from pages import AWKWARD
@@ -13,6 +14,7 @@ import poise
 from poise.cli.main import execute
 
 gc.set_threshold(100_000)  # as the command does: compiling makes many objects, and little garbage
+matplotlib.use("agg")  # no window, whatever the system has
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
 

@@ -5,11 +5,12 @@ import threading
 from contextlib import contextmanager
 
 import numpy as np
-from playwright.sync_api import expect
+import pytest
 
 import poise
 from poise.lab.server import Lab
 
+expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=90_000)
 SOCKETS = """window.WebSocket = class extends WebSocket {
     constructor(url) { super(url); window.socket = this; } };"""

@@ -1,6 +1,7 @@
 """Reading a report's files, as its reader would."""
 
 import csv
+import os
 import re
 import shutil
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-AWKWARD = r"=1+1 a_b & 50% #1 \x {y} <b>"
+AWKWARD = "=1+1 a_b & 50% #1 " + (r"\x {y} <b>" if os.name != "nt" else "{y}")  # a file's name
 NUMBER = r"(?<![\w.^])[-+]?\d+(?:,\d{3})*(?:\.\d+)?(?:e[-+]?\d+)?"
 
 

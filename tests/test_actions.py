@@ -70,6 +70,7 @@ def test_rows_learn_what_tuples_do(setup, monkeypatch):
     assert np.array_equal(poise.train(savings(4), steps=150, **setup).q, in_tuples)
 
 
+@pytest.mark.long
 def test_many_actions_compiled_and_not(request):
     options = {"algo": "expected-sarsa", "steps": 300}
     compiled = poise.train(savings(30), **options).q
@@ -100,6 +101,7 @@ class Stall(gymnasium.Env):
 
 @pytest.mark.usefixtures("uncompiled")
 @pytest.mark.parametrize("setup", SETUPS, ids=str)
+@pytest.mark.long
 def test_no_learner_takes_or_counts_on_what_a_mask_forbids(setup, monkeypatch):
     monkeypatch.setattr("poise.domains.gym.sharing.SURVEY_STEPS", 50)
     run = poise.train(Stall(spaces.Discrete(2)), preset="textbook", steps=200, **setup)
@@ -107,6 +109,7 @@ def test_no_learner_takes_or_counts_on_what_a_mask_forbids(setup, monkeypatch):
     assert (run.table(0)[:, 2] == -np.inf).all()
 
 
+@pytest.mark.long
 def test_a_mask_reaches_the_maximum_the_score_and_the_policy():
     run = poise.train(Stall(spaces.Box(0, 1)), steps=20_000, bins=[1], discount=1)
     # Each step pays -1 or -2, as often, and four more follow it on average.

@@ -61,6 +61,7 @@ def merit(evaluation):
 
 
 @pytest.mark.parametrize("cause", CASES)
+@pytest.mark.long
 def test_following_the_advice_improves_the_run(cause):
     task, options = CASES[cause]
     before = poise.evaluate(poise.train(task, **options))
@@ -76,6 +77,7 @@ def advice_on(cause):
     return run, " ".join(poise.evaluate(run).diagnosis)
 
 
+@pytest.mark.long
 def test_what_the_advice_says_was_measured_is_so():
     run, said = advice_on("never found")
     assert not run.q.any()

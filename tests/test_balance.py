@@ -47,6 +47,7 @@ def test_every_form_of_a_plant_has_the_same_model_and_motion(plant):
     assert_allclose(rig.rig.motion.advance(state, 0.2), expected, rtol=1e-3)
 
 
+@pytest.mark.long
 def test_it_is_balanced_with_no_settings_and_in_its_own_words(run, command):
     assert run.settings["algo"] == "lspi"
     result = poise.evaluate(run)
@@ -68,6 +69,7 @@ def test_its_trials_are_sized_so_that_lqr_keeps_within_every_limit(run):
     assert max(abs(each.states[:, 0]).max() for each in responses) >= 0.15
 
 
+@pytest.mark.long
 def test_a_table_holds_a_small_plant():
     system = control.ss([[0, 1], [9.8, 0]], [[0], [1]], np.eye(2), 0)
     run = poise.train(poise.Balance(system, limits=[0.4, inf], input_limit=8), algo="q-learning")

@@ -14,6 +14,8 @@ from numpy.testing import assert_allclose
 import poise
 from poise.control.firmware import Firmware
 
+pytestmark = pytest.mark.long
+
 RIG = lab_rig.drawn(3)
 
 

@@ -69,6 +69,7 @@ def test_a_change_that_no_table_can_follow_is_refused(first, second, cause):
         poise.prepare(poise.Changing(first, second, 10))
 
 
+@pytest.mark.long
 def test_the_study_bears_out_the_book_and_shows_the_programs():
     """The others take minutes, and are in the benchmarks."""
     only = ["3.2", "Figure 3.5", 4.1, "4.3", "example 6.5", "6.6", "8.2"]
@@ -90,6 +91,7 @@ def test_the_study_bears_out_the_book_and_shows_the_programs():
     assert drawn == pytest.approx(names["data"]["sarsa"].mean(axis=0))
 
 
+@pytest.mark.long
 def test_the_other_published_values_agree():
     runs = {"seeds": None, "seed": 500, "jobs": None}
     examples = [*others(runs), FIGURES["6.5"].example(runs | {"seeds": 4096})]

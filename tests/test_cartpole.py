@@ -113,6 +113,7 @@ def test_q_learning_balances(balanced):
     assert balanced.policy(0)((0.0, 0.0, 0.15, 0.0)) == -10  # under a pole that leans left
 
 
+@pytest.mark.long
 def test_sarsa_balances():
     assert_balances(poise.train("cartpole", algo="sarsa", seeds=4, seed=500))
 
@@ -148,6 +149,7 @@ def test_scores_use_the_tasks_own_reward(balanced):
     assert {(score.returns, score.success) for score in weak} == {(-1, 0)}
 
 
+@pytest.mark.long
 def test_a_fast_rig_learns_on_held_actions():
     rig = {"track_limit": 0.35, "sample_time": 0.005}
     run = poise.train("cartpole", seed=900, **rig)

@@ -102,6 +102,7 @@ class Adder(NamedTuple):
 """
 
 
+@pytest.mark.long
 def test_the_cache_is_used_and_is_never_stale_or_fatal():
     def run(added):
         Path("parts.py").write_text(PARTS.format(added))

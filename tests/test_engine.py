@@ -28,6 +28,7 @@ def memory(run, index=slice(None)):
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.long
 def test_a_seed_learns_the_same_alone_or_in_company(name):
     alone = poise.train(seed=41, **RUNS[name])
     for jobs in (1, 2):
@@ -38,6 +39,7 @@ def test_a_seed_learns_the_same_alone_or_in_company(name):
 
 
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.long
 def test_a_run_stopped_halfway_finishes_the_same_in_a_new_process(name):
     whole, half = poise.train(seeds=3, **RUNS[name]), poise.prepare(seeds=3, **RUNS[name])
     for index in range(2):
@@ -100,6 +102,7 @@ def test_memory_does_not_grow_with_steps():
 
 
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
+@pytest.mark.long
 def test_ctrl_c_saves_a_run_that_can_be_resumed():
     poise.train("maze", preset="textbook", seeds=2)  # fills the cache
     line = "-u -m poise train maze --preset textbook --seeds 2 --steps 100000000000 --out run.npz"

@@ -30,6 +30,7 @@ def test_whole_observations_are_numbered(space, entries):
     assert run.policy(0)(space.sample()) == -1
 
 
+@pytest.mark.long
 def test_unbounded_axes_get_their_ranges_from_a_random_run(command):
     space = spaces.Dict(gear=spaces.Discrete(3), speed=spaces.Box(-np.inf, np.inf))
     gymnasium.register("Dial-v0", lambda: Dial(space))

@@ -3,6 +3,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.long
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 EXPECTED = {
     "numpy_q_learning.py": ["takes 6 steps"],
@@ -15,8 +17,7 @@ EXPECTED = {
 
 
 @pytest.mark.parametrize("script", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
-def test_example(script, capsys, monkeypatch):
-    monkeypatch.setenv("MPLBACKEND", "agg")
+def test_example(script, capsys):
     runpy.run_path(str(script), run_name="__main__")
     out = capsys.readouterr().out
     assert all(line in out for line in EXPECTED[script.name])

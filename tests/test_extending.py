@@ -42,6 +42,7 @@ def test_an_own_rule_is_compiled_and_must_be_passed_again():
     assert set(poise.resume("run.npz", algo=Damped(0.5), episodes=60).episodes) == {60}
 
 
+@pytest.mark.long
 def test_an_own_plant_is_learned_analysed_and_reported():
     rig = poise.Balance(Linear(20.0))
     assert poise.analyze(rig, falling=25).poles.real.max() == pytest.approx(5)

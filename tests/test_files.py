@@ -233,6 +233,7 @@ poise.train("maze", preset="textbook", steps=1e11, out="long.npz")
         ("SIGTERM", ["-c", SCRIPT]),
     ],
 )
+@pytest.mark.long
 def test_a_run_that_is_told_to_end_is_saved_first(name, arguments):
     number = getattr(signal, name)
     with subprocess.Popen(

@@ -202,6 +202,7 @@ def mutate(arrays, generator):
     return arrays | {name: array}
 
 
+@pytest.mark.long
 def test_run_files():
     Path("task.csv").write_text(TRANSITIONS)
     runs = [

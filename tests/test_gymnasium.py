@@ -69,6 +69,7 @@ def altered(name, **attributes):
 @pytest.mark.parametrize(
     ("name", "share"), [("FrozenLake-v1", 0.97), (TAXI, 0.97), ("FrozenLake8x8-v1", 0.96)]
 )
+@pytest.mark.long
 def test_defaults_come_close_to_the_optimum(name, share):
     evaluation = poise.evaluate(poise.train(f"gym:{name}", seeds=32, seed=500))
     assert min(s.returns for s in evaluation.scores) >= share * evaluation.optimum.best_return
@@ -221,6 +222,7 @@ def test_the_mountain_car_twin_follows_gymnasium():
             assert news == [reward, reward, ended, False]
 
 
+@pytest.mark.long
 def test_the_mountain_car_is_solved_in_gymnasium():
     run = poise.train("gym:MountainCar-v0", seeds=8, seed=500)
     env = gymnasium.make("MountainCar-v0")

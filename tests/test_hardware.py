@@ -72,6 +72,7 @@ def test_a_trial_is_the_second_simulators_motion():
     assert_allclose(live.state[::2], theirs[-1, 4:], rtol=0.02)
 
 
+@pytest.mark.long
 def test_the_lab_and_a_trial_are_one_loop():
     (bench,) = poise.evaluate("pid", task=poise.CartPole(**RIG)).benches
     response = bench.run(Trial("", (0.05, 0.0, 0.03, 0.0), duration=0.5))
@@ -88,6 +89,7 @@ def test_each_training_episode_draws_its_own_plant():
     assert_allclose(np.quantile(masses, [0, 0.5, 1]), [0.8, 1, 1.2], atol=0.02)
 
 
+@pytest.mark.long
 def test_a_learner_meets_the_flaws_unless_an_aid_hides_them():
     options = {"preset": "textbook", "steps": 4000, "randomize": 0.1, **RIG}
     whole = poise.train("cartpole", seeds=2, **options)
@@ -118,6 +120,7 @@ def test_the_observer_sees_ahead_through_a_delay():
         ("lqr", "rotary", {"rig_delay": 0.03, "encoder_counts": 2048}),
     ],
 )
+@pytest.mark.long
 def test_the_observer_saves_what_would_fall_without_it(controller, task, flaws):
     usual, blind = (
         poise.evaluate(controller, task=task, angle=3, observer=on, **flaws).verdicts[0]

@@ -21,6 +21,8 @@ import poise
 from poise.lab.session import Session, opening
 from poise.lab.setups import Link
 
+pytestmark = pytest.mark.long
+
 # The parts of a page that stick out of their cards, or lie on one another.
 CLASHES = """(() => {
     const parts = [...document.querySelectorAll(

@@ -10,6 +10,8 @@ from labs import served
 
 import poise
 
+pytestmark = pytest.mark.long
+
 CLASSIC = ["#########", "#.......#", "#.....G.#", "#.......#", "#########"]
 
 

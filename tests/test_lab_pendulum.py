@@ -13,6 +13,8 @@ from poise.lab.pendulum.room import PendulumRoom
 from poise.lab.setups import Link
 from poise.lab.shared import Opened
 
+pytestmark = pytest.mark.long
+
 # The leftmost and rightmost pixel of a colour on a cart's picture, and its height.
 EXTENT = """([name, colour]) => {
     const canvas = document.getElementById(`cart-${name}`);

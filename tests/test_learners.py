@@ -184,6 +184,7 @@ OTHER_AIMS = {"differential-sarsa": ENDLESS, "differential-q": ENDLESS, "gradien
 
 
 @pytest.mark.parametrize("algo", sorted(set(poise.catalogue()["learners"]) - PLANNERS))
+@pytest.mark.long
 def test_every_learner_solves_its_task_and_is_the_same_uncompiled(algo, compiled):
     task = OTHER_AIMS.get(algo, "maze")
     found = poise.evaluate(run := poise.train(task, algo=algo, seeds=4))
@@ -205,6 +206,7 @@ def test_every_learner_resumes_exactly(algo):
 
 
 @pytest.mark.parametrize("task", ["gym:FrozenLake-v1", "blackjack", "windy-grid"])
+@pytest.mark.long
 def test_monte_carlo_comes_most_of_the_way_from_random_to_optimal(task):
     found = poise.evaluate(poise.train(task, algo="monte-carlo", seeds=8, seed=500))
     random = poise.policy_values(task, "random", discount=1, iterations=found.task.max_steps)

@@ -166,6 +166,7 @@ def test_pseudocode_has_a_line_only_while_its_setting_is_in_force(settings, word
     assert words not in box(preset="textbook")
 
 
+@pytest.mark.long
 def test_every_learner_has_pseudocode_that_typesets_and_names_its_numbers():
     boxes = []
     for name, method in METHODS.items():

@@ -4,10 +4,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import nbformat
+import pytest
 from matplotlib.figure import Figure
 from nbclient import NotebookClient
 
 import poise
+
+pytestmark = pytest.mark.long
 
 
 def test_the_example_notebook_shows_summaries_with_pictures():

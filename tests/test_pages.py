@@ -12,6 +12,8 @@ from pages import run, text_of
 
 from poise.reports.formats.figures import lettering
 
+pytestmark = pytest.mark.long
+
 LOOK = """(() => {
     const all = selector => [...document.querySelectorAll(selector)];
     const paper = e => getComputedStyle(e).backgroundColor.endsWith(', 0)')

@@ -32,6 +32,7 @@ def test_q_iteration_solves_the_bellman_equation():
             assert q[node, action] == pytest.approx(outcome.shaped_reward + 0.9 * future, abs=1e-12)
 
 
+@pytest.mark.long
 def test_a_learned_model_passes_on_little_experience():
     run = poise.train("cartpole", algo="learned-model", seeds=4, seed=500)
     assert run.episodes.max() <= 10
@@ -72,6 +73,7 @@ def test_a_pause_changes_nothing(algo):
 SUTTON = {"algo": "actor-critic", "preset": "textbook", "integrator": "euler", **GYMNASIUM}
 
 
+@pytest.mark.long
 def test_actor_critic_lasts_after_about_as_many_trials_as_suttons_program():
     run = poise.train("cartpole", seeds=16, steps=400_000, **SUTTON)
     assert run.task.max_steps == 100_000

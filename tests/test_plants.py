@@ -13,6 +13,7 @@ PLANTS = {"cartpole": "CartPole", "swingup": "SwingUp", "rotary": "Rotary", "dou
 
 @pytest.mark.filterwarnings("ignore:.*infinity")
 @pytest.mark.parametrize("name", PLANTS)
+@pytest.mark.long
 def test_all_else_follows_from_a_plants_file(name, command):
     analysis = poise.analyze(name)
     rig, state = analysis.rig, np.linspace(0.1, 0.4, len(analysis.B))
@@ -93,6 +94,7 @@ def test_energy_is_conserved(task):
 
 
 @pytest.mark.parametrize("algo", ["q-learning", "sarsa", "q-iteration"])
+@pytest.mark.long
 def test_the_rotary_pendulum_is_balanced(algo):
     evaluation = poise.evaluate(poise.train("rotary", algo=algo, seeds=2, seed=500))
     for verdict in (*evaluation.verdicts, evaluation.lqr):
@@ -119,6 +121,7 @@ def test_lqr_balances_the_double_pendulum_and_a_table_says_that_it_cannot(comman
 
 
 @pytest.mark.parametrize(("algo", "seconds"), [("q-iteration", 3), ("q-learning", 5)])
+@pytest.mark.long
 def test_the_pole_swings_up(algo, seconds, capsys):
     run = poise.train("swingup", algo=algo, seeds=2, seed=500)
     evaluation = poise.evaluate(run)
@@ -138,6 +141,7 @@ def test_hanging_is_no_success():
     assert len(poise.evaluate("pid", task="swingup", **idle).verdicts[0].falls) == 7
 
 
+@pytest.mark.long
 def test_a_learned_model_swings_up_after_seconds_with_noisy_readings():
     noise = 0.001, 0.02, 0.002, 0.05
     run = poise.train("swingup", algo="learned-model", seeds=2, seed=500, reading_noise=noise)
@@ -161,6 +165,7 @@ def test_energy_control_pumps_the_pole_up_to_the_energy_of_upright(command):
 
 
 @pytest.mark.parametrize("plant", ["rotary", "double"])
+@pytest.mark.long
 def test_a_study_takes_the_plant(plant):
     report = poise.study("pendulum", plant=plant, learners=["lqr"], out="study")
     assert "LQR passed every standard trial" in report.said("Conclusion")[0]

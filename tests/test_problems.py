@@ -83,6 +83,7 @@ def test_each_draw_has_its_own_law(draw, law, monkeypatch):
 
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.long
 def test_an_examples_model_and_optimum(path):
     """Against real calls, and against value iteration in SciPy. The benchmarks make more calls."""
     assert len(path.read_text().splitlines()) < 30
@@ -120,6 +121,7 @@ def test_the_gambler_has_the_books_values():
 
 
 @pytest.mark.parametrize("name", ["forest", "river_swim", "gambler"])
+@pytest.mark.long
 def test_the_default_reaches_the_optimum(name):
     task = name if name in poise.catalogue()["tasks"] else example(name)
     found = poise.evaluate(poise.train(task, seeds=2, seed=500))
@@ -189,6 +191,7 @@ def sticks():
     return poise.Problem(noisy_sticks, start=7, actions=lambda left: range(1, min(3, left) + 1))
 
 
+@pytest.mark.long
 def test_a_sampled_problem_learns_says_why_and_opens_without_its_code(caplog):
     problem, options = sticks(), {"steps": 6000, "seeds": 2}
     whole = poise.train(problem, **options)

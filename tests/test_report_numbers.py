@@ -12,6 +12,8 @@ from scipy.spatial import KDTree
 
 from poise.reports.document import Plot
 
+pytestmark = pytest.mark.long
+
 # Sections whose numbers are the model's and the methods' own. test_methods.py and
 # test_cartpole.py work those out another way.
 FORMULAS = {"Model", "Methods"}

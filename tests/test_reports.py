@@ -14,6 +14,8 @@ from poise.evaluation.statistics import band
 from poise.reports.document import Report, Table
 from poise.reports.formats.columns import parts
 
+pytestmark = pytest.mark.long
+
 
 def test_figures_and_data_are_files_too(study):
     _, folder, report = study

@@ -71,6 +71,7 @@ LEARNERS = ["q-learning", "sarsa", "expected-sarsa", "double-q", "monte-carlo", 
 @pytest.mark.parametrize("algo", [*LEARNERS, "prioritized-sweeping"])
 @settings(max_examples=8)
 @given(st.integers(0, 10**6))
+@pytest.mark.long
 def test_each_learner_approaches_the_optimum(algo, seed):
     mdp = poise.MDP(*random_mdp(seed, 6, 3, terminal=True), start=np.r_[[0.2] * 5, 0])
     run = poise.train(mdp, algo=algo, discount=0.7, steps=400_000)

@@ -107,6 +107,7 @@ def test_a_wrapped_pole_that_falls_is_no_success_however_it_is_paid():
     assert poise.evaluate(run).scores[0].success == 0
 
 
+@pytest.mark.long
 def test_blackjack_is_scored_on_enough_hands_to_tell(command):
     run = poise.train("gym:Blackjack-v1", steps=60_000, out="run.npz")
     assert run.q.shape == (1, 704, 2)

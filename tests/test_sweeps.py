@@ -1,4 +1,5 @@
 import csv
+import ctypes
 import json
 import os
 import socket
@@ -32,6 +33,8 @@ algo = ["q-learning", "sarsa"]
 step_size = [0.02, 0.05, 0.1, 0.2, 0.4, 0.8]
 epsilon = [0.05, 0.1, 0.2, 0.4]
 """
+WINE = sys.platform == "win32" and hasattr(ctypes.cdll.ntdll, "wine_get_version")
+dask = pytest.mark.skipif(WINE, reason="Dask's own connections hang under Wine")
 
 
 def write_sweep(folder, text=SWEEP):
@@ -95,6 +98,7 @@ def test_rows_are_those_of_single_runs_in_a_fixed_order(unbroken):
     assert {"learning", "sensitivity", "heat-step_size-epsilon"} <= sweep.report.figures.keys()
 
 
+@pytest.mark.long
 def test_two_cores_give_the_same_and_nothing_compiles_again(unbroken, command):
     compiled = len(advance._compiled)
     write_sweep(".", SWEEP)
@@ -116,6 +120,8 @@ def test_a_killed_command_loses_nothing(unbroken):
     assert Path("out/pieces.jsonl").read_bytes().startswith(kept)
 
 
+@dask
+@pytest.mark.long
 def test_a_cluster_gives_the_same_though_a_worker_is_killed(unbroken):
     address, elsewhere = free_address(), Path("elsewhere")
     elsewhere.mkdir()  # the workers cannot see the map
@@ -136,6 +142,7 @@ def test_a_cluster_gives_the_same_though_a_worker_is_killed(unbroken):
     assert results("out") == unbroken[1]
 
 
+@dask
 def test_an_unreachable_scheduler_is_an_error(command, monkeypatch):
     monkeypatch.setattr("poise.experiments.sweeps.executors.PATIENCE", 1)
     status, _, err = command(f"sweep {write_sweep('.')} --scheduler {free_address()}")
@@ -179,6 +186,7 @@ def test_a_search_is_repeatable_and_finds_the_better_end():
 @pytest.mark.parametrize(
     "file", sorted((Path(__file__).parents[1] / "examples/sweeps").glob("*")), ids=lambda f: f.name
 )
+@pytest.mark.long
 def test_the_example_files(file):
     assert len(poise.sweep(file, steps=200).points) > 5
 

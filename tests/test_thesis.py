@@ -22,6 +22,8 @@ from poise import language
 from poise.drawing import fonts
 from poise.reports.document import Algorithm, Formula, Plot, Report, Table, Text
 
+pytestmark = pytest.mark.long
+
 SOURCE = Path(poise.__file__).parent
 PO = SOURCE / "locale/zh/LC_MESSAGES/poise.po"
 # Names of methods, formats and units, and the settings' own values, stay as they are.
