@@ -14,6 +14,7 @@ from numba.core import cgutils, compiler, funcdesc, lowering, utils
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import LoweringPass, register_pass
 from numba.core.datamodel.models import PrimitiveModel
+from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, fold_arguments, infer_global, signature
 from numba.extending import lower_builtin, register_model
@@ -33,12 +34,20 @@ def inline_as(function: Callable[..., Any], choose: Callable[..., Any]) -> None:
     """In compiled code, a call runs the function that `choose` gives for the arguments' types."""
 
     @cache
-    def lowered(kinds: tuple[Any, ...]) -> Any:
+    def attempt(kinds: tuple[Any, ...]) -> Any:
         flags = compiler.Flags()
         flags.error_model, flags.nrt = "numpy", False
         flags.boundscheck = not function.__module__.startswith("poise.")
         contexts = cpu_target.typing_context, cpu_target.target_context
-        return _Compiler(*contexts, None, kinds, None, flags, {}).compile_extra(choose(*kinds))
+        try:
+            return _Compiler(*contexts, None, kinds, None, flags, {}).compile_extra(choose(*kinds))
+        except TypingError as error:  # kept, or each caller on the way would try again, twice
+            return error
+
+    def lowered(kinds: tuple[Any, ...]) -> Any:
+        if isinstance(result := attempt(kinds), TypingError):
+            raise TypingError(str(result))
+        return result
 
     class Call(AbstractTemplate):
         key = function
