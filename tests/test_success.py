@@ -36,6 +36,7 @@ class Lottery(gymnasium.Env):
         return int(won), 10.0 * won, True, False, {"is_success": True} if self.tells and won else {}
 
 
+@pytest.mark.skipif(gymnasium.__version__ == "1.2.0", reason="its lake has no reward_schedule")
 @pytest.mark.parametrize("wrap", [lambda env: env, gymnasium.Wrapper])
 def test_walking_into_a_hole_is_no_success(wrap):
     lake = gymnasium.make(
