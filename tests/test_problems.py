@@ -301,3 +301,16 @@ def test_a_long_corridor_is_no_problem_without_end():
         return cell + 1, 1, cell == 50_000
 
     assert poise.solve(poise.Problem(step, start=1, actions=[0]), discount=1).value == 50_000
+
+
+@pytest.mark.parametrize(
+    ("step", "start", "actions", "cause"),
+    [
+        (lambda s, a, rng: (s + s, 0, False), "x", [0], "grow without end"),
+        (lambda s, a, rng: (s, 0, False), 0, range(10**12), "up to 1,000,000 actions"),
+        (lambda s, a, rng: (s, 0, False), 0, lambda s: range(10**12), "up to 1,000,000 actions"),
+    ],
+)
+def test_what_would_fill_the_memory_is_refused_first(step, start, actions, cause):
+    with pytest.raises(poise.PoiseError, match=cause):
+        poise.solve(poise.Problem(step, start=start, actions=actions))

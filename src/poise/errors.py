@@ -11,6 +11,7 @@ from typing import Any
 
 LONGEST = 500  # characters of a message
 PACKAGE = os.path.dirname(__file__) + os.sep
+NO_MEMORY = "there is not enough memory: use fewer seeds or a smaller table"
 
 
 class PoiseError(ValueError):

@@ -11,7 +11,7 @@ from typing import NoReturn, cast
 import typer
 
 from poise.cli import identifying, inspection, learning, reporting, solving
-from poise.errors import PoiseError, one_line, users_line
+from poise.errors import NO_MEMORY, PoiseError, one_line, users_line
 
 app = typer.Typer(
     help="Table-based reinforcement learning and balance control. Try: poise train maze",
@@ -47,7 +47,7 @@ def execute(arguments: list[str]) -> int:
     except PoiseError as error:
         message = str(error)
     except MemoryError:
-        message = "there is not enough memory: use fewer seeds or a smaller table"
+        message = NO_MEMORY
     except OSError as error:
         message = f"{error.filename or 'output'}: {error.strerror}"
     except Exception as error:

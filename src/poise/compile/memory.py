@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from poise.compile.backend.intrinsics import moving_arrays
 from poise.compile.parts import compiled_as
-from poise.errors import PoiseError
+from poise.errors import NO_MEMORY, PoiseError
 
 Flags: TypeAlias = NDArray[np.bool_]
 Floats: TypeAlias = NDArray[np.float64]
@@ -116,7 +116,10 @@ class Memory:
         size = kind.itemsize * prod(shape)
         stride = CACHE_LINE * (-(-size // CACHE_LINE) | 1)
         self.reserve(self.seeds * stride)
-        room = aligned((self.seeds + 1) * stride)  # with a spare row, for lanes that have no seed
+        try:
+            room = aligned((self.seeds + 1) * stride)  # with a row for lanes that have no seed
+        except MemoryError:
+            raise PoiseError(NO_MEMORY) from None
         rows = room.reshape(-1, stride)[: self.seeds, :size].view(kind)
         self.arrays[name] = rows.reshape(self.seeds, *shape)
         return np.reshape(rows[0], shape or 1)

@@ -4,6 +4,7 @@ import logging
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
+from itertools import islice
 from math import inf, isfinite
 from numbers import Real
 from typing import Any, NamedTuple
@@ -15,7 +16,7 @@ from poise.domains.labels import Labels, Numbering, brief, is_hashable, quoted
 from poise.envs.tabular import SLACK, Outcomes
 from poise.errors import PoiseError, failure
 
-MAX_STATES = 1_100_000
+MAX_STATES, MAX_ACTIONS = 1_100_000, 1_000_000
 MAX_SLOTS, MAX_OUTCOMES = 20_000_000, 40_000_000
 LONGEST_STATE = 2000  # characters
 FLAGS: dict[object, bool] = {False: False, True: True}  # which NumPy's, and 0 and 1, are equal to
@@ -24,6 +25,11 @@ Outcome = tuple[float, Hashable, float, bool]  # its chance, the next state, the
 
 class TooLargeError(PoiseError):
     pass
+
+
+def check_actions(actions: Sequence[object]) -> None:
+    if len(actions) > MAX_ACTIONS:
+        raise PoiseError(f"a state may have up to {MAX_ACTIONS:,} actions")
 
 
 def place(state: object, action: object) -> str:
@@ -40,7 +46,7 @@ class Rules(NamedTuple):
     def legal(self, state: Hashable) -> list[Hashable]:
         try:
             found = self.actions(state)
-            listed = list(found) if isinstance(found, Iterable) else None
+            listed = list(islice(found, MAX_ACTIONS + 1)) if isinstance(found, Iterable) else None
         except Exception as error:
             raise failure(f"actions, for state {brief(state)},", error) from None
         if listed is None or not is_hashable(tuple(listed)):
@@ -48,6 +54,7 @@ class Rules(NamedTuple):
                 f"the actions of state {brief(state)} are {found!r:.80}, "
                 "and must be a list of hashable values"
             )
+        check_actions(listed)
         return sorted(listed, key=quoted) if isinstance(found, set | frozenset) else listed
 
     def listed(self, state: Hashable, action: Hashable) -> list[Outcome]:
@@ -159,7 +166,7 @@ class Walk:
     def _add(self, state: Hashable) -> int:
         number = self.states.add(state)
         self._queued.append(0)
-        if number % 100 == 99:
+        if number % 100 == 99 or number < 100:  # a state that doubles would not reach 99
             check_state(state, number)
         return number
 

@@ -1,6 +1,7 @@
 """A maze from a picture: dark walls, with a gap in the border to enter and another to leave."""
 
 from itertools import groupby
+from warnings import catch_warnings
 
 import numpy as np
 
@@ -38,7 +39,10 @@ def _dark(path: PathLike) -> Flags:
     from PIL import Image
 
     try:
-        with Image.open(path, formats=("PNG", "GIF", "BMP", "JPEG")) as image:
+        with (
+            catch_warnings(action="ignore", category=Image.DecompressionBombWarning),
+            Image.open(path, formats=("PNG", "GIF", "BMP", "JPEG")) as image,
+        ):
             if image.width * image.height > MAX_PIXELS:
                 raise Image.DecompressionBombError
             ground = Image.new("RGBA", image.size, "white")

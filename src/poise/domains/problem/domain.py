@@ -3,10 +3,11 @@
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from inspect import CO_VARARGS, isfunction
+from itertools import islice
 from typing import Any
 
 from poise.domains.finite.task import Tabulated
-from poise.domains.finite.walk import TooLargeError
+from poise.domains.finite.walk import MAX_ACTIONS, TooLargeError, check_actions
 from poise.domains.problem.draws import Unknowable
 from poise.domains.problem.finding import Functions, Step, find_model
 from poise.domains.problem.sampled import Sampled
@@ -49,7 +50,8 @@ class Problem:
                 "step takes (state, action, rng); give a list of outcomes as outcomes="
             )
         if isinstance(actions, Iterable):  # it may be an iterator, or an Enum's class
-            actions = actions if isinstance(actions, set | frozenset) else list(actions)
+            check_actions(listed := list(islice(actions, MAX_ACTIONS + 1)))
+            actions = actions if isinstance(actions, set | frozenset) else listed
         elif not callable(actions):
             raise PoiseError(f"actions cannot be {actions!r}: list them, as in range(4)")
         refuse_unknown(settings, TaskSettings)
