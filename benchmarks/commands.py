@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import median
 
@@ -38,25 +37,26 @@ report pole.npz
 sweep few.toml
 sweep many.toml
 study pendulum"""
+# A child begins with its parent's peak memory, so a small process starts it.
+LAUNCHER = """
+import os, subprocess, sys, time
+began, memory = time.perf_counter(), "nan"
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True)
+if os.name == "posix":
+    from resource import RUSAGE_CHILDREN, getrusage
+    memory = getrusage(RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(time.perf_counter() - began, memory)
+"""
 
 
 def timed(line, folder, **environment):
     """The seconds and the peak megabytes of a command."""
-    began = time.perf_counter()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "poise", *line.split()],
+    out = subprocess.check_output(
+        [sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-m", "poise", *line.split()],
         cwd=folder,
         env=os.environ | environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
     )
-    if hasattr(os, "wait4"):
-        _, status, usage = os.wait4(process.pid, 0)
-        memory = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    else:
-        status, memory = process.wait(), float("nan")
-    assert status == 0, line
-    return time.perf_counter() - began, memory
+    return list(map(float, out.split()))
 
 
 def first():

@@ -156,5 +156,4 @@ def measured(n, prepare, command, call, rehearse):
 def features():
     logging.disable()
     for name, (n, *job) in FEATURES.items():
-        if os.environ.get("ONLY", "") in name:
-            print(f"{name}: {measured(n, *job, True)}; {measured(10 * n, *job, False)}")
+        print(f"{name}: {measured(n, *job, True)}; {measured(10 * n, *job, False)}")

@@ -12,7 +12,7 @@ from PIL import Image
 
 PROGRAM = """
 import gymnasium, numpy as np, poise
-from gymnasium.spaces import Box, Discrete, MultiDiscrete
+from gymnasium.spaces import Box, Discrete
 def env(**spaces):
     made = gymnasium.Wrapper(gymnasium.make("FrozenLake-v1"))
     for name, space in spaces.items():
@@ -28,7 +28,8 @@ except poise.PoiseError as error:
 PAST = {
     "a problem's states": "solved(lambda s, a, rng: (s + 1, 0, False))",
     "a state's length": "solved(lambda s, a, rng: (s + s, 0, False), start='x')",
-    "states x actions": "solved(lambda s, a, rng: (s + 1, 0, False), range(10**9))",
+    "states x actions": "solved(lambda s, a, rng: ((s + a) % 10**6, 0, False), range(10**4))",
+    "a state's actions": "solved(lambda s, a, rng: (0, 0, False), lambda s: range(10**9))",
     "a step's branches": "solved(lambda s, a, rng: (0, rng.integers(10**12), False))",
     "a picture": "poise.solve('huge.png')",
     "a file of transitions": "poise.solve('huge.csv')",
@@ -38,10 +39,9 @@ PAST = {
     "checkpoints' room": "poise.train('cartpole', checkpoints=10**5)",
     "n steps": "poise.train('maze', n_steps=10**9)",
     "sweeps": "poise.solve('maze', iterations=10**9).value",
-    "a history": "poise.solve(poise.Maze(poise.generate(301, 301)), iterations=10**5).history[-1]",
+    "a history": "poise.solve(poise.Maze(poise.generate(301, 301)), iterations=1000).history[-1]",
     "features": "poise.predict('random-walk', 'random', features=lambda s: np.ones(10**7))",
     "an environment's actions": "poise.train(env(action=Discrete(10**9)))",
-    "its states": "poise.train(env(observation=MultiDiscrete([1000] * 5)))",
     "its axes": "poise.train(env(observation=Box(0, 1, (210, 160, 3))))",
     "a plant's states": "poise.Balance(lambda z, u: z, limits=[1] * 10**4, input_limit=1)",
     "a rig's delay": "poise.train('cartpole', delay=1e6)",

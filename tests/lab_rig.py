@@ -81,7 +81,7 @@ def played(rig, control, seconds, angle, push=0.0):
 def shaken(rig, seconds=20, strength=0.5):
     """A log with the pole hanging: random forces, and a spring that keeps the cart near the
     middle."""
-    forces = np.random.default_rng(0).uniform(-strength, strength, 1000) * rig["force_limit"]
+    forces = np.random.default_rng(0).uniform(-strength, strength, 10_000) * rig["force_limit"]
     spring, positions = 0.7 * rig["force_limit"] / rig["track_limit"], [0.0]
 
     def control(time, position, angle):
