@@ -2,7 +2,8 @@
 
 The task is an open grid on ice: a move goes as meant, or to either side, a third of the time
 each, and entering the far corner pays 1. No side's time includes building its model. The peers
-are asked for an error of 1e-9, and the two fastest on the small grid go on to the large one.
+are asked for an error of 1e-6, which is looser than Poise's 1e-6 of each value. The fastest on the
+small grid goes on to the large one.
 """
 
 from harness import in_turns, seconds  # isort: skip
@@ -14,7 +15,7 @@ from scipy import sparse
 
 import poise
 
-DISCOUNT = 0.99
+DISCOUNT, ERROR = 0.99, 1e-6
 
 
 def ice(side):
@@ -40,7 +41,7 @@ def quantecon(method, sweeps, matrices, rewards):
     states, actions = np.divmod(np.arange(rewards.size), 4)
     stacked = sparse.vstack(matrices, format="csr")[actions * len(rewards) + states]
     problem = DiscreteDP(rewards.ravel(), stacked, DISCOUNT, states, actions)
-    return lambda: problem.solve(method, epsilon=1e-9, max_iter=10**4, k=sweeps).v
+    return lambda: problem.solve(method, epsilon=ERROR, max_iter=10**4, k=sweeps).v
 
 
 def mdpsolver(update, sweeps, matrices, rewards):
@@ -55,7 +56,7 @@ def mdpsolver(update, sweeps, matrices, rewards):
     cold = {"initPolicy": [0] * len(rewards), "initValueVector": [0.0] * len(rewards)}
 
     def solve():
-        task.solve("mpi", 1e-9, update=update, parIterLim=sweeps, parallel=False, **cold)
+        task.solve("mpi", ERROR, update=update, parIterLim=sweeps, parallel=False, **cold)
         return task.getValueVector()
 
     return solve
@@ -96,4 +97,4 @@ def compare(side, peers, rounds):
 
 
 def solver():
-    compare(1000, compare(100, PEERS, rounds=5)[:2], rounds=1)
+    compare(1000, compare(100, PEERS, rounds=5)[:1], rounds=1)
