@@ -1,7 +1,7 @@
 """Each feature on a usual input and on one ten times as large, by the command and in Python.
 
 The command's figures are from a cold start of Python. Python's are for a call in a process that
-has made the same call before. Neither counts compiling.
+has made the small one before.
 """
 
 import logging

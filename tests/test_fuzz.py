@@ -190,7 +190,7 @@ def mutate(arrays, generator):
         table[generator.choice(list(table))] = generator.choice(ODDITIES)
         return arrays | {"poise": np.bytes_(json.dumps(header))}
     name = generator.choice([name for name in arrays if name != "poise"])
-    array = arrays[name].copy()
+    array = np.array(arrays[name], ndmin=1)
     if generator.random() < 0.2 or not array.size:
         return arrays | {
             name: generator.choice([array[:-1], array.T, array.astype(str), array.sum()])
@@ -198,7 +198,8 @@ def mutate(arrays, generator):
     extremes = (
         [np.nan, np.inf, -np.inf, 1e308, -1.0] if array.dtype == float else [-1, 2**59, 2**63 - 1]
     )
-    array.flat[generator.randrange(array.size) :] = generator.choice([*extremes, *range(0, 200, 7)])
+    odd = np.array(generator.choice([*extremes, *range(0, 200, 7)])).astype(array.dtype)
+    array.flat[generator.randrange(array.size) :] = odd
     return arrays | {name: array}
 
 

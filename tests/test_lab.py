@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+import socket
 import subprocess
 import sys
 import time
@@ -192,7 +193,8 @@ def test_any_other_run_file_is_refused_with_the_reason(make, cause, command):
 
 @contextmanager
 def linked(lab, name="", **options):
-    with connect(f"ws://{lab[1]}/link?tab={name}", proxy=None, max_queue=None, **options) as link:
+    direct = socket.create_connection(lab[1].split(":"))  # and so through no proxy
+    with connect(f"ws://{lab[1]}/link?tab={name}", sock=direct, max_queue=10**6, **options) as link:
         link.recv(60)
         yield link
 
