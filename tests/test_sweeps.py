@@ -264,6 +264,7 @@ def test_numpy_numbers_in_a_sweep():
 
 
 @pytest.mark.parametrize("theirs", ["0.0.9", None])
+@dask
 def test_a_worker_with_another_poise_is_refused(monkeypatch, theirs):
     from distributed import Client
 
