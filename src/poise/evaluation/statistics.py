@@ -85,7 +85,7 @@ class Comparison(NamedTuple):
     @property
     def leaning(self) -> bool:
         """The interval leaves out a half, which alone is not enough to decide."""
-        return not self.decided and not (self.chance.low or 0) <= 0.5 <= (self.chance.high or 0)
+        return not self.decided and _leaves_out_half(self.chance)
 
     @classmethod
     def of(cls, ours: Floats, theirs: Floats, pairs: int = 1) -> "Comparison":
@@ -99,10 +99,14 @@ class Comparison(NamedTuple):
         difference = Estimate(float(ours.mean() - theirs.mean()), low, high)
         chance = Estimate.of(ours, theirs, statistic=improvement)
         enough = fewest >= FEW and comb(len(ours) + len(theirs), fewest) > 2 / level
-        apart = enough and not (chance.low or 0) <= 0.5 <= (chance.high or 0)
+        apart = enough and _leaves_out_half(chance)
         decided = apart and bool(stats.mannwhitneyu(ours, theirs).pvalue < level)
         needed = next(seeds for seeds in count(FEW) if comb(2 * seeds, seeds) > 2 / level)
         return cls(chance, difference, decided, enough, needed)
+
+
+def _leaves_out_half(chance: Estimate) -> bool:
+    return not (chance.low or 0) <= 0.5 <= (chance.high or 0)
 
 
 def without_rounding(values: Floats) -> Floats:
