@@ -77,7 +77,7 @@ class Marks:
         """Another usual discount at which the table has no mistake, if it has some at this one."""
         optimum = self.optimum
         if len(self.mistakes) and optimum.finite.problem.model.size <= SMALL:
-            for discount in DISCOUNTS:
+            for discount in (each for each in DISCOUNTS if each != optimum.discount):
                 other = Solution(optimum.task, discount)
                 if other.bounded and not len(Marks(self.q, other).mistakes):
                     return discount

@@ -104,9 +104,11 @@ def score(
 
 def _player(task: Task, env: Env, policy: Policy, limit: int) -> Callable[..., Episode]:
     """A single path through numbered states may be too short to repay compiling."""
-    if task.facts.deterministic and task.facts.states and not task.basis:
+    arguments = env, policy, 0, 0, UNRECORDED
+    single = task.facts.deterministic and task.facts.states and not task.basis
+    if single and not rollout.repays(limit * STEP, *arguments):
         return rollout.sized(limit * STEP)
-    return rollout.compiled_for(env, policy, 0, 0, UNRECORDED)
+    return rollout.compiled_for(*arguments)
 
 
 def _played(
